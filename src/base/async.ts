@@ -1,0 +1,41 @@
+/** Runs jobs one after another, in the order they were given. */
+export class Queue {
+  #tail: Promise<unknown> = Promise.resolve();
+
+  run<T>(job: () => T | Promise<T>): Promise<T> {
+    const result = this.#tail.then(job);
+    this.#tail = result.catch(() => {});
+    return result;
+  }
+
+  /** Resolves once every job given so far has ended. */
+  async idle(): Promise<void> {
+    await this.#tail;
+  }
+}
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** A timer that does not keep the process alive. */
+export function later(ms: number, job: () => unknown): NodeJS.Timeout {
+  return setTimeout(job, ms).unref();
+}
+
+const SLICE_MS = 15;
+
+/** A long loop that lets other calls, the handshake above all, through between slices. */
+export async function inSlices<T>(items: Iterable<T>, step: (item: T) => void): Promise<void> {
+  let deadline = performance.now() + SLICE_MS;
+  let done = 0;
+  for (const item of items) {
+    step(item);
+    if (++done % 16 === 0 && performance.now() > deadline) {
+      await new Promise((resolve) => setImmediate(resolve));
+      deadline = performance.now() + SLICE_MS;
+    }
+  }
+}
+
+export type Progress = (task: string, done: number, total: number) => void;

@@ -1,0 +1,15 @@
+import { InkwellError } from "./errors.ts";
+
+export const LIMITS = {
+  entryBytes: 2 * 1024 * 1024,
+  frontmatterBytes: 64 * 1024,
+  yamlAliases: 100,
+  titleCharacters: 500,
+  tags: 64,
+  queryBytes: 16 * 1024,
+  requestBytes: 4 * 1024 * 1024,
+} as const;
+
+export function tooLarge(what: string, limit: string, remedy: string): InkwellError {
+  return new InkwellError("too_large", `${what} is over the limit of ${limit}; ${remedy}.`);
+}

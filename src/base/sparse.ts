@@ -1,0 +1,13 @@
+/** Leaves out what would be empty or false: an agent pays for every field. */
+export function sparse<T extends object>(fields: T): Partial<T> {
+  const kept: Partial<T> = {};
+  for (const key in fields) {
+    const value = fields[key];
+    if (value && !(Array.isArray(value) && value.length === 0)) kept[key] = value;
+  }
+  return kept;
+}
+
+export function round(value: number, digits = 3): number {
+  return Math.round(value * 10 ** digits) / 10 ** digits;
+}

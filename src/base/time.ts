@@ -1,0 +1,26 @@
+const ISO =
+  /^(\d{4})-(\d\d)-(\d\d)(?:[Tt ](\d\d):(\d\d)(?::(\d\d)([.,]\d+)?)? ?([Zz]|[+-]\d\d(?::?\d\d)?)?)?$/;
+export const DAY_MS = 86_400_000;
+
+/** Milliseconds of an ISO 8601 date or time (UTC unless it says otherwise); none for `2024-02-30`. */
+export function parseTime(text: string | undefined, bareDate: "start" | "end" = "start"): number | undefined {
+  const parts = text ? ISO.exec(text.trim()) : null;
+  if (!parts) return undefined;
+  const [, year, month, day, hour, minute = 0, second = 0, fraction = "0", zone = "Z"] = parts;
+  const midnight = Date.UTC(Number(year), Number(month) - 1, Number(day));
+  if (new Date(midnight).getUTCMonth() !== Number(month) - 1) return undefined;
+  if (hour === undefined) return bareDate === "end" ? midnight + DAY_MS - 1 : midnight;
+  if (Number(hour) > 23 || Number(minute) > 59 || Number(second) > 60) return undefined;
+  const digits = zone.replace(/\D/g, "");
+  const offset = (Number(digits.slice(0, 2)) * 60 + Number(digits.slice(2))) * (zone[0] === "-" ? -1 : 1);
+  const seconds = Number(second) + Number(fraction.replace(",", "."));
+  return midnight + (Number(hour) * 60 + Number(minute) - offset) * 60_000 + Math.round(seconds * 1000);
+}
+
+export function isoSecond(time: number = Date.now()): string {
+  return `${new Date(time).toISOString().slice(0, -5)}Z`;
+}
+
+export function isoDay(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}

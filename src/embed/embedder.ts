@@ -1,0 +1,40 @@
+/** What cosines mean for one model: each spreads its scores differently. */
+export interface Calibration {
+  /** Typical for two texts that have nothing to do with each other. */
+  unrelated: number;
+  /** Typical for two wordings of one fact. */
+  paraphrase: number;
+}
+
+export interface EmbedOptions {
+  role: "query" | "document";
+  /** Someone is waiting: go ahead of the backlog. */
+  urgent: boolean;
+  /** Use every core, not one. */
+  allCores?: boolean;
+}
+
+/** Turns text into unit vectors. One embedder serves every store of a process. */
+export interface Embedder {
+  /** For people. */
+  readonly name: string;
+  /** Differs whenever the vectors would, so that two models' vectors never mix. */
+  readonly id: string;
+  readonly calibration: Calibration;
+  /** How many texts of the backlog to hand over at a time. */
+  readonly batchSize: number;
+  /** Loads the model on first use. Rejects, saying why, if it cannot be used. */
+  embed(texts: string[], options: EmbedOptions): Promise<Float32Array[]>;
+}
+
+/** A cosine on a scale that holds for any model: 0 for unrelated texts, 1 for paraphrases. */
+export function calibrated(cosine: number, { unrelated, paraphrase }: Calibration): number {
+  return (cosine - unrelated) / (paraphrase - unrelated);
+}
+
+export function normalise(vector: Float32Array): Float32Array {
+  let squares = 0;
+  for (const value of vector) squares += value * value;
+  const length = Math.sqrt(squares) || 1;
+  return vector.map((value) => value / length);
+}

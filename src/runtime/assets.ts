@@ -1,0 +1,64 @@
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { embedded } from "./embedded.ts";
+
+export const isCompiled = embedded !== undefined;
+
+/**
+ * Where an asset lies in a checkout. A name is `npm/<package>/<file>` for a dependency's file, or
+ * else a path under `.assets/`, which the build fills.
+ */
+export function sourcePathOf(name: string): string {
+  const [, dependency, file] = /^npm\/([^/]+)\/(.+)$/.exec(name) ?? [];
+  if (!dependency || !file) return fileURLToPath(new URL(`../../.assets/${name}`, import.meta.url));
+  // Both ONNX Runtime packages keep their entry point one folder below their root.
+  return join(dirname(createRequire(import.meta.url).resolve(dependency)), "..", file);
+}
+
+export function readAsset(name: string): Buffer {
+  const path = embedded ? embedded[name] : sourcePathOf(name);
+  if (path && (embedded || existsSync(path))) return readFileSync(path);
+  throw new Error(`${name} is missing; run "npm run build" in the checkout to make it`);
+}
+
+export function userCacheFolder(): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "inkwell");
+}
+
+/** A real folder that holds these assets under their own names, as the dynamic linker needs. */
+export function folderWithAssets(names: string[], cacheName: string): string {
+  if (!embedded) return dirname(sourcePathOf(names[0] ?? ""));
+  try {
+    return unpack(names, join(userCacheFolder(), cacheName));
+  } catch {
+    return unpack(names, mkdtempSync(join(tmpdir(), "inkwell-")));
+  }
+}
+
+function unpack(names: string[], folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const name of names) {
+    const path = join(folder, name.slice(name.lastIndexOf("/") + 1));
+    if (statSync(path, { throwIfNoEntry: false })?.size === statSync(embedded?.[name] ?? "").size) continue;
+    const temporary = `${path}.${crypto.randomUUID()}`;
+    writeFileSync(temporary, readAsset(name), { flush: true });
+    renameSync(temporary, path);
+  }
+  return folder;
+}
+
+/** The entry point of a worker, given by its path under `src/`. */
+export function workerUrl(path: string): URL | string {
+  return isCompiled ? `./${path}` : new URL(`../${path}`, import.meta.url);
+}
