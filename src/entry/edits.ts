@@ -1,0 +1,102 @@
+import { InkwellError } from "../base/errors.ts";
+import { clip, fold, words } from "../base/text.ts";
+import { findSection, headingsOf, matchSections, type Section, sectionsOf } from "./sections.ts";
+
+// Each function returns the new body, in which everything outside the change is as it was.
+
+export function append(body: string, content: string, sectionName?: string): string {
+  if (!sectionName) return insertAt(body, body.length, content);
+  const sections = sectionsOf(body);
+  if (matchSections(sections, sectionName).length) {
+    return insertAt(body, findSection(sections, sectionName).end, content);
+  }
+  const cut = sectionName.lastIndexOf("::");
+  const parent = cut < 0 ? undefined : findSection(sections, sectionName.slice(0, cut));
+  const name = sectionName
+    .slice(cut < 0 ? 0 : cut + 2)
+    .trim()
+    .replace(/\s+/g, " ");
+  const level = parent ? Math.min(parent.level + 1, 6) : 2;
+  const heading = /^#{1,6} /.test(name) ? name : `${"#".repeat(level)} ${name}`;
+  return insertAt(body, parent?.end ?? body.length, `${heading}\n\n${content}`);
+}
+
+/** Replaces what stands under the heading, subsections included. */
+export function replaceSection(body: string, sectionName: string, content: string): string {
+  const section = findSection(sectionsOf(body), sectionName);
+  const end = endOfText(body, section.end);
+  const old = body.slice(section.headingEnd, Math.max(end, section.headingEnd));
+  const gap = /^\n+/.exec(old)?.[0] ?? "\n\n";
+  const text = withoutOwnHeading(content, section).trimEnd();
+  return (
+    body.slice(0, section.headingEnd) + (text && gap + text) + body.slice(Math.max(end, section.headingEnd))
+  );
+}
+
+export function deleteSection(body: string, sectionName: string): string {
+  const { start, end } = findSection(sectionsOf(body), sectionName);
+  return end === body.length ? body.slice(0, endOfText(body, start)) : body.slice(0, start) + body.slice(end);
+}
+
+export function replaceText(body: string, find: string, content: string, sectionName?: string): string {
+  const { start, end } = sectionName
+    ? findSection(sectionsOf(body), sectionName)
+    : { start: 0, end: body.length };
+  const hits: number[] = [];
+  const scope = body.slice(0, end);
+  for (let at = scope.indexOf(find, start); at >= 0 && hits.length <= 20; at = scope.indexOf(find, at + 1)) {
+    hits.push(at);
+  }
+  const [hit] = hits;
+  if (hit === undefined) {
+    const message =
+      "find is not in the entry; copy it exactly from nearest or from recall, white space included.";
+    throw new InkwellError("not_found", message, { nearest: nearestLines(body.slice(start, end), find) });
+  }
+  if (hits.length > 1) {
+    const times = hits.length > 20 ? "more than 20" : hits.length;
+    const matches = hits
+      .slice(0, 10)
+      .map((at) => clip(body.slice(Math.max(0, at - 40), at + find.length + 40), 200));
+    const message = `find matches ${times} times; add the words around one of matches, or pass section.`;
+    throw new InkwellError("ambiguous", message, { matches });
+  }
+  return body.slice(0, hit) + content + body.slice(hit + find.length);
+}
+
+const LIST_ITEM = /^\s{0,16}(?:[-*+]|\d{1,9}[.)]) |^\|/;
+
+/** Puts a block after the last text before `limit`. An item joins the list or table above it. */
+function insertAt(body: string, limit: number, content: string): string {
+  const at = endOfText(body, limit);
+  if (at === 0) return content + body;
+  const lastLine = body.slice(body.lastIndexOf("\n", at - 1) + 1, at);
+  const gap = LIST_ITEM.test(lastLine) && LIST_ITEM.test(content) ? "\n" : "\n\n";
+  const block = content.replace(/^\n+/, "");
+  return body.slice(0, at) + gap + block.slice(0, endOfText(block, block.length)) + body.slice(at);
+}
+
+function endOfText(body: string, limit: number): number {
+  let end = limit;
+  while (body[end - 1] === "\n") end--;
+  return end;
+}
+
+/** `recall` shows a section with its heading, so agents often send the heading back. */
+function withoutOwnHeading(content: string, section: Section): string {
+  const text = content.replace(/^\n+/, "");
+  const [first] = headingsOf(text);
+  const repeats = first?.start === 0 && fold(first.text) === fold(section.text);
+  return repeats ? text.slice(first.headingEnd).replace(/^\n+/, "") : text;
+}
+
+function nearestLines(text: string, find: string): string[] {
+  const wanted = new Set(words(find));
+  return text
+    .split("\n")
+    .filter((line) => line.trim())
+    .map((line) => ({ line, shared: new Set(words(line)).intersection(wanted).size }))
+    .sort((a, b) => b.shared - a.shared)
+    .slice(0, 3)
+    .map(({ line }) => clip(line, 200));
+}

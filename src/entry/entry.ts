@@ -1,0 +1,109 @@
+import { shortHash, uuidFrom } from "../base/hash.ts";
+import { clip, collapse, words } from "../base/text.ts";
+import { parseTime } from "../base/time.ts";
+import type { Fields } from "./fields.ts";
+import type { Problem } from "./frontmatter.ts";
+import { type Link, linksOf } from "./links.ts";
+import type { ParsedFile } from "./parse.ts";
+import { headingsOf } from "./sections.ts";
+
+/** What one file says, as plain data. */
+export interface EntryData extends Fields {
+  title: string;
+  tags: string[];
+  type: string;
+  part_of: string[];
+  body: string;
+  links: Link[];
+  /** Other frontmatter keys that have a value, for a schema's `required`. */
+  otherKeys?: string[];
+  problem?: Problem;
+}
+
+/** An entry in a store. */
+export interface Entry extends EntryData {
+  /** Unique in the store: `claim`, unless another file has the better right to it. */
+  id: string;
+  /** The id in the file, else the one derived from its path. */
+  claim: string;
+  declaresId: boolean;
+  /** Unique too: the path under `entries/`, behind `/<name>/` for a shared repository. */
+  key: string;
+  /** The hash of the file's bytes. */
+  version: string;
+  /** The file's time in milliseconds. */
+  modified: number;
+  /** Changes when the file does; empty if the file was too fresh to tell. */
+  stamp: string;
+}
+
+export const DEFAULT_TYPE = "note";
+
+export function describeFile(file: ParsedFile, path: string): EntryData {
+  const { fields, body, values, problem } = file;
+  const data: EntryData = {
+    ...fields,
+    title: titleOf(file, path),
+    tags: fields.tags ?? [],
+    type: fields.type ?? DEFAULT_TYPE,
+    part_of: fields.part_of ?? [],
+    body,
+    links: linksOf(body),
+  };
+  const otherKeys = [...values.keys()].filter(
+    (key) => !(key in fields) && values.get(key)?.length !== 0 && values.get(key),
+  );
+  if (otherKeys.length) data.otherKeys = otherKeys;
+  if (problem) data.problem = problem;
+  return data;
+}
+
+export function titleOf({ fields, values, body }: ParsedFile, path: string): string {
+  const name = values.get("name");
+  return fields.title ?? ((typeof name === "string" && name.trim()) || firstHeading(body) || fileStem(path));
+}
+
+function firstHeading(body: string): string | undefined {
+  for (const { level, text } of headingsOf(body)) if (level === 1 && text) return clip(text, 500);
+  return undefined;
+}
+
+export function fileStem(path: string): string {
+  return path
+    .slice(path.lastIndexOf("/") + 1)
+    .replace(/\.md$/i, "")
+    .normalize("NFC");
+}
+
+export function idFromPath(path: string): string {
+  return uuidFrom(path.normalize("NFC"));
+}
+
+export type FileNaming = "slug" | "uuid";
+
+export function fileNameFor(title: string, id: string, naming: FileNaming): string {
+  if (naming === "uuid") return `${id}.md`;
+  const plain = title.normalize("NFD").replace(/(?<=[a-z])\p{M}+/giu, "");
+  const slug = [...words(plain).join("-")].slice(0, 50).join("").replace(/-$/, "");
+  return `${slug || "entry"}-${id.slice(0, 8)}.md`;
+}
+
+/** What `checked` records of a body. Reflowing the text does not change it. */
+export function fingerprint(body: string): string {
+  return shortHash(collapse(body));
+}
+
+/** When the entry last changed, for `date`, `since` and sorting. */
+export function dateOf(entry: Entry): number {
+  return parseTime(entry.updated) ?? parseTime(entry.created) ?? parseTime(entry.valid_at) ?? entry.modified;
+}
+
+/** When the fact became true; none if it always was. */
+export function validFrom(entry: Fields): number | undefined {
+  return parseTime(entry.valid_at) ?? parseTime(entry.created);
+}
+
+/** How results name an entry. */
+export function named({ id, title }: Entry): { id: string; title: string } {
+  return { id, title };
+}

@@ -1,0 +1,107 @@
+import { isUuid } from "../base/hash.ts";
+
+/** The frontmatter that Inkwell understands, under the keys that files use. */
+export interface Fields {
+  id?: string;
+  title?: string;
+  tags?: string[];
+  type?: string;
+  resource?: string;
+  part_of?: string[];
+  valid_at?: string;
+  supersedes?: string;
+  superseded_by?: string;
+  created?: string;
+  updated?: string;
+  source?: string;
+  aliases?: string[];
+  deprecated?: string;
+  /** Fingerprints of what the entry relies on, by id or resource. */
+  checked?: Record<string, string>;
+}
+
+export type FieldKey = keyof Fields;
+export type FieldValue = Fields[FieldKey];
+
+/** In the order that a new file has them. */
+export const FIELD_KEYS = [
+  "id",
+  "title",
+  "tags",
+  "type",
+  "resource",
+  "part_of",
+  "valid_at",
+  "supersedes",
+  "superseded_by",
+  "created",
+  "updated",
+  "source",
+  "aliases",
+  "deprecated",
+  "checked",
+] as const satisfies FieldKey[];
+
+/** A frontmatter value with every scalar as the text that was typed. */
+export type RawValue = string | string[] | Record<string, string> | undefined;
+
+export function normaliseTags(tags: readonly string[]): string[] {
+  const clean = tags.map((tag) =>
+    tag
+      .replace(/^[\s#]+/, "")
+      .trimEnd()
+      .normalize("NFC")
+      .toLowerCase(),
+  );
+  return [...new Set(clean.filter(Boolean))].sort();
+}
+
+export function normaliseId(id: string): string {
+  const trimmed = id.trim();
+  return isUuid(trimmed) ? trimmed.toLowerCase() : trimmed;
+}
+
+/** `raw` has lower-case keys. A value of the wrong shape is left out, and so stays untouched in the file. */
+export function toFields(raw: ReadonlyMap<string, RawValue>): Fields {
+  const fields: Record<string, FieldValue> = {};
+  for (const key of FIELD_KEYS) {
+    const value = toFieldValue(key, raw.get(key));
+    if (!isBlank(value)) fields[key] = value;
+  }
+  return fields;
+}
+
+function toFieldValue(key: FieldKey, raw: RawValue): FieldValue {
+  if (raw === undefined) return undefined;
+  const text = typeof raw === "string" ? raw : undefined;
+  const list = (separator: RegExp) => (Array.isArray(raw) ? raw : (text?.split(separator) ?? []));
+  switch (key) {
+    case "tags":
+      return normaliseTags(list(text?.includes(",") ? /,|\s(?=#)/ : /\s/));
+    case "part_of":
+      return [...new Set(list(/,/).map(normaliseId).filter(Boolean))];
+    case "aliases":
+      return (Array.isArray(raw) ? raw : list(/,/).map((alias) => alias.trim())).filter(Boolean);
+    case "checked":
+      return typeof raw === "object" && !Array.isArray(raw) ? raw : undefined;
+    case "id":
+    case "supersedes":
+    case "superseded_by":
+      return text && normaliseId(text);
+    case "deprecated":
+      return /^(false|no)$/i.test(text ?? "") ? undefined : text;
+    default:
+      return text;
+  }
+}
+
+export function isBlank(value: FieldValue): boolean {
+  return typeof value === "object" ? Object.keys(value).length === 0 : !value?.trim();
+}
+
+export function sameValue(a: FieldValue, b: FieldValue): boolean {
+  if (isBlank(a) || isBlank(b)) return isBlank(a) === isBlank(b);
+  const canonical = (value: FieldValue) =>
+    JSON.stringify(typeof value === "object" && !Array.isArray(value) ? Object.entries(value).sort() : value);
+  return canonical(a) === canonical(b);
+}

@@ -1,0 +1,73 @@
+import { normaliseId } from "./fields.ts";
+import { proseParagraphs } from "./markdown.ts";
+
+/** A link as it was written. What it points at is decided on reading. */
+export interface Link {
+  kind: "id" | "wiki" | "path";
+  target: string;
+  type: string;
+  edge: string;
+  section?: string;
+}
+
+export const DEFAULT_TYPE = "related";
+export const DEFAULT_EDGE = "related_to";
+
+// No character class below admits the character that starts its own match, which keeps the scan linear.
+const WIKI = String.raw`(?<!\\)\[\[([^\[\]\n]{1,600})\]\]`;
+const INLINE = String.raw`\]\([ \t]{0,8}(?:<([^<>\]\n]{1,1000})>|((?:[^\s()\]]|\([^\s()\]]{0,100}\)){1,1000}))(?=[\s)])`;
+const DEFINITION = String.raw`^ {0,3}\[[^\[\]\n^][^\[\]\n]{0,200}\]:[ \t]{1,8}(\S{1,1000})`;
+const LINK = new RegExp(`${WIKI}|${INLINE}|${DEFINITION}`, "gm");
+const ATTACHMENT =
+  /\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|mov|webm|canvas|base|excalidraw)$/i;
+
+export function linksOf(body: string): Link[] {
+  if (!/\[\[|\]\(|\]:/.test(body)) return [];
+  const links = new Map<string, Link>();
+  for (const paragraph of proseParagraphs(body)) {
+    for (const [, wiki, angled, bare, defined] of paragraph.matchAll(LINK)) {
+      const link = wiki ? wikiLink(wiki) : destinationLink(angled ?? bare ?? defined ?? "");
+      if (link) links.set(JSON.stringify(link), link);
+    }
+  }
+  return [...links.values()];
+}
+
+function wikiLink(inside: string): Link | undefined {
+  // In a table the bar is written `\|`.
+  const [reference = ""] = inside.split(/\\?\|/);
+  // A `#` that ends a word, as in `C# style`, is part of the name.
+  const cut = reference.search(/#(?=[^\s#])/);
+  const target = (cut < 0 ? reference : reference.slice(0, cut)).trim();
+  if (!target || ATTACHMENT.test(target)) return undefined;
+  return untyped("wiki", target, cut < 0 ? "" : reference.slice(cut + 1).replaceAll("#", "::"));
+}
+
+function destinationLink(destination: string): Link | undefined {
+  const [address = "", fragment = ""] = destination.split("#").map(percentDecoded);
+  if (/^kb:\/\/./i.test(address)) {
+    const [type, edge] = fragment.toLowerCase().split(":");
+    return {
+      kind: "id",
+      target: normaliseId(address.slice(5)),
+      type: type || DEFAULT_TYPE,
+      edge: edge || DEFAULT_EDGE,
+    };
+  }
+  const isRelative = !/^(?:[a-z][a-z0-9+.-]*:|\/\/)/i.test(address);
+  return isRelative && /\.md$/i.test(address) ? untyped("path", address, fragment) : undefined;
+}
+
+function untyped(kind: Link["kind"], target: string, section: string): Link {
+  const link: Link = { kind, target, type: DEFAULT_TYPE, edge: DEFAULT_EDGE };
+  // `^abc` names a block, not a heading.
+  return section.trim() && !section.startsWith("^") ? { ...link, section: section.trim() } : link;
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,43 @@
+import { isUtf8 } from "node:buffer";
+import { decode, type Encoding } from "./encoding.ts";
+import { type Fields, type RawValue, toFields } from "./fields.ts";
+import { type Problem, readFrontmatter } from "./frontmatter.ts";
+import { findRegions, type Regions, toBody } from "./regions.ts";
+
+/** One file's bytes, understood. */
+export interface ParsedFile {
+  text: string;
+  encoding: Encoding;
+  /** Lines end in a bare CR; `text` has LF in their place. */
+  bareCr: boolean;
+  regions: Regions;
+  /** Every frontmatter key, known or not, in lower case. */
+  values: ReadonlyMap<string, RawValue>;
+  fields: Fields;
+  body: string;
+  problem?: Problem;
+}
+
+/** Never throws: any file is an entry, and one that is broken says how in `problem`. */
+export function parseFile(bytes: Uint8Array): ParsedFile {
+  const decoded = decode(bytes);
+  const { encoding } = decoded;
+  const bareCr = !decoded.text.includes("\n") && decoded.text.includes("\r");
+  const text = bareCr ? decoded.text.replaceAll("\r", "\n") : decoded.text;
+
+  const found = findRegions(text);
+  const frontmatter = found.yaml && readFrontmatter(text.slice(found.yaml.start, found.yaml.end));
+  const regions = frontmatter ? found : { bodyStart: 0 };
+  const values = frontmatter?.values ?? new Map<string, RawValue>();
+  const file = { text, encoding, bareCr, regions, values, fields: toFields(values) };
+
+  if (encoding.charset === "windows-1252" && bytes.includes(0) && !isUtf8(bytes)) {
+    return { ...file, body: "", problem: { line: 1, message: "it is not a text file" } };
+  }
+  const body = toBody(text.slice(regions.bodyStart));
+  if (found.unclosed)
+    return { ...file, body, problem: { line: 1, message: "the frontmatter has no closing ---" } };
+  if (!frontmatter?.problem) return { ...file, body };
+  const linesAbove = text.slice(0, found.yaml?.start).split("\n").length - 1;
+  return { ...file, body, problem: { ...frontmatter.problem, line: frontmatter.problem.line + linesAbove } };
+}

@@ -1,0 +1,119 @@
+import { InkwellError } from "../base/errors.ts";
+import { LIMITS, tooLarge } from "../base/limits.ts";
+import { encode } from "./encoding.ts";
+import { titleOf } from "./entry.ts";
+import { FIELD_KEYS, type Fields, isBlank, sameValue } from "./fields.ts";
+import { type ParsedFile, parseFile } from "./parse.ts";
+import { patchFrontmatter } from "./patch-frontmatter.ts";
+import { valueYaml } from "./yaml-text.ts";
+
+/** A key that is absent stays as it is; a blank value removes it. */
+export interface Change {
+  fields: Fields;
+  body?: string;
+}
+
+export interface Rendered {
+  bytes: Buffer;
+  warning?: string;
+}
+
+export function renderNew(fields: Fields, body: string): Buffer {
+  const lines = FIELD_KEYS.map((key) => {
+    const value = fields[key];
+    if (value && !isBlank(value)) return `${key}:${valueYaml(key, value)}\n`;
+    return key === "tags" ? "tags: []\n" : "";
+  });
+  const bytes = Buffer.from(`---\n${lines.join("")}---\n\n${body}\n`);
+  verify(bytes, { fields, body }, "the new entry");
+  return bytes;
+}
+
+/** The file with this change, and every other byte as it was. */
+export function renderChange(file: ParsedFile, path: string, change: Change): Rendered {
+  refuseBroken(file, path);
+  const body = change.body ?? file.body;
+  const changed = FIELD_KEYS.filter(
+    (key) => key in change.fields && !sameValue(change.fields[key], file.fields[key]),
+  );
+  const fields: Fields = Object.fromEntries(changed.map((key) => [key, change.fields[key]]));
+  // A title that came from the old body's heading must not change with the body unasked.
+  const title = titleOf(file, path);
+  if (!change.fields.title && titleOf({ ...file, body }, path) !== title) fields.title = title;
+
+  const spliced = splice(file, fields, body);
+  const text = file.bareCr && !spliced.includes("\r") ? spliced.replaceAll("\n", "\r") : spliced;
+  const inPlace = encode(text, file.encoding);
+  const bytes = inPlace ?? Buffer.from(text);
+  verify(bytes, { fields: { ...file.fields, ...fields }, body }, path, file);
+  if (inPlace) return { bytes };
+  return { bytes, warning: `${path} is now UTF-8, since ${file.encoding.charset} cannot hold the new text.` };
+}
+
+export function refuseBroken({ problem }: Pick<ParsedFile, "problem">, path: string): void {
+  if (!problem) return;
+  const message = `${path} cannot be changed: line ${problem.line}: ${problem.message}; mend the file in an editor first.`;
+  throw new InkwellError(problem.tooLarge ? "too_large" : "invalid", message);
+}
+
+function splice({ text, regions, body: oldBody }: ParsedFile, fields: Fields, body: string): string {
+  const eol = /\r?\n/.exec(text)?.[0] ?? "\n";
+  const rawBody = spliceBody(text.slice(regions.bodyStart), oldBody, body, eol);
+  const { yaml } = regions;
+  if (!yaml) {
+    const frontmatter = patchFrontmatter("", fields, eol);
+    // With no blank line after the fence, one that starts the body would be taken for it.
+    const gap = /^\r?\n/.test(rawBody) ? eol : "";
+    return frontmatter ? `---${eol}${frontmatter}---${eol}${gap}${rawBody}` : rawBody;
+  }
+  let fence = text.slice(yaml.end, regions.bodyStart);
+  if (rawBody && !fence.endsWith("\n")) fence += eol;
+  if (/^\r?\n/.test(rawBody) && !/\n\r?\n$/.test(fence)) fence += eol;
+  return (
+    text.slice(0, yaml.start) +
+    patchFrontmatter(text.slice(yaml.start, yaml.end), fields, eol) +
+    fence +
+    rawBody
+  );
+}
+
+/** Replaces only the stretch that differs, so that a file with mixed line ends keeps them. */
+function spliceBody(raw: string, before: string, after: string, eol: string): string {
+  if (before === after) return raw;
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  let tail = 0;
+  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const rawOffset = (offset: number) => {
+    let at = 0;
+    for (let i = 0; i < offset; i++) at += raw[at] === "\r" && raw[at + 1] === "\n" ? 2 : 1;
+    return at;
+  };
+  const middle = after.slice(head, after.length - tail).replaceAll("\n", eol);
+  const result = raw.slice(0, rawOffset(head)) + middle + raw.slice(rawOffset(before.length - tail));
+  return raw.endsWith("\n") || (raw && !after.endsWith("\n")) ? result : result + eol;
+}
+
+/** Reads the bytes back before anyone writes them: a file that would say something else is refused. */
+function verify(
+  bytes: Buffer,
+  { fields, body }: Required<Change>,
+  path: string,
+  original?: ParsedFile,
+): void {
+  if (bytes.length > LIMITS.entryBytes) throw tooLarge("The entry", "2 MB", "split it into several entries");
+  const result = parseFile(bytes);
+  if (result.problem?.tooLarge)
+    throw tooLarge("The frontmatter", "64 KB", "move long values into the content");
+  const othersKept = [...(original?.values ?? [])].every(
+    ([key, value]) => key in fields || JSON.stringify(result.values.get(key)) === JSON.stringify(value),
+  );
+  const fieldsHold = FIELD_KEYS.every((key) => sameValue(result.fields[key], fields[key]));
+  if (result.problem || result.body !== body || !fieldsHold || !othersKept) {
+    throw new InkwellError(
+      "invalid",
+      `The change to ${path} would not read back as given; make it in an editor.`,
+    );
+  }
+}

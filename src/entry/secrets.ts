@@ -1,0 +1,53 @@
+export interface Secret {
+  kind: string;
+  /** The credential itself: for comparing, never for showing. */
+  text: string;
+}
+
+const SHAPES: [kind: string, shape: RegExp][] = [
+  [
+    "a private key",
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[\s\S]{0,200}?([A-Za-z0-9+/]{32,80})/g,
+  ],
+  ["an AWS access key", /\b(?:AKIA|ASIA)([A-Z0-9]{16})\b/g],
+  ["an AWS secret key", /aws_?secret_?access_?key["' :=]{1,6}([A-Za-z0-9+/]{40})(?![A-Za-z0-9+/])/gi],
+  ["a GitHub token", /\b(?:gh[pousr]_|github_pat_)(\w{36,255})/g],
+  ["a GitLab token", /\bglpat-([\w-]{20,255})/g],
+  ["a Slack token", /\bxox[abeprs]-(\d[A-Za-z0-9-]{18,255})/g],
+  ["a Slack webhook", /hooks\.slack\.com\/services\/T\w{5,20}\/B\w{5,20}\/(\w{20,60})/g],
+  ["a Stripe key", /\b[sr]k_live_([A-Za-z0-9]{20,255})/g],
+  ["an API key", /(?<![\w-])sk-(?:(?:ant|proj|svcacct|admin|or)-([\w-]{32,255})|([A-Za-z0-9]{32,255}))/g],
+  ["a Google API key", /\bAIza([\w-]{35})(?![\w-])/g],
+  ["an npm token", /\bnpm_([A-Za-z0-9]{36})\b/g],
+  ["a PyPI token", /\bpypi-(AgE[\w-]{50,255})/g],
+  ["a Hugging Face token", /\bhf_([A-Za-z0-9]{34,60})\b/g],
+  ["a SendGrid key", /\bSG\.([\w-]{22}\.[\w-]{43})/g],
+  ["a signed JSON Web Token", /(?<![\w-])eyJ[\w-]{10,500}\.eyJ[\w-]{10,4000}\.([\w-]{32,700})/g],
+];
+
+const URL_PASSWORD = /:\/\/([^\s:/@]{0,100}):([^\s/@]{1,200})@([\w.[\]-]{1,255})/g;
+const LOCAL_HOST = /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[.*|host\.docker\.internal)$/i;
+const DEFAULT_PASSWORD =
+  /^(?:(?:my|your|the|db|some|super)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|(?:api[_-]?)?key)(?:[_-]?here)?|postgres|root|admin|guest|test|changeme|example|redacted|foo|bar|dev)$/i;
+
+/** The credentials in a text. Placeholders and local defaults are not credentials. */
+export function secretsIn(text: string): Secret[] {
+  const found: Secret[] = [];
+  for (const [kind, shape] of SHAPES) {
+    for (const match of text.matchAll(shape)) {
+      const secret = match[1] ?? match[2] ?? "";
+      if (!isPlaceholder(secret)) found.push({ kind, text: secret });
+    }
+  }
+  for (const [, user, password = "", host = ""] of text.matchAll(URL_PASSWORD)) {
+    const isVariable = /^[$<{[%*]|^#\{|\$\{|^[A-Z]+(?:_[A-Z]+)+$|\.\.\.|…/.test(password);
+    const isDefault = password === user || DEFAULT_PASSWORD.test(password) || LOCAL_HOST.test(host);
+    if (!isVariable && !isDefault && !isPlaceholder(password))
+      found.push({ kind: "a password in a URL", text: password });
+  }
+  return found;
+}
+
+function isPlaceholder(secret: string): boolean {
+  return /example|x{6}|placeholder|redacted|your[_-]/i.test(secret) || new Set(secret).size < 3;
+}

@@ -1,0 +1,125 @@
+import { InkwellError } from "../base/errors.ts";
+import { clip, fold, words } from "../base/text.ts";
+import { type Line, proseLines } from "./markdown.ts";
+
+export interface Heading {
+  level: number;
+  text: string;
+  start: number;
+  /** After the heading's last character. */
+  headingEnd: number;
+}
+
+export interface Section extends Heading {
+  /** Selects this section and no other: the heading, else its path `A::B`, else that with `[2]`. */
+  name: string;
+  path: string[];
+  /** Where the next heading of this level or above starts. */
+  end: number;
+}
+
+const LISTED = 50;
+
+export function* headingsOf(body: string): Generator<Heading> {
+  let paragraph: Line | undefined;
+  let previousEnd = -1;
+  let inOtherBlock = false;
+  for (const line of proseLines(body)) {
+    if (line.start !== previousEnd + 1) [paragraph, inOtherBlock] = [undefined, false];
+    const hashes = /^ {0,3}(#{1,6})(?:[ \t]|$)/.exec(line.text);
+    const underline = /^ {0,3}(=+|-+)[ \t]*$/.exec(line.text);
+    if (hashes?.[1]) {
+      const text = withoutClosingHashes(line.text.slice(hashes[0].length));
+      yield { level: hashes[1].length, text, start: line.start, headingEnd: line.end };
+    } else if (underline?.[1] && paragraph) {
+      const text = body.slice(paragraph.start, previousEnd).replace(/\s+/g, " ").trim();
+      yield { level: underline[1][0] === "=" ? 1 : 2, text, start: paragraph.start, headingEnd: line.end };
+    }
+    if (hashes || underline || !line.text.trim()) [paragraph, inOtherBlock] = [undefined, false];
+    else if (/^ {0,3}(?:[-*+] |\d{1,9}[.)] |[>|<])/.test(line.text))
+      [paragraph, inOtherBlock] = [undefined, true];
+    else if (!inOtherBlock && !/^(?: {4}|\t)/.test(line.text)) paragraph ??= line;
+    previousEnd = line.end;
+  }
+}
+
+function withoutClosingHashes(heading: string): string {
+  const text = heading.trim();
+  let end = text.length;
+  while (text[end - 1] === "#") end--;
+  return end === 0 || /\s/.test(text.charAt(end - 1)) ? text.slice(0, end).trim() : text;
+}
+
+export function sectionsOf(body: string): Section[] {
+  const sections: Section[] = [];
+  const open: Section[] = [];
+  for (const heading of headingsOf(body)) {
+    while ((open.at(-1)?.level ?? 0) >= heading.level) (open.pop() as Section).end = heading.start;
+    const path = [...open.map((parent) => clip(parent.text, 200)), heading.text];
+    const section = { ...heading, path, name: heading.text, end: body.length };
+    sections.push(section);
+    open.push(section);
+  }
+  for (const twins of repeated(sections)) for (const twin of twins) twin.name = twin.path.join("::");
+  for (const twins of repeated(sections)) for (const [i, twin] of twins.entries()) twin.name += `[${i + 1}]`;
+  return sections;
+}
+
+function repeated(sections: Section[]): Section[][] {
+  return [...Map.groupBy(sections, ({ name }) => fold(name)).values()].filter((group) => group.length > 1);
+}
+
+/** The sections that `name` may mean: exactly if any, else without regard to emoji and punctuation. */
+export function matchSections(sections: Section[], name: string): Section[] {
+  const bare = name.replace(/^\s*#{1,6}\s+/, "");
+  const steps = bare.split("::");
+  const loose = (text: string) => words(text).join(" ") || fold(text);
+  const byPath = (form: (text: string) => string) => {
+    const wanted = steps.map(form);
+    return sections.filter(({ path }) => endsPath(path.map(form), wanted));
+  };
+  const attempts = [
+    () => sections.filter((section) => fold(section.name) === fold(bare)),
+    () => sections.filter((section) => fold(section.text) === fold(bare)),
+    () => byPath(fold),
+    () => byPath(loose),
+  ];
+  for (const attempt of attempts) {
+    const found = attempt();
+    if (found.length) return found;
+  }
+  return [];
+}
+
+/** Levels in between may be left out. */
+function endsPath(path: string[], steps: string[]): boolean {
+  let matched = 0;
+  for (const parent of path.slice(0, -1))
+    if (matched < steps.length - 1 && parent === steps[matched]) matched++;
+  return matched === steps.length - 1 && path.at(-1) === steps.at(-1);
+}
+
+export function findSection(sections: Section[], name: string): Section {
+  const found = matchSections(sections, name);
+  if (found[0] && found.length === 1) return found[0];
+  const details = { sections: sectionNames(found.length ? found : sections) };
+  const quoted = JSON.stringify(clip(name, 80));
+  if (found.length) {
+    throw new InkwellError(
+      "ambiguous",
+      `${found.length} headings match ${quoted}; pass one of sections.`,
+      details,
+    );
+  }
+  const remedy = sections.length ? "pass one of sections" : "the entry has no headings, so leave section out";
+  throw new InkwellError("not_found", `No heading matches ${quoted}; ${remedy}.`, details);
+}
+
+export function sectionNames(sections: Section[]): string[] {
+  return sections.slice(0, LISTED).map(({ name }) => clip(name, 200));
+}
+
+/** The innermost section around an offset. */
+export function sectionAt(body: string, offset: number): Section | undefined {
+  return sectionsOf(body).findLast((section) => section.start <= offset);
+}

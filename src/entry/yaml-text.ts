@@ -1,0 +1,29 @@
+import { isUuid } from "../base/hash.ts";
+import type { FieldKey, FieldValue } from "./fields.ts";
+
+// Plain only where YAML 1.1 and 1.2 readers both see the same text.
+const PLAIN = /^[\p{L}_/](?:[\p{L}\p{N}\p{M} _./()+'@!&=,?-]|:(?=[\w/]))*(?<! )$/u;
+const KEYWORD = /^(?:y|n|yes|no|on|off|true|false|null)$/i;
+const TIME_KEYS: readonly string[] = ["created", "updated", "valid_at"];
+
+export function scalarYaml(text: string, inFlow = false): string {
+  const plain = PLAIN.test(text) && !KEYWORD.test(text) && !(inFlow && /[,?:]/.test(text));
+  if (plain || isUuid(text)) return text;
+  const unprintable = /[\u007f-\u009f\u2028\u2029\ue023\ufeff\ufffe\uffff]/g;
+  return JSON.stringify(text).replace(
+    unprintable,
+    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** What follows `key:`, with LF line ends. A map gets a line a key, so that git can merge it. */
+export function valueYaml(key: FieldKey, value: NonNullable<FieldValue>, indent = ""): string {
+  if (typeof value === "string") {
+    return ` ${TIME_KEYS.includes(key) && /^\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?$/.test(value) ? value : scalarYaml(value)}`;
+  }
+  if (Array.isArray(value)) return ` [${value.map((item) => scalarYaml(item, true)).join(", ")}]`;
+  return Object.entries(value)
+    .sort()
+    .map(([name, text]) => `\n${indent}  ${scalarYaml(name)}: ${scalarYaml(text)}`)
+    .join("");
+}

@@ -1,0 +1,143 @@
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { join, sep } from "node:path";
+import { messageOf, systemCode } from "../base/errors.ts";
+import { LIMITS } from "../base/limits.ts";
+
+export interface FileContent {
+  bytes: Buffer;
+  modified: number;
+  stamp: string;
+}
+
+/** A file or folder that is there and cannot be an entry. */
+export interface Skipped {
+  skipped: string;
+}
+
+export type Sighting =
+  | { kind: "folder"; key: string; path: string; inode: number }
+  | { kind: "file"; key: string; stamp: string }
+  | ({ kind: "skipped"; key: string } & Skipped);
+
+const isAbsent = (error: unknown) => ["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
+export const isMarkdown = (name: string) => /\.md$/i.test(name);
+
+/**
+ * The folders that hold entries, as one space of keys. A local file's key is its path under
+ * `entries/`; a shared repository's keys start with `/<name>/`, which no relative path does.
+ */
+export class EntryFiles {
+  readonly #roots: Map<string, string>;
+
+  constructor(local: string, shared: ReadonlyMap<string, string> = new Map()) {
+    this.#roots = new Map([["", local], ...shared]);
+  }
+
+  pathOf(key: string): string {
+    const { root, path } = splitKey(key);
+    const folder = this.#roots.get(root);
+    if (folder === undefined) throw new Error(`no shared repository is named ${root}`);
+    return join(folder, path);
+  }
+
+  /** Another process on this folder may share repositories that this one does not. */
+  covers(key: string): boolean {
+    return this.#roots.has(splitKey(key).root);
+  }
+
+  get rootFolders(): string[] {
+    return [...this.#roots.values()];
+  }
+
+  /** None if there is no such file. */
+  read(key: string): FileContent | Skipped | undefined {
+    const path = this.pathOf(key);
+    try {
+      // Stat first: if the file changes in between, the stamp is the old one and it is read again.
+      const stats = lstatSync(path, { throwIfNoEntry: false });
+      if (stats?.isSymbolicLink()) return linkOutside(path, this.pathOf(joinKey(splitKey(key).root, "")));
+      if (!stats?.isFile()) return undefined;
+      if (stats.size > LIMITS.entryBytes) return { skipped: "it is over the limit of 2 MB; split it" };
+      return {
+        bytes: readFileSync(path),
+        modified: stats.mtimeMs,
+        stamp: isSettled(stats) ? stampOf(stats) : "",
+      };
+    } catch (error) {
+      return isAbsent(error) ? undefined : unreadable(error);
+    }
+  }
+
+  /** Every folder, and every Markdown file with its stamp. A folder comes before it is listed. */
+  *scan(): Generator<Sighting> {
+    for (const [name, root] of this.#roots) {
+      const folders = [""];
+      for (const folder of folders) {
+        const path = join(root, folder);
+        let children: Dirent[];
+        try {
+          yield { kind: "folder", key: joinKey(name, folder), path, inode: lstatSync(`${path}${sep}.`).ino };
+          children = readdirSync(path, { withFileTypes: true });
+        } catch (error) {
+          if (!isAbsent(error)) yield { kind: "skipped", key: joinKey(name, folder), ...unreadable(error) };
+          continue;
+        }
+        for (const child of children) {
+          if (child.name.startsWith(".")) continue;
+          if (child.isDirectory()) folders.push(`${folder}${child.name}/`);
+          else {
+            const sighting = sight(child, joinKey(name, folder + child.name), path + sep + child.name, root);
+            if (sighting) yield sighting;
+          }
+        }
+      }
+    }
+  }
+}
+
+export function splitKey(key: string): { root: string; path: string } {
+  if (!key.startsWith("/")) return { root: "", path: key };
+  const cut = key.indexOf("/", 1);
+  return { root: key.slice(1, cut), path: key.slice(cut + 1) };
+}
+
+export function joinKey(root: string, path: string): string {
+  return root ? `/${root}/${path}` : path;
+}
+
+function sight(child: Dirent, key: string, path: string, root: string): Sighting | undefined {
+  if (child.isSymbolicLink()) {
+    const outside = linkOutside(path, root);
+    return outside && { kind: "skipped", key, ...outside };
+  }
+  if (!isMarkdown(child.name)) return undefined;
+  try {
+    const stats = lstatSync(path);
+    return stats.isFile() ? { kind: "file", key, stamp: stampOf(stats) } : undefined;
+  } catch (error) {
+    return isAbsent(error) ? undefined : { kind: "skipped", key, ...unreadable(error) };
+  }
+}
+
+/** A link within the folder is passed over in silence: what it points at is an entry already. */
+function linkOutside(path: string, root: string): Skipped | undefined {
+  try {
+    if (`${realpathSync(path)}${sep}`.startsWith(realpathSync(root) + sep)) return undefined;
+    return { skipped: "it is a symlink that leaves the folder; copy its target in, or remove it" };
+  } catch {
+    return { skipped: "it is a symlink to nothing; remove it" };
+  }
+}
+
+function unreadable(error: unknown): Skipped {
+  return { skipped: `it cannot be read (${systemCode(error) ?? messageOf(error)}); check its permissions` };
+}
+
+function stampOf({ mtimeMs, ctimeMs, size, ino }: Stats): string {
+  return `${mtimeMs}:${ctimeMs}:${size}:${ino}`;
+}
+
+/** A second change within one tick of the file system's clock would leave the same stamp. */
+function isSettled({ ctimeMs }: Stats): boolean {
+  return Math.abs(Date.now() - ctimeMs) > (ctimeMs % 1000 === 0 ? 2000 : 20);
+}

@@ -1,0 +1,49 @@
+import { sleep } from "../base/async.ts";
+import { InkwellError } from "../base/errors.ts";
+import { DisposableDatabase, isBusy } from "../base/sqlite-file.ts";
+
+const PATIENCE_MS = 60_000;
+
+/**
+ * A lock between processes: an exclusive transaction on a SQLite file that holds nothing. The
+ * system frees it the moment its holder dies, which no lock file can offer.
+ */
+export class FileLock {
+  readonly #db: DisposableDatabase;
+
+  constructor(path: string) {
+    this.#db = new DisposableDatabase(path, "PRAGMA journal_mode = MEMORY");
+  }
+
+  /** Returns how to release it; nothing if someone else holds it. */
+  tryAcquire(): (() => void) | undefined {
+    try {
+      return this.#db.use((db) => {
+        db.exec("BEGIN EXCLUSIVE");
+        return () => void (db.isOpen && db.exec("ROLLBACK"));
+      });
+    } catch (error) {
+      if (isBusy(error)) return undefined;
+      throw error;
+    }
+  }
+
+  async acquire(): Promise<() => void> {
+    for (
+      const deadline = Date.now() + PATIENCE_MS;
+      Date.now() < deadline;
+      await sleep(1 + Math.random() * 4)
+    ) {
+      const release = this.tryAcquire();
+      if (release) return release;
+    }
+    throw new InkwellError(
+      "io",
+      "Another Inkwell process has held this folder's lock for a minute; end it and try again.",
+    );
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+}

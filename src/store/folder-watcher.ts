@@ -1,0 +1,54 @@
+import { type FSWatcher, watch } from "node:fs";
+
+/**
+ * Hints that something happened in some folders: events are dropped in bursts, and can name the
+ * wrong file of a rename. It costs nothing while idle.
+ */
+export class FolderWatcher {
+  readonly #onEvent: (key: string) => void;
+  readonly #watches = new Map<string, { inode: number; watcher: FSWatcher }>();
+  #failed = false;
+
+  constructor(onEvent: (key: string) => void) {
+    this.#onEvent = onEvent;
+  }
+
+  add({ key, path, inode }: { key: string; path: string; inode: number }): void {
+    if (this.#watches.get(path)?.inode === inode) return;
+    this.#drop(path);
+    try {
+      const watcher = watch(path, { persistent: false }, (event, name) => {
+        // The folder itself may be what went, and a new one can reuse its inode.
+        const held = this.#watches.get(path);
+        if (held && event === "rename" && !/\.(?:md|tmp)$/i.test(name ?? "")) held.inode = -1;
+        this.#onEvent(key + (name ?? ""));
+      });
+      watcher.on("error", () => {
+        this.#drop(path);
+        this.#onEvent(key);
+      });
+      this.#watches.set(path, { inode, watcher });
+    } catch {
+      this.#failed = true;
+    }
+  }
+
+  keepOnly(paths: ReadonlySet<string>): void {
+    for (const path of this.#watches.keys()) if (!paths.has(path)) this.#drop(path);
+    this.#failed = this.#watches.size < paths.size;
+  }
+
+  /** False if a folder does not exist yet, or the system has no watches left. */
+  covers(roots: string[]): boolean {
+    return !this.#failed && roots.every((root) => this.#watches.has(root));
+  }
+
+  close(): void {
+    this.keepOnly(new Set());
+  }
+
+  #drop(path: string): void {
+    this.#watches.get(path)?.watcher.close();
+    this.#watches.delete(path);
+  }
+}

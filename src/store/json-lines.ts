@@ -1,0 +1,52 @@
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+
+export function appendLine(path: string, record: object): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const file = openSync(path, "a+");
+  try {
+    const { size } = fstatSync(file);
+    const last = Buffer.from("\n");
+    if (size) readSync(file, last, 0, 1, size - 1);
+    // A line that a crash cut short must not swallow this one.
+    writeFileSync(file, `${last[0] === 0x0a ? "" : "\n"}${JSON.stringify(record)}\n`);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The records whose line holds `text`, last first. Lines that are not JSON are passed over. */
+export function* linesBackwards<T>(path: string, text = "}"): Generator<T> {
+  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  for (let hit = bytes.lastIndexOf(text); hit >= 0; ) {
+    const start = bytes.lastIndexOf(0x0a, hit) + 1;
+    const end = bytes.indexOf(0x0a, hit);
+    const record = parsed<T>(bytes.toString("utf8", start, end < 0 ? bytes.length : end));
+    if (record) yield record;
+    hit = start > 0 ? bytes.lastIndexOf(text, start - 1) : -1;
+  }
+}
+
+/** The file without the lines that hold `text`; none if no line does. */
+export function withoutLines(path: string, text: string): Buffer | undefined {
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
+  const kept = lines.filter((line) => !line.includes(text));
+  return kept.length < lines.length ? Buffer.from(kept.join("\n")) : undefined;
+}
+
+function parsed<T>(line: string): T | undefined {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

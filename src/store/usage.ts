@@ -1,0 +1,90 @@
+import { writeFileSync } from "node:fs";
+import { later } from "../base/async.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { clip } from "../base/text.ts";
+import { secretsIn } from "../entry/secrets.ts";
+import { appendLine, withoutLines } from "./json-lines.ts";
+import type { Ledger, RecallCount, UsageEvent } from "./ledger.ts";
+
+const FLUSH_MS = 1000;
+
+/** Counts searches, recalls and writes, off the path of the call. Its failures never fail one. */
+export class Usage {
+  readonly #ledger: Ledger;
+  readonly #queryLog: string | undefined;
+  readonly #log: Log;
+  #unsaved: UsageEvent[] = [];
+  #lastHits: string[] = [];
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(ledger: Ledger, queryLog: string | undefined, log: Log) {
+    this.#ledger = ledger;
+    this.#queryLog = queryLog;
+    this.#log = log;
+  }
+
+  searched(query: string, ids: string[], match: string): void {
+    this.#lastHits = ids;
+    this.#add({ at: Date.now(), kind: "search", query, ids, match });
+  }
+
+  recalled(id: string): void {
+    this.#add({
+      at: Date.now(),
+      kind: "recall",
+      ids: [id],
+      rank: this.#lastHits.indexOf(id) + 1 || undefined,
+    });
+  }
+
+  wrote(id: string): void {
+    this.#add({ at: Date.now(), kind: "write", ids: [id] });
+  }
+
+  async since(time: number): Promise<UsageEvent[]> {
+    await this.flush();
+    return this.#ledger.usageSince(time).catch(() => []);
+  }
+
+  async recallCounts(ids?: string[]): Promise<Map<string, RecallCount>> {
+    if (!ids || this.#unsaved.some(({ kind }) => kind === "recall")) await this.flush();
+    return this.#ledger.recallCounts(ids).catch(() => new Map());
+  }
+
+  async flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const events = this.#unsaved.map((event) => ({
+      ...event,
+      query: event.query && clip(redact(event.query), 500),
+    }));
+    this.#unsaved = [];
+    if (events.length) await this.#ledger.recordUsage(events).catch(() => {});
+  }
+
+  async erase(id: string): Promise<void> {
+    await this.flush();
+    await this.#ledger.erase(id);
+    const rest = this.#queryLog && withoutLines(this.#queryLog, JSON.stringify(id));
+    if (this.#queryLog && rest) writeFileSync(this.#queryLog, rest);
+  }
+
+  #add(event: UsageEvent): void {
+    this.#unsaved.push(event);
+    this.#timer ??= later(FLUSH_MS, () => this.flush());
+    if (!this.#queryLog || event.kind === "write") return;
+    const { at, kind, query, ids, match, rank } = event;
+    const details =
+      kind === "search" ? { query: redact(query ?? ""), results: ids, match } : { id: ids[0], rank };
+    try {
+      appendLine(this.#queryLog, { time: new Date(at).toISOString(), tool: kind, ...details });
+    } catch (error) {
+      this.#log("warn", "The query log could not be written", { cause: messageOf(error) });
+    }
+  }
+}
+
+function redact(query: string): string {
+  return secretsIn(query).reduce((text, secret) => text.replaceAll(secret.text, "[secret]"), query);
+}
