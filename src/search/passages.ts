@@ -1,0 +1,41 @@
+import { countTokens, offsetAfterTokens } from "../base/tokens.ts";
+import type { SearchDocument } from "./backend.ts";
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const WHOLE_UP_TO_TOKENS = 256;
+const PASSAGE_TOKENS = 128;
+const BREAKS = ["\n\n", "\n", ". ", "。", "? ", "! ", " "];
+
+/** Cuts a long body into passages at the strongest break near each limit. A short body has none. */
+export function passagesOf(body: string): Span[] {
+  if (countTokens(body) <= WHOLE_UP_TO_TOKENS) return [];
+  const spans: Span[] = [];
+  for (let start = 0; start < body.length; ) {
+    const end = breakBefore(body, start, offsetAfterTokens(body, start, PASSAGE_TOKENS));
+    spans.push({ start, end });
+    start = end;
+  }
+  return spans;
+}
+
+/** The best place to stop in the second half of `start`..`limit`. */
+export function breakBefore(text: string, start: number, limit: number): number {
+  if (limit >= text.length) return text.length;
+  const middle = (start + limit) >> 1;
+  const tail = text.slice(middle, limit);
+  for (const mark of BREAKS) {
+    const at = tail.lastIndexOf(mark);
+    if (at >= 0) return middle + at + mark.length;
+  }
+  return limit;
+}
+
+/** What the model reads of an entry: first the whole, then each passage behind the title. */
+export function textsToEmbed({ title, body }: Pick<SearchDocument, "title" | "body">): string[] {
+  const texts = [body, ...passagesOf(body).map(({ start, end }) => body.slice(start, end))];
+  return texts.map((text) => `${title}\n${text}`);
+}

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { sha256 } from "../base/hash.ts";
+import { DisposableDatabase, SHARED } from "../base/sqlite-file.ts";
+import { type Vector, vectorFromBytes, vectorToBytes } from "./vector.ts";
+
+const SETUP = `${SHARED}
+  CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, bytes BLOB NOT NULL, crc INTEGER NOT NULL);`;
+
+/** Vectors by the hash of model and text, shared by every process on a folder. A failure is only a miss. */
+export class VectorCache {
+  readonly #db: DisposableDatabase;
+  readonly #model: string;
+
+  constructor(indexFolder: string, model: string) {
+    this.#db = new DisposableDatabase(join(indexFolder, "vectors.db"), SETUP);
+    this.#model = model;
+  }
+
+  get(texts: string[]): (Vector | undefined)[] {
+    try {
+      return this.#db.use(() => texts.map((text) => this.#find(text)));
+    } catch {
+      return texts.map(() => undefined);
+    }
+  }
+
+  put(pairs: [text: string, vector: Vector][]): void {
+    try {
+      this.#db.transaction(() => {
+        const insert = this.#db.statement("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)");
+        for (const [text, vector] of pairs) {
+          const bytes = vectorToBytes(vector);
+          insert.run(this.#key(text), bytes, crc32(bytes));
+        }
+      });
+    } catch {
+      // A read-only or full disk costs a later start some time, and nothing else.
+    }
+  }
+
+  /** Erases every vector but those of these texts. */
+  retain(texts: Iterable<string>): void {
+    const live = new Set<string>();
+    for (const text of texts) live.add(this.#key(text));
+    this.#db.transaction(() => {
+      const remove = this.#db.statement("DELETE FROM vectors WHERE key = ?");
+      for (const { key } of this.#db.statement("SELECT key FROM vectors").all()) {
+        if (!live.has(key as string)) remove.run(key as string);
+      }
+    });
+    this.#db.use((db) => db.exec("PRAGMA wal_checkpoint(TRUNCATE)"));
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  #find(text: string): Vector | undefined {
+    const row = this.#db.statement("SELECT bytes, crc FROM vectors WHERE key = ?").get(this.#key(text));
+    return row?.bytes instanceof Uint8Array && crc32(row.bytes) === row.crc
+      ? vectorFromBytes(row.bytes)
+      : undefined;
+  }
+
+  #key(text: string): string {
+    return sha256(`${this.#model}\0${text}`).slice(0, 32);
+  }
+}
