@@ -1,0 +1,18 @@
+/** The project that a caller is working in. */
+export interface CurrentProject {
+  /** A repository's key, or any name that the `project` argument takes. */
+  name: string;
+  /** The repository's main checkout, which a hub may have as its `resource`. */
+  mainCheckout?: string;
+  /** The folder that resources are relative to. Absent over HTTP, where no resource is ever opened. */
+  checkout?: string;
+  /** The caller's working folder. */
+  folder?: string;
+}
+
+/** Who is asking. */
+export interface Caller {
+  /** The default `source` of what it writes. */
+  name?: string;
+  project?: CurrentProject;
+}

@@ -1,0 +1,133 @@
+import { uuidFrom } from "../base/hash.ts";
+import { MultiMap } from "../base/multimap.ts";
+import { compareText, fold } from "../base/text.ts";
+import { type Entry, fileStem, idFromPath } from "../entry/entry.ts";
+import type { Link } from "../entry/links.ts";
+import { rulesOf, type Schema } from "../entry/schema.ts";
+import { splitKey } from "../store/entry-files.ts";
+
+/** What each lookup files an entry under. */
+const LOOKUPS = {
+  title: (entry: Entry) => [fold(entry.title)],
+  alias: (entry: Entry) => entry.aliases?.map(fold),
+  fileName: (entry: Entry) => [fold(fileStem(entry.key))],
+  type: (entry: Entry) => [entry.type],
+  partOf: (entry: Entry) => entry.part_of,
+  supersedes: (entry: Entry) => (entry.supersedes ? [entry.supersedes] : undefined),
+  supersededBy: (entry: Entry) => (entry.superseded_by ? [entry.superseded_by] : undefined),
+  linkName: (entry: Entry) => entry.links.map(linkName),
+};
+
+type Lookup = keyof typeof LOOKUPS;
+
+/** The part of a link that any entry it could resolve to must share. */
+function linkName({ kind, target }: Link): string {
+  return kind === "id" ? target : lastStep(target);
+}
+
+export function lastStep(name: string): string {
+  return fold(fileStem(name));
+}
+
+/** Every entry of a store, in memory. It is a function of the files alone, whatever order they came in. */
+export class Catalog {
+  readonly schema: Schema;
+  readonly byKey = new Map<string, Entry>();
+  /** Files that cannot be entries, with the reason. */
+  readonly skipped = new Map<string, string>();
+  /** Counts changes, so that anything derived can tell when it is out of date. */
+  revision = 0;
+  readonly #byId = new Map<string, Entry>();
+  /** By id, the files that claim it and do not hold it. */
+  readonly #outranked = new MultiMap<string, Entry>();
+  readonly #lookups = new Map<Lookup, MultiMap<string, Entry>>();
+
+  constructor(schema: Schema) {
+    this.schema = schema;
+  }
+
+  get size(): number {
+    return this.byKey.size;
+  }
+
+  get(id: string | undefined): Entry | undefined {
+    return id === undefined ? undefined : this.#byId.get(id);
+  }
+
+  all(): MapIterator<Entry> {
+    return this.byKey.values();
+  }
+
+  /** Names are folded. Each lookup is built on its first use: most runs need few of them. */
+  find(lookup: Lookup, name: string): Entry[] {
+    let index = this.#lookups.get(lookup);
+    if (!index) {
+      index = new MultiMap();
+      for (const entry of this.all())
+        for (const filed of LOOKUPS[lookup](entry) ?? []) index.add(filed, entry);
+      this.#lookups.set(lookup, index);
+    }
+    return index.get(name);
+  }
+
+  isHub(entry: Entry): boolean {
+    return rulesOf(this.schema, entry.type).membership_target;
+  }
+
+  set(entry: Entry): void {
+    this.delete(entry.key);
+    this.revision++;
+    this.byKey.set(entry.key, entry);
+    this.#file(entry, "add");
+    const holder = this.#byId.get(entry.claim);
+    const wins = !holder || holder.claim !== entry.claim || compareClaims(entry, holder) < 0;
+    if (wins) this.#grant(entry);
+    if (holder) this.#deriveId(wins ? holder : entry);
+  }
+
+  delete(key: string): void {
+    const entry = this.byKey.get(key);
+    if (!entry) return;
+    this.revision++;
+    this.byKey.delete(key);
+    this.#byId.delete(entry.id);
+    this.#outranked.delete(entry.claim, entry);
+    this.#file(entry, "delete");
+    const [heir] = this.#outranked.get(entry.id).sort(compareClaims);
+    if (!heir) return;
+    this.#outranked.delete(heir.claim, heir);
+    this.#byId.delete(heir.id);
+    this.#grant(heir);
+  }
+
+  #grant(entry: Entry): void {
+    entry.id = entry.claim;
+    this.#byId.set(entry.id, entry);
+  }
+
+  #deriveId(entry: Entry): void {
+    entry.id = idFromPath(splitKey(entry.key).path);
+    while (this.#byId.has(entry.id)) entry.id = uuidFrom(`${entry.id} ${entry.key}`);
+    this.#byId.set(entry.id, entry);
+    this.#outranked.add(entry.claim, entry);
+  }
+
+  #file(entry: Entry, change: "add" | "delete"): void {
+    for (const [lookup, index] of this.#lookups) {
+      for (const name of LOOKUPS[lookup](entry) ?? []) index[change](name, entry);
+    }
+  }
+}
+
+/** An id that is written in a file beats one derived from a path; then the first by path wins. */
+function compareClaims(a: Entry, b: Entry): number {
+  return Number(b.declaresId) - Number(a.declaresId) || compareText(a.key, b.key);
+}
+
+export function byKey(a: Entry, b: Entry): number {
+  return compareText(a.key, b.key);
+}
+
+export function byTitle(a: Entry, b: Entry): number {
+  return compareText(a.title.toLowerCase(), b.title.toLowerCase()) || byKey(a, b);
+}

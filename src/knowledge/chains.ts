@@ -1,0 +1,58 @@
+import { compareText } from "../base/text.ts";
+import { type Entry, validFrom } from "../entry/entry.ts";
+import type { Catalog } from "./catalog.ts";
+
+// Either end's word is enough to retire an entry, as long as the successor exists. So a supersede
+// is done once its new file is, and deleting that file makes the old fact current again.
+
+export function successorOf(catalog: Catalog, entry: Entry): Entry | undefined {
+  const named = catalog.get(entry.superseded_by);
+  return named && named !== entry ? named : claimedSuccessors(catalog, entry)[0];
+}
+
+/** More than one means that two people superseded the entry at once. */
+export function claimedSuccessors(catalog: Catalog, entry: Entry): Entry[] {
+  return catalog
+    .find("supersedes", entry.id)
+    .filter((other) => other !== entry)
+    .sort((a, b) => compareText(a.id, b.id));
+}
+
+export function predecessorsOf(catalog: Catalog, entry: Entry): Entry[] {
+  const found = new Set([catalog.get(entry.supersedes), ...catalog.find("supersededBy", entry.id)]);
+  return [...found].filter((other): other is Entry => other !== undefined && other !== entry);
+}
+
+/** The entry and all that it replaced, newest first. */
+export function lineageOf(catalog: Catalog, entry: Entry): Entry[] {
+  const lineage = new Set([entry]);
+  for (const member of lineage) for (const earlier of predecessorsOf(catalog, member)) lineage.add(earlier);
+  return [...lineage];
+}
+
+/** The last of an entry's chain: itself, unless it is superseded. */
+export function headOf(catalog: Catalog, entry: Entry): Entry {
+  const seen = new Set<Entry>();
+  let head = entry;
+  for (let next = successorOf(catalog, head); next && !seen.has(next); next = successorOf(catalog, head)) {
+    seen.add(head);
+    head = next;
+  }
+  return head;
+}
+
+export function isCurrent(catalog: Catalog, entry: Entry): boolean {
+  return !entry.deprecated && !successorOf(catalog, entry);
+}
+
+/** From its own start until its successor's. A deprecated entry counts until it was last changed. */
+export function wasValidAt(catalog: Catalog, entry: Entry, time: number): boolean {
+  if ((validFrom(entry) ?? -Infinity) > time) return false;
+  if (entry.deprecated && (validFrom({ created: entry.updated }) ?? -Infinity) <= time) return false;
+  const seen = new Set([entry]);
+  for (let next = successorOf(catalog, entry); next && !seen.has(next); next = successorOf(catalog, next)) {
+    if ((validFrom(next) ?? -Infinity) <= time) return false;
+    seen.add(next);
+  }
+  return true;
+}

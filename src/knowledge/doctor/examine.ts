@@ -1,0 +1,105 @@
+import { inSlices } from "../../base/async.ts";
+import { clip } from "../../base/text.ts";
+import { DAY_MS } from "../../base/time.ts";
+import { dateOf, type Entry } from "../../entry/entry.ts";
+import { rulesOf } from "../../entry/schema.ts";
+import { secretsIn } from "../../entry/secrets.ts";
+import type { Caller } from "../caller.ts";
+import { byKey, type Catalog } from "../catalog.ts";
+import { claimedSuccessors, headOf, isCurrent, successorOf } from "../chains.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
+import { Staleness } from "../staleness.ts";
+import { textOf } from "../write/guards.ts";
+import { linkText } from "../write/warnings.ts";
+import { type Finding, type Kind, REMEDIES } from "./kinds.ts";
+import { nearDuplicates } from "./near-duplicates.ts";
+import { schemaFindings } from "./schema-checks.ts";
+
+const UNUSED_MS = 90 * DAY_MS;
+const LISTED_IDS = 50;
+const LISTED_DETAILS = 5;
+
+export async function examine(knowledge: Knowledge, caller: Caller): Promise<Finding[]> {
+  const { catalog } = knowledge;
+  const entries = [...catalog.all()].sort(byKey);
+  const current = entries.filter((entry) => isCurrent(catalog, entry));
+  const recalls = await knowledge.usage.recallCounts();
+  const twins = await nearDuplicates(
+    catalog,
+    current.filter((entry) => !catalog.isHub(entry)),
+  );
+  const staleness = new Staleness(catalog, caller.project);
+
+  const findings = [...catalog.skipped].map(
+    ([key, why]): Finding => ({ kind: "unreadable_file", id: key, detail: `${key}: ${why}` }),
+  );
+  const reporter = (entry: Entry) => (kind: Kind, detail: string) =>
+    findings.push({ kind, id: entry.id, detail: `${entry.key}: ${clip(detail, 200)}` });
+  await inSlices(entries, (entry) => {
+    for (const finding of fileFindings(catalog, entry)) reporter(entry)(...finding);
+  });
+  await inSlices(current, (entry) => {
+    const report = reporter(entry);
+    for (const finding of [...schemaFindings(catalog, entry), ...linkFindings(catalog, entry)])
+      report(...finding);
+    const lastUse = Math.max(dateOf(entry), recalls.get(entry.id)?.last ?? 0);
+    if (Date.now() - lastUse > UNUSED_MS && !catalog.isHub(entry))
+      report("cleanup_candidate", "not recalled in 90 days");
+    const twin = twins.get(entry);
+    if (twin) report("near_duplicate", `it says nearly the same as ${twin.key}`);
+    const causes = staleness.of(entry)?.because ?? [];
+    if (causes.length)
+      report("stale", causes.map(({ title, reason }) => `"${title}" is ${reason}`).join(", "));
+    for (const { id, reason } of causes)
+      if (reason === "conflict") report("sync_conflict", `it conflicts with ${id}`);
+  });
+  return findings;
+}
+
+/** What matters in a retired entry too. */
+function* fileFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]> {
+  if (entry.problem) yield ["unreadable_file", `line ${entry.problem.line}: ${entry.problem.message}`];
+  if (entry.id !== entry.claim)
+    yield ["duplicate_id", `${catalog.get(entry.claim)?.key} has its id ${entry.claim}`];
+  const [secret] = secretsIn(textOf(entry));
+  if (secret) yield ["secret", `it holds what looks like ${secret.kind}`];
+  const earlier = catalog.get(entry.supersedes);
+  const branches = earlier
+    ? claimedSuccessors(catalog, earlier).map((branch) => headOf(catalog, branch))
+    : [];
+  if (new Set(branches.filter((head) => !head.deprecated)).size > 1) {
+    yield ["sync_conflict", `it is one of ${branches.length} successors of ${earlier?.id}`];
+  }
+}
+
+function* linkFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]> {
+  for (const link of entry.links) {
+    const target = resolveLink(catalog, entry, link);
+    if (!target) yield ["dangling_link", `${linkText(link)} points to no entry`];
+    else if (successorOf(catalog, target) && headOf(catalog, target) !== entry) {
+      yield ["link_to_superseded", `${linkText(link)} is superseded by ${headOf(catalog, target).id}`];
+    }
+  }
+  if (rulesOf(catalog.schema, entry.type).digest_on_recall) return;
+  const degree = new Set(
+    [...linksOut(catalog, entry), ...backLinks(catalog, entry)].map((link) => link.entry),
+  ).size;
+  if (degree > catalog.schema.maxDegree) yield ["high_degree", `it is linked with ${degree} entries`];
+}
+
+/** Every kind, zeros too. */
+export function summarise(findings: Finding[]) {
+  const byKind = Map.groupBy(findings, ({ kind }) => kind);
+  const checks = (Object.keys(REMEDIES) as Kind[]).map((kind) => {
+    const found = byKind.get(kind) ?? [];
+    const ids = [...new Set(found.map(({ id }) => id))];
+    // An unreadable file can be mended only with its line in hand.
+    const details = found
+      .slice(0, kind === "unreadable_file" ? LISTED_IDS : LISTED_DETAILS)
+      .map(({ detail }) => detail);
+    const summary = { count: ids.length, ids: ids.slice(0, LISTED_IDS), truncated: ids.length > LISTED_IDS };
+    return [kind, { ...summary, ...(ids.length > 0 && { details, remedy: REMEDIES[kind] }) }] as const;
+  });
+  return Object.fromEntries(checks);
+}

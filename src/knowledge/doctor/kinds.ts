@@ -1,0 +1,31 @@
+/** Every kind of finding, with how to mend it. */
+export const REMEDIES = {
+  dangling_link: "Correct the link with edit, create its target, or restore the target with history.",
+  link_to_superseded:
+    "Check that the entry still holds, then link to the successor. fix moves links that nothing relies on.",
+  type_outside_schema: "Set entry_type with remember, or add the type to schema.json.",
+  missing_required_field: "Set the field with remember, or in the file's frontmatter.",
+  missing_body_field: "Add a line that starts **Label:** with edit.",
+  high_degree: "Split the entry, or drop the links that say little.",
+  tag_type_collision: "Use entry_type in place of the tag. fix removes a tag that repeats its entry's type.",
+  missing_part_of: "Put the entry in a project: remember with entry_id and project.",
+  part_of_dangling: "Restore the hub with history, or set part_of with remember.",
+  part_of_target_not_membership: "Set part_of to a hub with remember, and link to the other entry instead.",
+  part_of_on_none_type: "Clear it: remember with entry_id and part_of [].",
+  cleanup_candidate: "Read it; forget or deprecate it if it is of no more use.",
+  unreadable_file: "Mend the file in an editor, as its detail says.",
+  duplicate_id: "Delete the copy, or run fix to write its derived id into it.",
+  near_duplicate: "Merge the texts into one entry with edit, and forget the other.",
+  stale: "Recall it to see what changed; then correct it, or confirm or deprecate it with review.",
+  sync_conflict: "Put the right text in the entry that should stay, and forget the other.",
+  secret: "Revoke the credential, store the entry anew without it, and forget the old one with purge.",
+} as const;
+
+export type Kind = keyof typeof REMEDIES;
+
+export interface Finding {
+  kind: Kind;
+  /** An entry's id, or the path of a file that is no entry. */
+  id: string;
+  detail: string;
+}

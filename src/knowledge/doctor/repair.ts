@@ -1,0 +1,76 @@
+import type { Entry } from "../../entry/entry.ts";
+import type { Fields } from "../../entry/fields.ts";
+import { linksOf } from "../../entry/links.ts";
+import type { Change } from "../../entry/render.ts";
+import { weightOf } from "../../entry/schema.ts";
+import type { Caller } from "../caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { headOf, isCurrent, successorOf } from "../chains.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { linksIn } from "../link-graph.ts";
+
+/** Makes the repairs that change no meaning, each an ordinary change that `history` can undo. */
+export async function repair(knowledge: Knowledge, caller: Caller): Promise<Record<string, number>> {
+  const { catalog } = knowledge;
+  const fixed: Record<string, number> = {};
+  for (const { key } of [...catalog.all().filter((entry) => repairOf(catalog, entry))]) {
+    await knowledge.write(async (transaction) => {
+      const entry = catalog.byKey.get(key);
+      const plan = entry && repairOf(catalog, entry);
+      if (!plan) return;
+      await transaction.change(entry, plan, {
+        action: "repaired",
+        source: caller.name,
+        reason: plan.kinds.join(", "),
+      });
+      for (const kind of plan.kinds) fixed[kind] = (fixed[kind] ?? 0) + 1;
+    });
+  }
+  return fixed;
+}
+
+function repairOf(catalog: Catalog, entry: Entry): (Change & { kinds: string[] }) | undefined {
+  if (entry.problem) return undefined;
+  const kinds: string[] = [];
+  const fields: Fields = {};
+  // Any change stamps the entry's own id in.
+  if (entry.id !== entry.claim) kinds.push("duplicate_id");
+  const successor = successorOf(catalog, entry);
+  if (successor && entry.superseded_by !== successor.id) {
+    kinds.push("unfinished_supersede");
+    fields.superseded_by = successor.id;
+  }
+  const current = isCurrent(catalog, entry);
+  if (current && entry.tags.includes(entry.type) && catalog.schema.types.has(entry.type)) {
+    kinds.push("tag_type_collision");
+    fields.tags = entry.tags.filter((tag) => tag !== entry.type);
+  }
+  const body = current ? withLinksMoved(catalog, entry) : entry.body;
+  if (body !== entry.body) kinds.push("link_to_superseded");
+  return kinds.length ? { kinds, fields, body } : undefined;
+}
+
+/**
+ * Moving a link that the entry relies on would hide that it is stale, and changing a body that
+ * others rely on would make them stale; both stay for a person to judge.
+ */
+function withLinksMoved(catalog: Catalog, entry: Entry): string {
+  const relies = (links: Entry["links"]) => links.some((link) => weightOf(catalog.schema, link) > 0);
+  let body = entry.body;
+  for (const { kind, target } of entry.links) {
+    const old = kind === "id" ? catalog.get(target) : undefined;
+    const head = old && headOf(catalog, old);
+    if (
+      !head ||
+      head === old ||
+      head === entry ||
+      relies(entry.links.filter((link) => link.target === target))
+    )
+      continue;
+    const pieces = body.split(`](kb://${target}`);
+    // A second occurrence may be an example in code, which has to stay.
+    const moved = pieces.length === 2 ? pieces.join(`](kb://${head.id}`) : body;
+    if (!linksOf(moved).some((link) => link.target === target)) body = moved;
+  }
+  return body !== entry.body && relies(linksIn(catalog, entry).map(({ link }) => link)) ? entry.body : body;
+}

@@ -1,0 +1,83 @@
+import { InkwellError } from "../base/errors.ts";
+import { parseTime } from "../base/time.ts";
+import { dateOf, type Entry } from "../entry/entry.ts";
+import { normaliseTags } from "../entry/fields.ts";
+import type { CurrentProject } from "./caller.ts";
+import type { Catalog } from "./catalog.ts";
+import { headOf, isCurrent, wasValidAt } from "./chains.ts";
+import { currentHub, hubsOf, projectScope, resolveProject } from "./projects.ts";
+import { covers, insideCheckout, isRelativePath } from "./resources.ts";
+import { Staleness } from "./staleness.ts";
+
+export interface Filters {
+  tags?: string[];
+  entry_type?: string;
+  part_of?: string[];
+  project?: string;
+  include_superseded?: boolean;
+  as_of?: string;
+  since?: string;
+  stale?: boolean;
+  resource?: string;
+}
+
+type Test = (entry: Entry) => boolean;
+
+/** One test for all the filters, the cheap ones first. */
+export function filterFor(catalog: Catalog, filters: Filters, current?: CurrentProject): Test {
+  const { entry_type, project, include_superseded, as_of, since, stale, resource } = filters;
+  const tests: Test[] = [];
+  for (const tag of normaliseTags(filters.tags ?? [])) tests.push((entry) => entry.tags.includes(tag));
+  if (entry_type) tests.push((entry) => entry.type === entry_type);
+  for (const name of filters.part_of ?? []) tests.push(memberTest(catalog, name, current));
+  if (project) tests.push(projectScope(catalog, resolveProject(catalog, project, current)));
+  if (resource) tests.push(resourceTest(catalog, resource, project ? undefined : current, current));
+  if (since) {
+    const time = timeArgument("since", since, "start");
+    tests.push((entry) => dateOf(entry) >= time);
+  }
+  if (as_of) {
+    const time = timeArgument("as_of", as_of, "end");
+    tests.push((entry) => wasValidAt(catalog, entry, time));
+  } else if (!include_superseded) tests.push((entry) => isCurrent(catalog, entry));
+  if (stale !== undefined) {
+    const staleness = new Staleness(catalog, current);
+    tests.push((entry) => Boolean(staleness.of(entry)) === stale);
+  }
+  return (entry) => tests.every((test) => test(entry));
+}
+
+export function timeArgument(name: string, text: string, bareDate: "start" | "end"): number {
+  const time = parseTime(text, bareDate);
+  if (time !== undefined) return time;
+  throw new InkwellError(
+    "invalid",
+    `${name} is not a real date; write it as 2026-03-02 or 2026-03-02T09:14:00Z.`,
+  );
+}
+
+function memberTest(catalog: Catalog, name: string, current?: CurrentProject): Test {
+  const named = catalog.get(name);
+  // The members of a forgotten hub can still be listed by its id.
+  if (!named && (catalog.find("partOf", name).length || /^[0-9a-f-]{36}$/.test(name))) {
+    return (entry) => entry.part_of.includes(name);
+  }
+  const hub = named ? headOf(catalog, named) : resolveProject(catalog, name, current);
+  return (entry) => hubsOf(catalog, entry).includes(hub as Entry);
+}
+
+/** `src/db.ts` means another file in each project, so a relative resource counts only within `scope`. */
+function resourceTest(
+  catalog: Catalog,
+  path: string,
+  scope?: CurrentProject,
+  current?: CurrentProject,
+): Test {
+  const paths = [path, insideCheckout(path, current) ?? path];
+  const inScope = scope ? projectScope(catalog, currentHub(catalog, scope)) : () => true;
+  return (entry) => {
+    const { resource } = entry;
+    if (!resource || !paths.some((form) => covers(resource, form))) return false;
+    return !isRelativePath(resource) || resource.includes(":") || catalog.isHub(entry) || inScope(entry);
+  };
+}

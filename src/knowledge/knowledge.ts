@@ -1,0 +1,203 @@
+import { later, type Progress } from "../base/async.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import type { Embedder } from "../embed/embedder.ts";
+import type { Entry, FileNaming } from "../entry/entry.ts";
+import type { Schema } from "../entry/schema.ts";
+import type { SearchBackend } from "../search/backend.ts";
+import { SearchEngine } from "../search/engine.ts";
+import { DurableWriter } from "../store/durable.ts";
+import { EntryFiles } from "../store/entry-files.ts";
+import { History } from "../store/history.ts";
+import type { Layout } from "../store/layout.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { Usage } from "../store/usage.ts";
+import { Catalog } from "./catalog.ts";
+import { loadSnapshot, saveSnapshot } from "./catalog-snapshot.ts";
+import { Follower } from "./follower.ts";
+import { type EntryChange, Reconciler } from "./reconciler.ts";
+import { FileChanged, Transaction } from "./transaction.ts";
+
+/** The shared repositories whose entries are read beside the local ones. */
+export interface SharedRoots {
+  /** Each one's `entries/` folder, by name. */
+  folders: ReadonlyMap<string, string>;
+  /** Where a new entry goes; "" keeps it local. A hub that the same write creates is in the catalog by then. */
+  route(catalog: Catalog, entry: Pick<Entry, "id" | "title" | "type" | "part_of" | "resource">): string;
+}
+
+export interface KnowledgeOptions {
+  layout: Layout;
+  schema: Schema;
+  ledger: Ledger;
+  backend: SearchBackend;
+  embedder: Embedder | undefined;
+  fileNames: FileNaming;
+  allowSecrets: boolean;
+  queryLog?: string;
+  shared?: SharedRoots;
+  /** A server watches the folder and embeds in the background; a single command does neither. */
+  longLived: boolean;
+  log: Log;
+  progress?: Progress;
+}
+
+const SAVE_AFTER_MS = 5000;
+const ATTEMPTS = 4;
+
+/** One open store. Nothing is read until the first call. */
+export class Knowledge {
+  readonly options: KnowledgeOptions;
+  readonly catalog: Catalog;
+  readonly files: EntryFiles;
+  readonly history: History;
+  readonly usage: Usage;
+  readonly search: SearchEngine;
+  readonly #writer: DurableWriter;
+  readonly #reconciler: Reconciler;
+  readonly #follower: Follower;
+  readonly #listeners = new Set<(change: EntryChange) => void>();
+  readonly #writes = new Set<Promise<unknown>>();
+  #loading: Promise<unknown> | undefined;
+  #saveTimer: NodeJS.Timeout | undefined;
+
+  constructor(options: KnowledgeOptions) {
+    const { layout, ledger, log, longLived } = options;
+    this.options = options;
+    this.catalog = new Catalog(options.schema);
+    this.files = new EntryFiles(layout.entries, options.shared?.folders);
+    this.#writer = new DurableWriter(layout.state);
+    this.history = new History(layout.history, this.#writer);
+    this.usage = new Usage(ledger, options.queryLog, log);
+    this.search = new SearchEngine({
+      documents: this.catalog.byKey,
+      backend: options.backend,
+      embedder: options.embedder,
+      indexFolder: layout.index,
+      lease: () => ledger.tryLease("embedding"),
+      background: longLived,
+    });
+    this.#reconciler = new Reconciler(this.catalog, this.files, (change) => this.#changed(change));
+    const { catalog, files } = this;
+    this.#follower = new Follower({
+      catalog,
+      files,
+      ledger,
+      log,
+      reconciler: this.#reconciler,
+      watch: longLived,
+    });
+  }
+
+  /** Call it before reading the catalog: it takes in every write that any process has acknowledged. */
+  async refresh(): Promise<void> {
+    await this.#catchUp();
+  }
+
+  /** The entry as its file is at this moment; none if the file is gone. */
+  reread(entry: Entry): Entry | undefined {
+    this.#reconciler.reconcile(entry.key);
+    return this.catalog.byKey.get(entry.key);
+  }
+
+  /** Compares every file with the catalog; with `reparse`, reads each afresh. */
+  async rescan(reparse = false): Promise<void> {
+    await this.refresh();
+    await this.#follower.scan({ reparse, progress: this.options.progress });
+  }
+
+  /** Runs `job` under the store's lock, on an up-to-date catalog. It starts over if an editor gets in between. */
+  async write<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const write = this.refresh().then(() => this.options.ledger.withLock(() => this.#transact(job)));
+    this.#writes.add(write);
+    try {
+      return await write;
+    } finally {
+      this.#writes.delete(write);
+    }
+  }
+
+  /** Hears of every change to an entry, whoever made it. Returns how to stop. */
+  onChange(listener: (change: EntryChange) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Erases a deleted entry from history, the index and the logs. Call it within `write`. */
+  async eraseTraces(id: string): Promise<void> {
+    await this.history.erase(id);
+    await this.usage.erase(id);
+    saveSnapshot(this.options.layout, this.catalog);
+    await this.search.eraseRemoved();
+  }
+
+  /**
+   * Saves the snapshots once enough has changed to be worth it: what they lack is only parsed again.
+   * It takes the lock so that no snapshot can bring back what another process has just purged.
+   */
+  async save(force = false): Promise<void> {
+    const isWorthIt = (unsaved: number) => force || unsaved > Math.min(this.catalog.size / 100, 500);
+    if (!isWorthIt(this.#reconciler.unsaved) && !isWorthIt(this.search.unsaved)) return;
+    await this.write(async () => {
+      if (isWorthIt(this.#reconciler.unsaved)) saveSnapshot(this.options.layout, this.catalog);
+      this.#reconciler.unsaved = 0;
+      if (isWorthIt(this.search.unsaved)) await this.search.save();
+    }).catch((error) => {
+      if (this.options.longLived)
+        this.options.log("warn", "The index could not be saved", { cause: messageOf(error) });
+    });
+  }
+
+  /** Lets the writes in flight finish. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#writes);
+    await this.save();
+    clearTimeout(this.#saveTimer);
+    await this.#follower.close();
+    await this.usage.flush();
+    await this.search.close();
+    await this.options.ledger.close();
+  }
+
+  async #catchUp(): Promise<string | undefined> {
+    this.#loading ??= loadSnapshot(this.options.layout, this.catalog);
+    await this.#loading;
+    return this.#follower.catchUp(this.options.progress);
+  }
+
+  async #transact<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const { catalog, files, history } = this;
+    const { ledger, fileNames } = this.options;
+    // The last writer may have died half-way.
+    const last = await this.#catchUp();
+    if (last && files.covers(last)) {
+      this.#reconciler.reconcile(last);
+      this.#writer.sweep(files.pathOf(last));
+    }
+    const parts = {
+      catalog,
+      files,
+      history,
+      ledger,
+      fileNames,
+      reconciler: this.#reconciler,
+      writer: this.#writer,
+    };
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await job(new Transaction(parts));
+      } catch (error) {
+        if (!(error instanceof FileChanged) || attempt === ATTEMPTS) throw error;
+        await this.#follower.scan();
+      }
+    }
+  }
+
+  #changed(change: EntryChange): void {
+    this.search.changed(change.key);
+    for (const listener of this.#listeners) listener(change);
+    if (!this.options.longLived) return;
+    // Saving costs time in proportion to the store, so it waits for a quiet moment.
+    this.#saveTimer = this.#saveTimer?.refresh() ?? later(SAVE_AFTER_MS, () => this.save());
+  }
+}

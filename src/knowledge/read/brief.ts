@@ -1,0 +1,128 @@
+import { clip, collapse } from "../../base/text.ts";
+import { isoDay } from "../../base/time.ts";
+import { countTokens } from "../../base/tokens.ts";
+import { dateOf, type Entry } from "../../entry/entry.ts";
+import type { CurrentProject } from "../caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { isCurrent } from "../chains.ts";
+import {
+  ancestryOf,
+  currentHub,
+  hubsOf,
+  PLACEHOLDER,
+  projectScope,
+  resolveProject,
+  titleFromKey,
+} from "../projects.ts";
+import { Staleness } from "../staleness.ts";
+import { newestFirst } from "./relations.ts";
+
+interface Part {
+  heading: string;
+  entries: Entry[];
+  line(entry: Entry): string;
+}
+
+const RECENT = 8;
+
+/** What to know before starting work, within a budget that the parts share in turns. */
+export function brief(
+  catalog: Catalog,
+  request: { project?: string; max_tokens: number },
+  current?: CurrentProject,
+) {
+  const hub = request.project
+    ? resolveProject(catalog, request.project, current)
+    : currentHub(catalog, current);
+  const project = hub?.title ?? (current ? titleFromKey(current.name) : "");
+  const inScope = project ? projectScope(catalog, hub) : () => true;
+  const entries = newestFirst([
+    ...catalog.all().filter((entry) => !catalog.isHub(entry) && inScope(entry) && isCurrent(catalog, entry)),
+  ]);
+  const ancestry = hub ? ancestryOf(catalog, hub) : [];
+  const staleness = new Staleness(catalog, current);
+
+  const {
+    stale = [],
+    preference = [],
+    decision = [],
+    other = [],
+  } = Object.groupBy(entries, (entry) => {
+    if (staleness.of(entry)) return "stale";
+    return entry.type === "preference" || entry.type === "decision" ? entry.type : "other";
+  });
+  // A preference of one repository does not bind the company above it.
+  const applies = (entry: Entry) => {
+    const hubs = hubsOf(catalog, entry);
+    return hubs.length === 0 || hubs.some((parent) => ancestry.includes(parent));
+  };
+  const why = (entry: Entry) =>
+    staleness.of(entry)?.because.map(({ title, reason }) => `"${oneLine(title, 60)}" is ${reason}`);
+  const parts: Part[] = [
+    {
+      heading: "Preferences",
+      entries: preference.filter(applies),
+      line: (entry) => gist(entry, "Preference"),
+    },
+    {
+      heading: "Stale: check before use, then review",
+      entries: stale,
+      line: (entry) => why(entry)?.slice(0, 2).join(", ") ?? "",
+    },
+    { heading: "Current decisions", entries: decision, line: (entry) => gist(entry, "Chosen") },
+    {
+      heading: "Recent changes",
+      entries: other.slice(0, RECENT),
+      line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}`,
+    },
+  ];
+  const head = headOf(project, ancestry, entries.length, request.max_tokens);
+  return { project, text: head + fill(parts, request.max_tokens - countTokens(head)) };
+}
+
+function headOf(project: string, [hub, ...above]: Entry[], count: number, maxTokens: number): string {
+  const parents = above.length ? `, part of ${above.map(({ title }) => oneLine(title, 60)).join(", ")}` : "";
+  const title = project ? `Project ${oneLine(project, 100)}${parents}` : "All projects";
+  const about =
+    hub?.body
+      .split("\n")
+      .filter((line) => !line.endsWith(PLACEHOLDER))
+      .join(" ") ?? "";
+  const lines = [
+    `${title}: ${count ? `${count} current ${count === 1 ? "entry" : "entries"}` : "nothing is stored yet"}.`,
+    oneLine(about.replaceAll("**", ""), 300),
+  ];
+  return clip(lines.filter(Boolean).join("\n"), maxTokens);
+}
+
+function fill(parts: Part[], tokens: number): string {
+  const filled = parts.map((part) => ({ ...part, lines: [] as string[] }));
+  const more = (count: number) => `\n- and ${count} more`;
+  let left = tokens;
+  for (let open = filled; open.length > 0; ) {
+    open = open.filter(({ heading, entries, line, lines }) => {
+      const entry = entries[lines.length];
+      if (!entry) return false;
+      const text = `\n- ${oneLine(entry.title, 100)} (${entry.id}): ${line(entry)}`;
+      const cost = countTokens(lines.length ? text : `\n\n${heading}:${text}${more(entries.length)}`);
+      if (cost > left) return false;
+      left -= cost;
+      return lines.push(text);
+    });
+  }
+  return filled
+    .filter(({ lines }) => lines.length)
+    .map(
+      ({ heading, entries, lines }) =>
+        `\n\n${heading}:${lines.join("")}${entries.length > lines.length ? more(entries.length - lines.length) : ""}`,
+    )
+    .join("");
+}
+
+/** The line that carries an entry's point, else its start. */
+function gist({ body }: Entry, label: string): string {
+  const field = new RegExp(`^\\*\\*${label}:\\*{0,2}(.+)`, "im").exec(body)?.[1];
+  return oneLine((field ?? body).slice(0, 1000).replace(/\[([^\]]*)\]\(kb:[^)]*\)/g, "$1"), 180);
+}
+
+const oneLine = (text: string, length: number) => clip(collapse(text), length);

@@ -1,0 +1,104 @@
+import { InkwellError } from "../../base/errors.ts";
+import { sparse } from "../../base/sparse.ts";
+import { wholeCharacter } from "../../base/text.ts";
+import { isoSecond } from "../../base/time.ts";
+import { offsetAfterTokens } from "../../base/tokens.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { findSection, sectionNames, sectionsOf } from "../../entry/sections.ts";
+import { breakBefore } from "../../search/passages.ts";
+import { splitKey } from "../../store/entry-files.ts";
+import type { Caller } from "../caller.ts";
+import { predecessorsOf, successorOf } from "../chains.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { resolveEntry } from "../resolve-entry.ts";
+import { Staleness } from "../staleness.ts";
+import { relationsOf } from "./relations.ts";
+import { withWhatChanged } from "./what-changed.ts";
+
+export const PAGE_TOKENS = 6000;
+
+export interface RecallRequest {
+  entry_id: string;
+  section?: string;
+  relations_limit: number;
+  hops: number;
+  max_tokens: number;
+  offset?: number;
+  /** False lists a hub's back-links one by one. */
+  digest?: boolean;
+}
+
+export async function recall(knowledge: Knowledge, request: RecallRequest, caller: Caller) {
+  const { catalog } = knowledge;
+  const entry = await freshEntry(knowledge, request.entry_id);
+  const sections = sectionsOf(entry.body);
+  const section = request.section ? findSection(sections, request.section) : undefined;
+  const text = section ? entry.body.slice(section.start, section.end).trimEnd() : entry.body;
+  const { content, next_offset } = pageOf(text, request.offset ?? 0, request.max_tokens);
+  const staleness = new Staleness(catalog, caller.project);
+  const stale = staleness.of(entry);
+  const { root, path } = splitKey(entry.key);
+  const { problem } = entry;
+  return {
+    id: entry.id,
+    title: entry.title,
+    tags: entry.tags,
+    type: entry.type,
+    content,
+    size: Buffer.byteLength(entry.body),
+    last_modified: isoSecond(entry.modified),
+    ...relationsOf(catalog, entry, {
+      limit: request.relations_limit,
+      hops: request.hops,
+      digest: request.digest ?? true,
+    }),
+    resource: entry.resource ?? "",
+    part_of: entry.part_of,
+    valid_at: entry.valid_at ?? "",
+    supersedes: predecessorsOf(catalog, entry)[0]?.id ?? "",
+    superseded_by: successorOf(catalog, entry)?.id ?? "",
+    version: entry.version,
+    path,
+    ...sparse({
+      repo: root,
+      sections: sectionNames(sections),
+      next_offset,
+      stale: stale && {
+        ...stale,
+        because: stale.because.map((cause) => withWhatChanged(knowledge, entry, cause)),
+      },
+      resource_state: staleness.resourceState(entry),
+      created: entry.created,
+      updated: entry.updated,
+      source: entry.source,
+      aliases: entry.aliases,
+      deprecated: entry.deprecated,
+      warning:
+        problem &&
+        `Line ${problem.line}: ${problem.message}; the file cannot be changed until that is mended.`,
+    }),
+  };
+}
+
+/** Read from the file itself, so that `version` is exact even before the watcher has noticed an edit. */
+async function freshEntry(knowledge: Knowledge, reference: string): Promise<Entry> {
+  await knowledge.refresh();
+  const known = resolveEntry(knowledge.catalog, reference);
+  const entry = knowledge.reread(known);
+  if (entry?.id === known.id) return entry;
+  await knowledge.rescan();
+  return resolveEntry(knowledge.catalog, reference);
+}
+
+/** Pages join up to exactly the text. */
+function pageOf(text: string, offset: number, maxTokens: number): { content: string; next_offset?: number } {
+  if (offset > text.length) {
+    throw new InkwellError(
+      "invalid",
+      `offset is past the end, which is ${text.length}; pass the last page's next_offset.`,
+    );
+  }
+  const start = wholeCharacter(text, offset);
+  const end = breakBefore(text, start, offsetAfterTokens(text, start, maxTokens));
+  return { content: text.slice(start, end), next_offset: end < text.length ? end : undefined };
+}

@@ -1,0 +1,79 @@
+import { sparse } from "../../base/sparse.ts";
+import { dateOf, type Entry, named } from "../../entry/entry.ts";
+import { rulesOf } from "../../entry/schema.ts";
+import { byKey, type Catalog } from "../catalog.ts";
+import { backLinks, linksOut, type Relation } from "../link-graph.ts";
+import { membersOf } from "../projects.ts";
+
+export interface RelationOptions {
+  limit: number;
+  hops: number;
+  /** False lists a hub's back-links one by one. */
+  digest: boolean;
+}
+
+const SAMPLE = 5;
+
+export function relationsOf(catalog: Catalog, entry: Entry, { limit, hops, digest }: RelationOptions) {
+  const outward = linksOut(catalog, entry);
+  const inward = backLinks(catalog, entry);
+  const digests = digest && rulesOf(catalog.schema, entry.type).digest_on_recall;
+  const seen = new Set([entry, ...[...outward, ...inward].map((relation) => relation.entry)]);
+
+  // Each direction goes on in its own direction, and the second hop gets what the first leaves of the limit.
+  const walk = (first: Relation[], follow: typeof linksOut) => {
+    const second = (hops < 2 ? [] : first).flatMap((via) =>
+      follow(catalog, via.entry)
+        .filter((relation) => !seen.has(relation.entry) && seen.add(relation.entry))
+        .map((relation) => ({ ...itemOf(relation, 2), via: via.entry.id })),
+    );
+    const items = [...first.slice(0, limit).map((relation) => itemOf(relation, 1)), ...second].slice(
+      0,
+      limit,
+    );
+    return {
+      items,
+      second: second.length,
+      secondCut: second.length > 0 && first.length + second.length > limit,
+    };
+  };
+  const out = walk(outward, linksOut);
+  const into = walk(digests ? [] : inward, backLinks);
+  const pointing = digests ? [...new Set([...membersOf(catalog, entry), ...inward.map((r) => r.entry)])] : [];
+  const relations = {
+    out: out.items,
+    ...(digests ? { in_digest: digestOf(pointing, Math.min(SAMPLE, limit)) } : { in: into.items }),
+    out_total: outward.length,
+    in_total: digests ? pointing.length : inward.length,
+    ...(hops > 1 && {
+      hop2_total: out.second + into.second,
+      hop2_truncated: out.secondCut || into.secondCut,
+    }),
+  };
+  return {
+    relations,
+    ...sparse({ relations_truncated: outward.length > limit || (!digests && inward.length > limit) }),
+  };
+}
+
+function itemOf({ link, entry }: Relation, hops: number) {
+  return { type: link.type, ...named(entry), edge: link.edge, hops, ...sparse({ section: link.section }) };
+}
+
+function digestOf(entries: Entry[], sampleSize: number) {
+  const groups = Map.groupBy(newestFirst(entries), ({ type }) => type);
+  return Object.fromEntries(
+    [...groups].map(([type, group]) => [
+      type,
+      { count: group.length, sample: group.slice(0, sampleSize).map(named) },
+    ]),
+  );
+}
+
+/** Dates are to the second, so the file's time settles a tie. */
+export function newestFirst(entries: Entry[]): Entry[] {
+  return entries
+    .map((entry) => ({ entry, date: dateOf(entry) }))
+    .sort((a, b) => b.date - a.date || b.entry.modified - a.entry.modified || byKey(a.entry, b.entry))
+    .map(({ entry }) => entry);
+}

@@ -1,0 +1,102 @@
+import { InkwellError } from "../../base/errors.ts";
+import { fold } from "../../base/text.ts";
+import { titleOf } from "../../entry/entry.ts";
+import { normaliseId } from "../../entry/fields.ts";
+import { parseFile } from "../../entry/parse.ts";
+import type { ChangeRecord } from "../../store/history.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { matchEntries, resolveEntry } from "../resolve-entry.ts";
+
+/** A row of `history`, and the way to its bytes if they were kept. */
+export interface Version extends Omit<ChangeRecord, "key"> {
+  read?(): Promise<Buffer | undefined>;
+}
+
+/** The action of a version that an editor or another program wrote. */
+const EXTERNAL = "external";
+
+/** The id that `reference` names among the entries or, failing that, the forgotten ones. */
+export function resolveEverStored({ catalog, history }: Knowledge, reference: string): string {
+  if (matchEntries(catalog, reference).length) return resolveEntry(catalog, reference).id;
+  const id = normaliseId(reference);
+  if (history.versions(id).length || !history.changes(id).next().done) return id;
+  const forgotten = new Map<string, string>();
+  for (const change of history.changes()) {
+    const matches = fold(change.title) === fold(reference) || (id.length >= 4 && change.id.startsWith(id));
+    if (matches && !catalog.get(change.id) && !forgotten.has(change.id))
+      forgotten.set(change.id, change.title);
+  }
+  if (forgotten.size < 2) return forgotten.keys().next().value ?? resolveEntry(catalog, reference).id;
+  throw new InkwellError(
+    "ambiguous",
+    `${forgotten.size} forgotten entries match; pass the id of one of the candidates.`,
+    {
+      candidates: [...forgotten].slice(0, 10).map(([id, title]) => ({ id, title })),
+    },
+  );
+}
+
+/** Newest first. `others` are versions kept elsewhere, such as git's. */
+export function versionsOf(
+  { catalog, history, files }: Knowledge,
+  id: string,
+  others: Version[] = [],
+): Version[] {
+  const entry = catalog.get(id);
+  const saved = new Map(
+    history
+      .versions(id)
+      .reverse()
+      .map((copy) => [copy.version, copy]),
+  );
+  const readerOf = (version: string) => async () => {
+    const file = entry?.version === version ? files.read(entry.key) : undefined;
+    return file && "bytes" in file ? file.bytes : saved.get(version)?.read();
+  };
+  const logged = [...history.changes(id)];
+  const rows: Version[] = logged.map(({ key: _, ...row }) => ({ ...row, read: readerOf(row.version) }));
+  const external = (version: string, title: string, time: number): Version => {
+    return {
+      id,
+      title,
+      version,
+      date: new Date(time).toISOString(),
+      action: EXTERNAL,
+      read: readerOf(version),
+    };
+  };
+  const made = new Set(logged.filter(({ action }) => action !== "deleted").map(({ version }) => version));
+  for (const { version, savedAt, read } of saved.values()) {
+    if (!made.has(version))
+      rows.push(external(version, titleOf(parseFile(read()), logged[0]?.key ?? entry?.key ?? id), savedAt));
+  }
+  const versions = [...rows, ...others].sort((a, b) => Date.parse(b.date) - Date.parse(a.date));
+  const isLogged = logged[0]?.version === entry?.version && logged[0]?.action !== "deleted";
+  return entry && !isLogged ? [external(entry.version, entry.title, entry.modified), ...versions] : versions;
+}
+
+export async function findVersion(versions: Version[], name: string): Promise<Version & { bytes: Buffer }> {
+  const matching = versions.filter(
+    ({ version }) => version === name || (name.length >= 4 && version.startsWith(name)),
+  );
+  if (new Set(matching.map(({ version }) => version)).size > 1) {
+    throw new InkwellError("ambiguous", `Several versions start with ${name}; pass the whole version.`);
+  }
+  for (const version of matching) {
+    const bytes = await version.read?.();
+    if (bytes) return { ...version, bytes };
+  }
+  const cause = matching.length
+    ? "was overwritten outside Inkwell, so no copy of it was kept"
+    : "is not one of this entry's";
+  throw new InkwellError(
+    "not_found",
+    `That version ${cause}; call history without version to see the others.`,
+  );
+}
+
+/** Where the entry's file last was. The log is a file that anyone can edit, so the key is checked. */
+export function lastKeyOf({ history }: Knowledge, id: string): string | undefined {
+  const [last] = history.changes(id);
+  return last && /\.md$/i.test(last.key) && !/(?:^|[\\/])\./.test(last.key) ? last.key : undefined;
+}

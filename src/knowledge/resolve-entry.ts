@@ -1,0 +1,77 @@
+import { InkwellError } from "../base/errors.ts";
+import { clip, editDistance, fold, words } from "../base/text.ts";
+import type { Entry } from "../entry/entry.ts";
+import { normaliseId } from "../entry/fields.ts";
+import { byTitle, type Catalog } from "./catalog.ts";
+import { isCurrent, successorOf } from "./chains.ts";
+
+const SHORTEST_PREFIX = 4;
+const LISTED = 10;
+
+/** The entries that `reference` names exactly: by id, title, alias or id prefix. */
+export function matchEntries(catalog: Catalog, reference: string): Entry[] {
+  const id = normaliseId(reference.replace(/^kb:\/\/([^#]+).*/, "$1"));
+  const exact = catalog.get(id);
+  if (exact) return [exact];
+  const name = fold(reference);
+  const prefix = id.toLowerCase();
+  const byPrefix = () =>
+    prefix.length < SHORTEST_PREFIX || /\s/.test(prefix)
+      ? []
+      : [...catalog.all().filter((entry) => entry.id.startsWith(prefix) || entry.id.startsWith(id))];
+  const attempts = [
+    () => catalog.find("title", name).filter((entry) => isCurrent(catalog, entry)),
+    () => catalog.find("alias", name).filter((entry) => isCurrent(catalog, entry)),
+    byPrefix,
+  ];
+  for (const attempt of attempts) {
+    const found = attempt();
+    if (found.length) return found;
+  }
+  return [];
+}
+
+export function resolveEntry(catalog: Catalog, reference: string): Entry {
+  const found = matchEntries(catalog, reference);
+  if (found[0] && found.length === 1) return found[0];
+  const quoted = JSON.stringify(clip(reference, 80));
+  if (found.length) {
+    const message = `${found.length} entries match ${quoted}; pass the id of one of the candidates.`;
+    throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, found.sort(byTitle)) });
+  }
+  const near = nearTitles(catalog, reference);
+  const remedy = near.length ? "pass the id of one of the candidates" : "use search to find its id";
+  const details = near.length ? { candidates: candidatesOf(catalog, near) } : {};
+  throw new InkwellError("not_found", `No current entry has the id or title ${quoted}; ${remedy}.`, details);
+}
+
+/** For a write: a superseded entry is the past, and stays as it was. */
+export function refuseSuperseded(catalog: Catalog, entry: Entry): void {
+  const successor = successorOf(catalog, entry);
+  if (!successor) return;
+  const message = `${entry.id} is superseded by ${successor.id} ("${clip(successor.title, 80)}"); use that entry instead.`;
+  throw new InkwellError("invalid", message, { superseded_by: successor.id });
+}
+
+export function candidatesOf(catalog: Catalog, entries: Entry[]): object[] {
+  return entries.slice(0, LISTED).map(({ id, title, type, part_of }) => ({
+    id,
+    title,
+    type,
+    project: catalog.get(part_of[0])?.title,
+  }));
+}
+
+function nearTitles(catalog: Catalog, reference: string): Entry[] {
+  const name = fold(clip(reference, 200));
+  const wanted = words(name);
+  const most = Math.min(3, Math.floor(name.length / 4));
+  const isNear = (title: string) =>
+    (wanted.length > 0 && wanted.every((word) => title.includes(word))) ||
+    editDistance(name, title, most) <= most;
+  return [
+    ...catalog.all().filter((entry) => !successorOf(catalog, entry) && isNear(entry.title.toLowerCase())),
+  ]
+    .sort((a, b) => a.title.length - b.title.length || byTitle(a, b))
+    .slice(0, 5);
+}

@@ -1,0 +1,51 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { shortHash } from "../base/hash.ts";
+import type { CurrentProject } from "./caller.ts";
+import { realOrGiven } from "./repository.ts";
+
+const LARGEST_HASHED_FILE = 64 * 1024 * 1024;
+
+/** A resource as a path relative to the caller's checkout; none if it does not lie inside. */
+export function insideCheckout(resource: string, project: CurrentProject | undefined): string | undefined {
+  const { checkout, folder } = project ?? {};
+  if (!checkout || resource.includes("\0") || /^[a-z][a-z0-9+.-]+:/i.test(resource)) return undefined;
+  // A relative path is tried from the working folder, then from the top of the checkout.
+  const paths = [folder ?? checkout, checkout].map((base) => resolve(base, resource));
+  const path = paths.find(exists) ?? (isAbsolute(resource) ? paths[0] : undefined);
+  if (!path) return undefined;
+  const inside = relative(checkout, join(realOrGiven(dirname(path)), basename(path)));
+  return inside && !isAbsolute(inside) && inside.split(sep)[0] !== ".."
+    ? inside.replaceAll(sep, "/")
+    : undefined;
+}
+
+/** The fingerprint of a file in a checkout; none if it is missing. A folder's only says that it is there. */
+export function resourceFingerprint(checkout: string, resource: string): string | undefined {
+  if (!isRelativePath(resource)) return undefined;
+  try {
+    const path = join(checkout, resource);
+    const stats = statSync(path);
+    return shortHash(stats.isFile() && stats.size <= LARGEST_HASHED_FILE ? readFileSync(path) : "present");
+  } catch {
+    return undefined;
+  }
+}
+
+export function isRelativePath(resource: string): boolean {
+  return !isAbsolute(resource) && !resource.split(/[\\/]/).includes("..");
+}
+
+/** Whether `resource` is this path or a folder above it. */
+export function covers(resource: string, path: string): boolean {
+  const [folder, file] = [posix.normalize(`${resource}/`), posix.normalize(`${path}/`)];
+  return file.startsWith(folder);
+}
+
+function exists(path: string): boolean {
+  try {
+    return Boolean(statSync(path));
+  } catch {
+    return false;
+  }
+}

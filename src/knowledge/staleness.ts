@@ -1,0 +1,197 @@
+import { shortHash } from "../base/hash.ts";
+import { round } from "../base/sparse.ts";
+import { type Entry, fingerprint } from "../entry/entry.ts";
+import { weightOf } from "../entry/schema.ts";
+import type { CurrentProject } from "./caller.ts";
+import type { Catalog } from "./catalog.ts";
+import { headOf, isCurrent, lineageOf } from "./chains.ts";
+import { type LinkSource, linksIn, resolveLink } from "./link-graph.ts";
+import { currentHub, hubsOf } from "./projects.ts";
+import { isRelativePath, resourceFingerprint } from "./resources.ts";
+
+export interface Cause {
+  id: string;
+  title: string;
+  reason: "changed" | "superseded" | "deprecated" | "gone" | "stale" | "missing" | "conflict";
+  superseded_by?: string;
+}
+
+export interface Stale {
+  score: number;
+  because: Cause[];
+}
+
+/** One thing that an entry relies on. */
+interface Reliance {
+  id: string;
+  weight: number;
+  target?: Entry;
+}
+
+export const CONFLICT_LINK = "conflicts_with";
+const STALE_FROM = 0.5;
+const GONE = shortHash("gone");
+
+function reliancesOf(catalog: Catalog, from: LinkSource & Pick<Entry, "links" | "checked">): Reliance[] {
+  const reliances = new Map<string, Reliance>();
+  for (const link of from.links) {
+    const weight = weightOf(catalog.schema, link);
+    if (weight === 0) continue;
+    const resolved = resolveLink(catalog, from, link);
+    // A link by title moves on to a successor of that title; what was checked is still the old one.
+    const earlier = resolved && link.kind === "wiki" ? lineageOf(catalog, resolved) : [];
+    const target = earlier.find(({ id }) => recorded(from, id)) ?? resolved;
+    const id = target?.id ?? link.target;
+    if (weight > (reliances.get(id)?.weight ?? 0)) reliances.set(id, { id, weight, target });
+  }
+  return [...reliances.values()];
+}
+
+/**
+ * What `checked` records of a target. For a retired one it is the fingerprint of the retirement,
+ * so that accepting it lasts until the successor changes in turn.
+ */
+function stateOf(catalog: Catalog, target: Entry | undefined): string {
+  if (!target) return GONE;
+  const head = headOf(catalog, target);
+  const text = fingerprint(head.body);
+  if (head.deprecated) return shortHash(`deprecated ${head.id}`);
+  return head === target ? text : shortHash(`superseded ${head.id} ${text}`);
+}
+
+/**
+ * The links' part of `checked` after a write. With `refresh` every target is accepted as it is now;
+ * without, only live targets that have no fingerprint yet are added.
+ */
+export function checkedLinks(
+  catalog: Catalog,
+  entry: LinkSource & Pick<Entry, "links" | "checked">,
+  refresh: boolean,
+): Record<string, string> {
+  return Object.fromEntries(
+    reliancesOf(catalog, refresh ? { ...entry, checked: undefined } : entry).flatMap(({ id, target }) => {
+      const kept = refresh ? undefined : recorded(entry, id);
+      const state =
+        kept ?? (refresh || (target && isCurrent(catalog, target)) ? stateOf(catalog, target) : undefined);
+      return state ? [[id, state]] : [];
+    }),
+  );
+}
+
+export function recorded({ checked }: Pick<Entry, "checked">, name: string): string | undefined {
+  return checked && Object.hasOwn(checked, name) ? checked[name] : undefined;
+}
+
+/** Staleness as one caller sees it at one moment. It is computed on reading and stored nowhere. */
+export class Staleness {
+  readonly #catalog: Catalog;
+  readonly #project: CurrentProject | undefined;
+  readonly #files = new Map<string, string | undefined>();
+  #hub: { entry?: Entry } | undefined;
+
+  constructor(catalog: Catalog, project?: CurrentProject) {
+    this.#catalog = catalog;
+    this.#project = project;
+  }
+
+  /** Nothing unless the entry is stale. A superseded entry is the past, which cannot go stale. */
+  of(entry: Entry): Stale | undefined {
+    if (entry.links.length === 0 && !entry.checked) return undefined;
+    const { score, because } = this.#assess(entry, 1);
+    const isStale = round(score) >= STALE_FROM && isCurrent(this.#catalog, entry);
+    return isStale ? { score: round(score), because } : undefined;
+  }
+
+  /** The entries whose new text made this one stale, directly or through another. */
+  correctionsOf(entry: Entry, hop: 1 | 2 = 1): Entry[] {
+    return this.#assess(entry, hop).because.flatMap(({ id, reason, superseded_by }) => {
+      const source = this.#catalog.get(superseded_by ?? id);
+      if (!source || source.deprecated) return [];
+      return reason === "stale" ? this.correctionsOf(headOf(this.#catalog, source), 2) : [source];
+    });
+  }
+
+  /** Only for a file that was recorded, and only from a checkout of the entry's project. */
+  resourceState(entry: Entry): "changed" | "missing" | undefined {
+    const { resource } = entry;
+    const checkout = this.#project?.checkout;
+    const known = resource && isRelativePath(resource) && recorded(entry, resource);
+    if (!resource || !known || !checkout) return undefined;
+    this.#hub ??= { entry: currentHub(this.#catalog, this.#project) };
+    if (!hubsOf(this.#catalog, entry).includes(this.#hub.entry as Entry)) return undefined;
+    if (!this.#files.has(resource)) this.#files.set(resource, resourceFingerprint(checkout, resource));
+    const now = this.#files.get(resource);
+    if ((now ?? GONE) === known) return undefined;
+    return now ? "changed" : "missing";
+  }
+
+  /** The depth limit is also what makes cycles safe. */
+  #assess(entry: Entry, hop: 1 | 2, origin?: Entry): Stale {
+    let score = 0;
+    const because: Cause[] = [];
+    for (const { id, weight, target } of reliancesOf(this.#catalog, entry)) {
+      const head = target && headOf(this.#catalog, target);
+      if (head === entry || (origin && head === origin)) continue;
+      const cause = this.#directCause(entry, id, target);
+      const count = cause
+        ? 1
+        : head && hop === 1 && !head.deprecated
+          ? this.#assess(head, 2, entry).score / 2
+          : 0;
+      if (count === 0) continue;
+      score += weight * count;
+      because.push(cause ?? { id, title: target?.title ?? id, reason: "stale" });
+    }
+    for (const link of entry.links) {
+      const rival = link.type === CONFLICT_LINK && resolveLink(this.#catalog, entry, link);
+      if (!rival) continue;
+      score += 1;
+      because.push({ id: rival.id, title: rival.title, reason: "conflict" });
+    }
+    if (this.resourceState(entry) === "missing") {
+      score += 1;
+      because.push({ id: entry.resource ?? "", title: entry.resource ?? "", reason: "missing" });
+    }
+    return { score, because };
+  }
+
+  #directCause(entry: Entry, id: string, target: Entry | undefined): Cause | undefined {
+    const known = recorded(entry, id);
+    if (known === stateOf(this.#catalog, target)) return undefined;
+    if (!target) return { id, title: id, reason: "gone" };
+    const { title } = target;
+    const head = headOf(this.#catalog, target);
+    if (head !== target) return { id, title, reason: "superseded", superseded_by: head.id };
+    if (target.deprecated) return { id, title, reason: "deprecated" };
+    return known && known !== GONE ? { id, title, reason: "changed" } : undefined;
+  }
+}
+
+/** The fingerprint that accepts a resource as it is now, a missing one included. */
+export function resourceStateToRecord(
+  checkout: string,
+  resource: string,
+  wasRecorded: boolean,
+): string | undefined {
+  return resourceFingerprint(checkout, resource) ?? (wasRecorded ? GONE : undefined);
+}
+
+/**
+ * Call it before a change to `entry`; the function that it returns, called afterwards, lists the
+ * entries that the change made stale.
+ */
+export function watchDependents(catalog: Catalog, entry: Entry, project?: CurrentProject): () => Entry[] {
+  const relying = (target: Entry) =>
+    linksIn(catalog, target)
+      .filter(({ link }) => weightOf(catalog.schema, link) > 0)
+      .map((relation) => relation.entry);
+  const direct = relying(entry);
+  const before = new Staleness(catalog, project);
+  const sound = [...new Set([...direct, ...direct.flatMap(relying)])].filter((other) => !before.of(other));
+  return () => {
+    const after = new Staleness(catalog, project);
+    return sound
+      .flatMap(({ key }) => catalog.byKey.get(key) ?? [])
+      .filter((other) => other.key !== entry.key && after.of(other));
+  };
+}

@@ -1,0 +1,150 @@
+import { InkwellError, messageOf } from "../base/errors.ts";
+import { shortHash } from "../base/hash.ts";
+import { type Entry, type FileNaming, fileNameFor } from "../entry/entry.ts";
+import { parseFile } from "../entry/parse.ts";
+import { type Change, renderChange } from "../entry/render.ts";
+import type { DurableWriter } from "../store/durable.ts";
+import { type EntryFiles, joinKey, splitKey } from "../store/entry-files.ts";
+import type { History } from "../store/history.ts";
+import type { Ledger } from "../store/ledger.ts";
+import type { Catalog } from "./catalog.ts";
+import type { Reconciler } from "./reconciler.ts";
+
+/** What the history log says of a change. */
+export interface ChangeNote {
+  action: string;
+  source?: string;
+  reason?: string;
+}
+
+/** Someone who does not take the lock, such as an editor, changed a file under a write. */
+export class FileChanged extends InkwellError {
+  constructor(key: string) {
+    super(
+      "version_conflict",
+      `${key} keeps changing outside Inkwell; wait until it is saved, then try again.`,
+    );
+  }
+}
+
+export interface TransactionParts {
+  catalog: Catalog;
+  reconciler: Reconciler;
+  files: EntryFiles;
+  writer: DurableWriter;
+  history: History;
+  ledger: Ledger;
+  fileNames: FileNaming;
+}
+
+/** The one write path. It exists only while the store's lock is held; each change is on disk when it returns. */
+export class Transaction {
+  /** What went wrong after a file was safe. */
+  readonly warnings: string[] = [];
+  /** The keys of the files changed so far. */
+  readonly touched = new Set<string>();
+  readonly #parts: TransactionParts;
+
+  constructor(parts: TransactionParts) {
+    this.#parts = parts;
+  }
+
+  /** The entry's bytes. Throws, for the job to start over, if the catalog was behind the file. */
+  read(entry: Entry): Buffer {
+    const bytes = this.#parts.reconciler.reconcile(entry.key);
+    if (!bytes || this.#parts.catalog.byKey.get(entry.key)?.version !== entry.version)
+      throw new FileChanged(entry.key);
+    return bytes;
+  }
+
+  /** A free key for a new entry in `root` ("" is the local folder). */
+  keyFor(title: string, id: string, root = ""): string {
+    const name = fileNameFor(title, id, this.#parts.fileNames);
+    for (let attempt = 1; ; attempt++) {
+      const key = joinKey(root, attempt === 1 ? name : name.replace(/\.md$/, `-${attempt}.md`));
+      if (!this.#parts.files.read(key)) return key;
+    }
+  }
+
+  /** Changes only the lines that it must, and stamps the id in if the file has none of its own. */
+  async change(entry: Entry, change: Change, note: ChangeNote): Promise<Entry> {
+    return this.put(entry.key, this.render(entry, change), note, entry);
+  }
+
+  render(entry: Entry, { fields, body }: Change): Buffer {
+    const file = parseFile(this.read(entry));
+    const { bytes, warning } = renderChange(file, splitKey(entry.key).path, {
+      fields: { id: entry.id, ...fields },
+      body,
+    });
+    if (warning) this.warnings.push(warning);
+    return bytes;
+  }
+
+  /** Writes the file at `key`, which must be `old` or, without one, absent. */
+  async put(key: string, bytes: Uint8Array, note: ChangeNote, old?: Entry): Promise<Entry> {
+    await this.#commit(key, old, (path, lastCheck) => this.#parts.writer.write(path, bytes, lastCheck));
+    const entry = this.#parts.catalog.byKey.get(key);
+    if (!entry)
+      throw new InkwellError(
+        "io",
+        `${key} was written, then removed by something else; check what manages the folder.`,
+      );
+    this.#record({ ...entry, version: shortHash(bytes) }, note, old?.version);
+    return entry;
+  }
+
+  async delete(entry: Entry, note: ChangeNote): Promise<void> {
+    await this.#commit(entry.key, entry, (path, lastCheck) => this.#parts.writer.remove(path, lastCheck));
+    this.#record(entry, note);
+  }
+
+  /** A step whose failure leaves the store right, only less tidy. */
+  async tidy(what: string, step: () => Promise<unknown>): Promise<void> {
+    await step().catch((error) => this.warnings.push(`Could not ${what}: ${messageOf(error)}`));
+  }
+
+  async #commit(
+    key: string,
+    old: Entry | undefined,
+    apply: (path: string, lastCheck: () => void) => Promise<void>,
+  ) {
+    const { files, history, ledger, reconciler } = this.#parts;
+    const expected = old && this.read(old);
+    const isUntouched = () => {
+      const now = files.read(key);
+      return expected ? now !== undefined && "bytes" in now && now.bytes.equals(expected) : now === undefined;
+    };
+    // Before, so that a crash cannot hide the change; after, for a reader that looked too early.
+    await ledger.announce(key);
+    const unsave = old && expected && (await history.save(old.id, old.version, expected));
+    try {
+      await apply(files.pathOf(key), () => {
+        if (!isUntouched()) throw new FileChanged(key);
+      });
+    } catch (error) {
+      if (error instanceof FileChanged || isUntouched()) unsave?.();
+      throw error;
+    } finally {
+      reconciler.reconcile(key);
+    }
+    this.touched.add(key);
+    await this.tidy("tell other processes of the change", () => ledger.announce(key));
+  }
+
+  #record({ id, title, version, key }: Entry, note: ChangeNote, previous?: string): void {
+    try {
+      this.#parts.history.record({
+        id,
+        title,
+        version,
+        previous,
+        date: new Date().toISOString(),
+        ...note,
+        key,
+      });
+    } catch (error) {
+      this.warnings.push(`Could not add the change to the history log: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,133 @@
+import { sparse } from "../../base/sparse.ts";
+import { isoSecond } from "../../base/time.ts";
+import { type Entry, named } from "../../entry/entry.ts";
+import { FIELD_KEYS, type Fields, sameValue } from "../../entry/fields.ts";
+import { refuseBroken, renderNew } from "../../entry/render.ts";
+import type { Caller } from "../caller.ts";
+import type { Knowledge } from "../knowledge.ts";
+import type { PlannedHub } from "../projects.ts";
+import { refuseSuperseded, resolveEntry } from "../resolve-entry.ts";
+import { watchDependents } from "../staleness.ts";
+import type { ChangeNote, Transaction } from "../transaction.ts";
+import { checkedAfterWrite } from "./checked.ts";
+import { refuseNewSecrets, refuseOtherVersion, textOf } from "./guards.ts";
+import { warningsFor } from "./warnings.ts";
+
+/** One write in progress. */
+export interface Writing {
+  knowledge: Knowledge;
+  transaction: Transaction;
+  caller: Caller;
+  reason?: string;
+  source?: string;
+}
+
+export interface Amendment {
+  /** Only the keys to change. */
+  fields: Fields;
+  body?: string;
+  /** Accept what the entry relies on as it is now. */
+  refresh?: boolean;
+  newHub?: PlannedHub;
+}
+
+export interface Outcome {
+  entry: Entry;
+  action: string;
+  nowStale?: Entry[];
+}
+
+const LISTED_STALE = 50;
+
+/** The entry that a write names, as its file is now. */
+export function entryToChange(
+  { knowledge, transaction }: Writing,
+  target: string | Entry,
+  expectedVersion?: string,
+): Entry {
+  const entry = typeof target === "string" ? resolveEntry(knowledge.catalog, target) : target;
+  transaction.read(entry);
+  refuseBroken(entry, entry.key);
+  refuseSuperseded(knowledge.catalog, entry);
+  refuseOtherVersion(entry, expectedVersion);
+  return entry;
+}
+
+/** Changes an entry in place, unless it already says all that. */
+export async function amend(
+  writing: Writing,
+  old: Entry,
+  amendment: Amendment,
+  action = "updated",
+): Promise<Outcome> {
+  const { knowledge, transaction, caller } = writing;
+  const { body = old.body, refresh = false } = amendment;
+  const fields = changedFields(old, amendment.fields);
+  const checked = checkedAfterWrite(knowledge.catalog, { ...old, ...fields, body }, refresh, caller.project);
+  const differs = body !== old.body || Object.keys(fields).length > 0;
+  if (!differs && (!refresh || sameValue(checked, old.checked))) return { entry: old, action: "unchanged" };
+
+  guardSecrets(writing, { ...fields, body }, old);
+  const bytes = transaction.render(old, { fields: { ...fields, checked, updated: isoSecond() }, body });
+  const nowStale = watchDependents(knowledge.catalog, old, caller.project);
+  await createHub(writing, amendment.newHub);
+  const entry = await transaction.put(old.key, bytes, noteOf(writing, action), old);
+  return { entry, action, nowStale: nowStale() };
+}
+
+export function changedFields(old: Entry, fields: Fields): Fields {
+  const keys = FIELD_KEYS.filter((key) => fields[key] !== undefined && !sameValue(fields[key], old[key]));
+  return Object.fromEntries(keys.map((key) => [key, fields[key]]));
+}
+
+export function guardSecrets(
+  { knowledge, reason, source }: Writing,
+  text: Fields & { body: string },
+  old?: Entry,
+): void {
+  if (!knowledge.options.allowSecrets) refuseNewSecrets([textOf(text), reason, source], old);
+}
+
+export async function createHub(writing: Writing, hub: PlannedHub | undefined): Promise<void> {
+  if (!hub) return;
+  const { knowledge, transaction } = writing;
+  const { id, title, type } = hub.fields;
+  guardSecrets(writing, { ...hub.fields, body: "" });
+  const root = knowledge.options.shared?.route(knowledge.catalog, {
+    id,
+    title,
+    type,
+    resource: hub.fields.resource,
+    part_of: [],
+  });
+  await transaction.put(
+    transaction.keyFor(title, id, root),
+    renderNew(hub.fields, hub.body),
+    noteOf(writing, "created"),
+  );
+}
+
+export function noteOf({ caller, source, reason }: Writing, action: string): ChangeNote {
+  return { action, source: source || caller.name, reason: reason || undefined };
+}
+
+/** What `remember` and `edit` answer. Advice is for a write that brought new text. */
+export function resultOf(
+  { knowledge, transaction }: Writing,
+  { entry, action, nowStale = [] }: Outcome,
+  advise = true,
+) {
+  if (action !== "unchanged") knowledge.usage.wrote(entry.id);
+  const advice = advise && action !== "unchanged" ? warningsFor(knowledge.catalog, entry) : [];
+  return {
+    ...named(entry),
+    action,
+    size: Buffer.byteLength(entry.body),
+    version: entry.version,
+    ...sparse({ warnings: [...transaction.warnings, ...advice], now_stale: staleList(nowStale) }),
+  };
+}
+
+export function staleList(entries: Entry[]): { id: string; title: string }[] {
+  return entries.slice(0, LISTED_STALE).map(named);
+}

@@ -1,0 +1,73 @@
+import { sparse } from "../../base/sparse.ts";
+import { plural } from "../../base/text.ts";
+import { type Entry, named } from "../../entry/entry.ts";
+import type { Caller } from "../caller.ts";
+import { predecessorsOf, successorOf } from "../chains.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { backLinks } from "../link-graph.ts";
+import { membersOf } from "../projects.ts";
+import { resolveEverStored } from "../read/versions.ts";
+import { resolveEntry } from "../resolve-entry.ts";
+import { watchDependents } from "../staleness.ts";
+import { noteOf, staleList, type Writing } from "./amend.ts";
+
+const LISTED = 20;
+
+export function forget(
+  knowledge: Knowledge,
+  { entry_id, purge }: { entry_id: string; purge?: boolean },
+  caller: Caller,
+) {
+  return knowledge.write(async (transaction) => {
+    const { catalog } = knowledge;
+    const id = purge ? resolveEverStored(knowledge, entry_id) : resolveEntry(catalog, entry_id).id;
+    const entry = catalog.get(id);
+    const details = entry && (await remove({ knowledge, transaction, caller }, entry));
+    if (purge) await knowledge.eraseTraces(id);
+    else knowledge.usage.wrote(id);
+    return { success: true, id, ...details };
+  });
+}
+
+async function remove(writing: Writing, entry: Entry) {
+  const { knowledge, transaction, caller } = writing;
+  const { catalog } = knowledge;
+  transaction.read(entry);
+  const incoming = [...new Set(backLinks(catalog, entry).map((relation) => relation.entry))];
+  const members = membersOf(catalog, entry).length;
+  const successor = successorOf(catalog, entry);
+  const predecessors = predecessorsOf(catalog, entry);
+  const nowStale = watchDependents(catalog, entry, caller.project);
+
+  // In this order the chain has one current entry wherever a crash cuts it.
+  if (successor)
+    for (const earlier of predecessors) await relink(writing, earlier, { superseded_by: successor.id });
+  await transaction.delete(entry, noteOf(writing, "deleted"));
+  await transaction.tidy("update the rest of its chain", async () => {
+    if (successor) await relink(writing, successor, { supersedes: predecessors[0]?.id ?? "" });
+    else for (const earlier of predecessors) await relink(writing, earlier, { superseded_by: "" });
+  });
+
+  const warnings = [
+    incoming.length > 0 && `${plural(incoming.length, "entry links", "entries link")} to it; see incoming.`,
+    members > 0 &&
+      `It had ${plural(members, "member")}, which stay; move them with remember (entry_id, part_of).`,
+    !successor && predecessors[0] && `${predecessors[0].id}, which it superseded, is current again.`,
+    ...transaction.warnings,
+  ];
+  return sparse({
+    warning: warnings.filter(Boolean).join(" "),
+    incoming: incoming.slice(0, LISTED).map(named),
+    now_stale: staleList(nowStale()),
+  });
+}
+
+/** Sets one end of a link in a supersede chain. */
+export async function relink(
+  writing: Writing,
+  entry: Entry,
+  fields: Pick<Entry, "supersedes" | "superseded_by">,
+) {
+  const isSet = Object.entries(fields).every(([key, id]) => (entry[key as keyof typeof fields] ?? "") === id);
+  if (!isSet) await writing.transaction.change(entry, { fields }, noteOf(writing, "relinked"));
+}

@@ -1,0 +1,47 @@
+import { InkwellError } from "../../base/errors.ts";
+import { LIMITS, tooLarge } from "../../base/limits.ts";
+import type { Entry } from "../../entry/entry.ts";
+import type { Fields } from "../../entry/fields.ts";
+import { secretsIn } from "../../entry/secrets.ts";
+
+/** Cheap enough to run before anything else. */
+export function refuseOversized({
+  title,
+  tags,
+  content,
+}: {
+  title?: string;
+  tags?: string[];
+  content?: string;
+}): void {
+  if (title && title.length > LIMITS.titleCharacters && [...title].length > LIMITS.titleCharacters) {
+    throw tooLarge("The title", "500 characters", "shorten it and put the rest in the content");
+  }
+  if (tags && tags.length > LIMITS.tags)
+    throw tooLarge("The number of tags", "64", "keep the most telling ones");
+  if (content && Buffer.byteLength(content) > LIMITS.entryBytes) {
+    throw tooLarge("The entry", "2 MB", "split it into several entries");
+  }
+}
+
+/** One that the entry holds already does not block a write, or nobody could edit it out step by step. */
+export function refuseNewSecrets(texts: (string | string[] | undefined)[], old?: Entry): void {
+  const found = secretsIn(texts.flat().join("\n"));
+  const known = old && found.length ? secretsIn(textOf(old)).map(({ text }) => text) : [];
+  const secret = found.find(({ text }) => !known.includes(text));
+  if (!secret) return;
+  const message = `The text holds what looks like ${secret.kind}; store where the credential is kept instead of its value.`;
+  throw new InkwellError("secret", message);
+}
+
+/** Everything in an entry that a person or an agent wrote. */
+export function textOf(entry: Fields & { body: string }): string {
+  const { title, tags = [], aliases = [], resource, source, deprecated, body } = entry;
+  return [title, ...tags, ...aliases, resource, source, deprecated, body].join("\n");
+}
+
+export function refuseOtherVersion(entry: Entry, expected: string | undefined): void {
+  if (!expected || expected === entry.version) return;
+  const message = `The entry has changed since version ${expected}; recall it, then redo the change on what it says now.`;
+  throw new InkwellError("version_conflict", message, { version: entry.version });
+}

@@ -1,0 +1,72 @@
+import { InkwellError } from "../../base/errors.ts";
+import { round } from "../../base/sparse.ts";
+import { clip } from "../../base/text.ts";
+import { type Entry, named } from "../../entry/entry.ts";
+import type { SearchEngine } from "../../search/engine.ts";
+import type { Catalog } from "../catalog.ts";
+import { isCurrent } from "../chains.ts";
+import { duplicateScore, type Text } from "../likeness.ts";
+import { linksOut } from "../link-graph.ts";
+import { sameHubs } from "../projects.ts";
+
+export type Probe = Awaited<ReturnType<SearchEngine["probe"]>>;
+
+const SUGGESTIONS = 4;
+const SUGGEST_FROM = 0.45;
+
+export async function refuseDuplicate(
+  catalog: Catalog,
+  probe: Probe,
+  draft: Text & { part_of: string[] },
+): Promise<void> {
+  const isPeer = (key: string) => {
+    const other = catalog.byKey.get(key);
+    return (
+      other !== undefined && sameHubs(catalog, other.part_of, draft.part_of) && isCurrent(catalog, other)
+    );
+  };
+  const duplicates = (await probe.neighbours(isPeer, 5)).flatMap(({ key, similarity }) => {
+    const entry = catalog.byKey.get(key);
+    const score = entry && duplicateScore(draft, entry, similarity);
+    return entry && score ? { entry, score } : [];
+  });
+  if (duplicates.length) throw duplicateError(duplicates.sort((a, b) => b.score - a.score).slice(0, 3));
+}
+
+export function duplicateError(duplicates: { entry: Entry; score: number }[]): InkwellError {
+  const candidates = duplicates.map(({ entry, score }) => ({
+    ...named(entry),
+    type: entry.type,
+    similarity: round(score),
+    content: clip(entry.body, 2000),
+  }));
+  const [best] = candidates;
+  const message = `Nothing was written: "${clip(best?.title ?? "", 80)}" says nearly the same; pass its id as entry_id to update it (with supersede if the fact has changed), or force if this is another fact.`;
+  return new InkwellError("duplicate", message, {
+    conflict: true,
+    duplicate_of: best?.id,
+    similarity: best?.similarity,
+    candidates,
+  });
+}
+
+/** Related entries that the entry does not link to yet. */
+export async function suggestLinks(catalog: Catalog, probe: Probe, entry: Entry) {
+  const known = new Set([
+    entry.id,
+    ...entry.part_of,
+    ...linksOut(catalog, entry).map((link) => link.entry.id),
+  ]);
+  const isNew = (key: string) => {
+    const other = catalog.byKey.get(key);
+    return other !== undefined && !known.has(other.id) && isCurrent(catalog, other);
+  };
+  return (await probe.neighbours(isNew, SUGGESTIONS))
+    .flatMap(({ key, keyword, similarity }) => {
+      const other = catalog.byKey.get(key);
+      const score = Math.min(1, similarity ?? keyword * 1.5);
+      return other && score >= SUGGEST_FROM ? { ...named(other), score: round(score) } : [];
+    })
+    .sort((a, b) => b.score - a.score)
+    .slice(0, SUGGESTIONS);
+}

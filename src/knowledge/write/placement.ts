@@ -1,0 +1,111 @@
+import { InkwellError } from "../../base/errors.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { rulesOf } from "../../entry/schema.ts";
+import type { CurrentProject } from "../caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { headOf } from "../chains.ts";
+import {
+  ancestryOf,
+  currentHub,
+  hubForWrite,
+  hubOfCaller,
+  hubsOf,
+  type PlannedHub,
+  resolveProject,
+} from "../projects.ts";
+import { matchEntries } from "../resolve-entry.ts";
+import { insideCheckout } from "../resources.ts";
+
+interface Request {
+  part_of?: string[];
+  project?: string;
+  resource?: string;
+  force?: boolean;
+}
+
+/** Where a write puts its entry. */
+export interface Placement {
+  part_of: string[];
+  resource?: string;
+  /** To be created, once nothing can refuse the write any more. */
+  newHub?: PlannedHub;
+}
+
+/** Decides the hubs and the resource of an entry of `type`; `old` is the entry being updated. */
+export function place(
+  catalog: Catalog,
+  type: string,
+  request: Request,
+  current?: CurrentProject,
+  old?: Entry,
+): Placement {
+  const rules = rulesOf(catalog.schema, type);
+  const kept = request.project === "" ? [] : (old?.part_of ?? []);
+  const ids = new Set(
+    request.part_of?.map((name) => (kept.includes(name) ? name : hubId(catalog, name, current))) ?? kept,
+  );
+  let newHub: PlannedHub | undefined;
+  const join = (hub: Entry | PlannedHub) => {
+    if ("fields" in hub) newHub = hub;
+    ids.add("fields" in hub ? hub.fields.id : hub.id);
+  };
+  if (request.project) join(hubForWrite(catalog, request.project, current, request.force));
+
+  // A hub's resource is its key. Any other path in the checkout means something only within that project.
+  const file =
+    request.resource && !rules.membership_target ? insideCheckout(request.resource, current) : undefined;
+  const untouched = old?.type === type && !request.part_of && request.project === undefined;
+  const needsHub = rules.membership === "required" && !untouched;
+  if (ids.size === 0 && current && (needsHub || (file && rules.membership !== "none")))
+    join(hubOfCaller(catalog, current));
+  if (ids.size === 0 && needsHub) {
+    throw new InkwellError(
+      "invalid",
+      `A ${type} belongs to a project and there is no current one; pass project (a new name creates it) or part_of.`,
+    );
+  }
+  if (ids.size > 0 && rules.membership === "none" && !untouched) {
+    throw new InkwellError(
+      "invalid",
+      `A ${type} cannot belong to a project; leave out project, and pass part_of: [].`,
+    );
+  }
+  const part_of = [...ids];
+  if (
+    old &&
+    !untouched &&
+    hubsOf(catalog, { part_of }).some((hub) => ancestryOf(catalog, hub).includes(old))
+  ) {
+    throw new InkwellError(
+      "invalid",
+      "A project cannot be part of itself or of one below it; choose another parent.",
+    );
+  }
+  const resource =
+    file && isInCurrentProject(catalog, part_of, current) ? file : (request.resource ?? old?.resource);
+  return { part_of, resource, newHub };
+}
+
+export function isInCurrentProject(
+  catalog: Catalog,
+  part_of: string[],
+  current: CurrentProject | undefined,
+): boolean {
+  const hub = current && hubOfCaller(catalog, current);
+  if (!hub) return false;
+  return "fields" in hub ? part_of.includes(hub.fields.id) : hubsOf(catalog, { part_of }).includes(hub);
+}
+
+function hubId(catalog: Catalog, name: string, current?: CurrentProject): string {
+  const found = matchEntries(catalog, name);
+  if (found[0] && !found.some((entry) => catalog.isHub(entry))) {
+    throw new InkwellError(
+      "invalid",
+      `part_of names a ${found[0].type}, not a hub; link to it in the content, and pass project instead.`,
+    );
+  }
+  const hub = resolveProject(catalog, name, current) ?? currentHub(catalog, current);
+  if (!hub)
+    throw new InkwellError("not_found", "That project has no hub yet; pass it as project, which creates it.");
+  return headOf(catalog, hub).id;
+}

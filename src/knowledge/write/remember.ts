@@ -1,0 +1,208 @@
+import { InkwellError } from "../../base/errors.ts";
+import { sparse } from "../../base/sparse.ts";
+import { clip, fold } from "../../base/text.ts";
+import { isoSecond } from "../../base/time.ts";
+import { countTokens } from "../../base/tokens.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { type Fields, isBlank, normaliseTags } from "../../entry/fields.ts";
+import { normaliseContent } from "../../entry/regions.ts";
+import { renderNew } from "../../entry/render.ts";
+import { rulesOf } from "../../entry/schema.ts";
+import type { Caller } from "../caller.ts";
+import type { Catalog } from "../catalog.ts";
+import { isCurrent } from "../chains.ts";
+import { timeArgument } from "../filters.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { hubForResource, sameHubs } from "../projects.ts";
+import { PAGE_TOKENS } from "../read/recall.ts";
+import { candidatesOf, matchEntries } from "../resolve-entry.ts";
+import {
+  amend,
+  createHub,
+  entryToChange,
+  guardSecrets,
+  noteOf,
+  type Outcome,
+  resultOf,
+  type Writing,
+} from "./amend.ts";
+import { checkedAfterWrite } from "./checked.ts";
+import { refuseOversized } from "./guards.ts";
+import { duplicateError, type Probe, refuseDuplicate, suggestLinks } from "./neighbours.ts";
+import { type Placement, place } from "./placement.ts";
+import { supersede } from "./supersede.ts";
+
+export interface RememberRequest {
+  title?: string;
+  content?: string;
+  tags?: string[];
+  entry_type?: string;
+  entry_id?: string;
+  force?: boolean;
+  resource?: string;
+  supersede?: boolean;
+  part_of?: string[];
+  project?: string;
+  valid_at?: string;
+  source?: string;
+  reason?: string;
+  expected_version?: string;
+}
+
+export async function remember(knowledge: Knowledge, given: RememberRequest, caller: Caller) {
+  const request = normalised(given);
+  const { catalog } = knowledge;
+  await knowledge.refresh();
+  const title = request.title ?? matchEntries(catalog, request.entry_id ?? "")[0]?.title;
+  // Only the duplicate check and suggestions need the index, so a write goes on without it.
+  const probe =
+    title && request.content
+      ? await knowledge.search.probe({ title, body: request.content }).catch(() => undefined)
+      : undefined;
+
+  const { result, entry } = await knowledge.write(async (transaction) => {
+    const writing = { knowledge, transaction, caller, reason: request.reason, source: request.source };
+    const { outcome, old } = await write(writing, request, probe);
+    if (outcome.action !== "unchanged") probe?.keep();
+    if (request.supersede && !old)
+      transaction.warnings.push("No entry was superseded: pass the old one's id as entry_id.");
+    const matched = old && !request.entry_id;
+    const details = sparse({
+      previous_id: outcome.action === "superseded" && old?.id,
+      matched,
+      similarity: matched && 1,
+      replaced:
+        matched && outcome.action === "updated" && old.body !== outcome.entry.body && clip(old.body, 300),
+    });
+    return {
+      entry: outcome.entry,
+      result: { ...resultOf(writing, outcome, request.content !== undefined), ...details },
+    };
+  });
+  const suggestions =
+    probe && result.action !== "unchanged" ? await suggestLinks(catalog, probe, entry).catch(() => []) : [];
+  return { ...result, ...sparse({ suggested_links: suggestions }) };
+}
+
+function normalised(request: RememberRequest): RememberRequest {
+  const { entry_id, title, tags, content, valid_at, entry_type } = request;
+  const clean = { ...request, title: title?.toWellFormed(), tags: tags && normaliseTags(tags) };
+  refuseOversized(clean);
+  if (title !== undefined && !title.trim())
+    throw new InkwellError("invalid", "title is empty; give one, or leave it out to keep the entry's.");
+  if (!entry_id && (!title || !entry_type)) throw incomplete(request);
+  if (valid_at) timeArgument("valid_at", valid_at, "start");
+  return { ...clean, content: content && normaliseContent(content) };
+}
+
+function incomplete(request: RememberRequest): InkwellError {
+  const missing = (["title", "content", "entry_type"] as const).filter((name) => !request[name]?.trim());
+  return new InkwellError(
+    "invalid",
+    `A new entry needs ${missing.join(" and ")}; add ${missing.length > 1 ? "them" : "it"}, or pass entry_id to update an entry.`,
+  );
+}
+
+/** The first that applies: the named entry, `force`, the one with this title, the duplicate check, a new entry. */
+async function write(
+  writing: Writing,
+  request: RememberRequest,
+  probe?: Probe,
+): Promise<{ outcome: Outcome; old?: Entry }> {
+  const { catalog } = writing.knowledge;
+  const { entry_id, title = "", entry_type: type = "", expected_version } = request;
+  if (entry_id) return update(writing, entryToChange(writing, entry_id, expected_version), request);
+
+  const placement = place(catalog, type, request, writing.caller.project);
+  const namesake = request.force ? undefined : namesakeOf(catalog, title, type, placement.part_of);
+  if (namesake) return update(writing, entryToChange(writing, namesake, expected_version), request);
+
+  const body = request.content;
+  if (!body?.trim()) throw incomplete(request);
+  if (expected_version) {
+    throw new InkwellError(
+      "version_conflict",
+      "No entry has this title any more; pass entry_id, or leave out expected_version to create it.",
+    );
+  }
+  const draft = { title, type, body, tags: request.tags ?? [], valid_at: request.valid_at, ...placement };
+  refuseMissingResource(catalog, draft);
+  guardSecrets(writing, draft);
+  if (!request.force) {
+    const twin = rulesOf(catalog.schema, type).membership_target && hubForResource(catalog, draft.resource);
+    if (twin) throw duplicateError([{ entry: twin, score: 1 }]);
+    // Hubs are told apart by their resource: two services may well be described in the same words.
+    if (probe && twin === false) await refuseDuplicate(catalog, probe, draft);
+  }
+  return { outcome: await create(writing, draft) };
+}
+
+function namesakeOf(catalog: Catalog, title: string, type: string, hubs: string[]): Entry | undefined {
+  const found = catalog
+    .find("title", fold(title))
+    .filter(
+      (entry) => entry.type === type && isCurrent(catalog, entry) && sameHubs(catalog, entry.part_of, hubs),
+    );
+  if (found.length < 2) return found[0];
+  const message = `${found.length} entries have this title; pass the id of one of the candidates as entry_id, or force.`;
+  throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, found) });
+}
+
+type Draft = Fields & Placement & Pick<Entry, "title" | "type" | "body">;
+
+async function create(writing: Writing, draft: Draft): Promise<Outcome> {
+  const { knowledge, transaction, caller } = writing;
+  const { catalog, options } = knowledge;
+  const id = crypto.randomUUID();
+  const checked = checkedAfterWrite(catalog, { ...draft, key: "" }, true, caller.project);
+  const bytes = renderNew(
+    { ...draft, id, checked, created: isoSecond(), source: writing.source ?? caller.name },
+    draft.body,
+  );
+  await createHub(writing, draft.newHub);
+  const key = transaction.keyFor(draft.title, id, options.shared?.route(catalog, { ...draft, id }));
+  return { entry: await transaction.put(key, bytes, noteOf(writing, "created")), action: "created" };
+}
+
+async function update(
+  writing: Writing,
+  old: Entry,
+  request: RememberRequest,
+): Promise<{ outcome: Outcome; old: Entry }> {
+  const { catalog } = writing.knowledge;
+  const { title, tags, valid_at, source, content: body } = request;
+  const type = request.entry_type ?? old.type;
+  const { newHub, ...placement } = place(catalog, type, request, writing.caller.project, old);
+  if (type !== old.type || request.resource !== undefined)
+    refuseMissingResource(catalog, { type, ...placement });
+
+  const replaces = body !== undefined && body !== old.body;
+  if (replaces && !request.supersede && !request.expected_version && countTokens(old.body) > PAGE_TOKENS) {
+    throw new InkwellError(
+      "invalid",
+      "This entry is longer than one page of recall, so replacing it could drop text that you have not seen; use edit, or pass its version as expected_version.",
+    );
+  }
+  const fields = { title, tags, type, valid_at, source, ...placement, aliases: aliasesAfter(old, title) };
+  const amendment = { fields, body, refresh: replaces, newHub };
+  return { old, outcome: await (request.supersede ? supersede : amend)(writing, old, amendment) };
+}
+
+/** The old title stays as an alias, so that wiki-links and project names keep working. */
+function aliasesAfter(old: Entry, title: string | undefined): string[] | undefined {
+  if (title === undefined || fold(title) === fold(old.title)) return undefined;
+  const others = old.aliases?.filter((alias) => ![fold(title), fold(old.title)].includes(fold(alias)));
+  return [...(others ?? []), old.title];
+}
+
+function refuseMissingResource(
+  { schema }: Catalog,
+  { type, resource }: { type: string; resource?: string },
+): void {
+  if (rulesOf(schema, type).required.includes("resource") && isBlank(resource)) {
+    throw new InkwellError(
+      "invalid",
+      `An entry of type ${type} needs resource; pass the repository, URL or path that it is about.`,
+    );
+  }
+}

@@ -1,0 +1,49 @@
+import { isoSecond } from "../../base/time.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { splitKey } from "../../store/entry-files.ts";
+import { watchDependents } from "../staleness.ts";
+import {
+  type Amendment,
+  changedFields,
+  createHub,
+  guardSecrets,
+  noteOf,
+  type Outcome,
+  type Writing,
+} from "./amend.ts";
+import { checkedAfterWrite } from "./checked.ts";
+
+/** Writes a new entry in place of `old`. It starts from the old file, so that unknown keys carry over. */
+export async function supersede(writing: Writing, old: Entry, amendment: Amendment): Promise<Outcome> {
+  const { knowledge, transaction, caller } = writing;
+  const { body = old.body, refresh = false } = amendment;
+  const changed = changedFields(old, amendment.fields);
+  // So that a retry of a supersede that did land adds no second link to the chain.
+  if (body === old.body && Object.keys(changed).length === 0) return { entry: old, action: "unchanged" };
+  guardSecrets(writing, { ...changed, body }, old);
+
+  const id = crypto.randomUUID();
+  const title = changed.title ?? old.title;
+  const key = transaction.keyFor(title, id, splitKey(old.key).root);
+  const fields = {
+    ...changed,
+    id,
+    title,
+    supersedes: old.id,
+    superseded_by: "",
+    valid_at: amendment.fields.valid_at ?? "",
+    created: isoSecond(),
+    updated: "",
+    deprecated: "",
+    source: writing.source ?? caller.name ?? "",
+    checked: checkedAfterWrite(knowledge.catalog, { ...old, ...changed, key, body }, refresh, caller.project),
+  };
+  const bytes = transaction.render(old, { fields, body });
+  const nowStale = watchDependents(knowledge.catalog, old, caller.project);
+  await createHub(writing, amendment.newHub);
+  const entry = await transaction.put(key, bytes, noteOf(writing, "created"));
+  await transaction.tidy("mark the old file as superseded", () =>
+    transaction.change(old, { fields: { superseded_by: id } }, noteOf(writing, "superseded")),
+  );
+  return { entry, action: "superseded", nowStale: nowStale() };
+}

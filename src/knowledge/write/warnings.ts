@@ -1,0 +1,68 @@
+import { clip } from "../../base/text.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { DEFAULT_EDGE, type Link } from "../../entry/links.ts";
+import { proseLines } from "../../entry/markdown.ts";
+import { missingBodyFields, missingKeys } from "../../entry/schema.ts";
+import { headingsOf } from "../../entry/sections.ts";
+import type { Catalog } from "../catalog.ts";
+import { successorOf } from "../chains.ts";
+import { resolveLink } from "../link-graph.ts";
+
+const FREE_FORM_TYPES = ["note", "reference"];
+const MOST_LINK_WARNINGS = 5;
+
+/** Advice on an entry that was just written. It never blocks. */
+export function warningsFor(catalog: Catalog, entry: Entry): string[] {
+  const fields = missingBodyFields(catalog.schema, entry).map((label) => `**${label}:**`);
+  const keys = missingKeys(catalog.schema, entry);
+  return [
+    ...(FREE_FORM_TYPES.includes(entry.type) ? [] : atomicityWarnings(entry.body)),
+    ...(fields.length
+      ? [`Missing body fields for a ${entry.type}: add lines that start ${fields.join(", ")}`]
+      : []),
+    ...(keys.length
+      ? [`A ${entry.type} needs ${keys.join(", ")} in its frontmatter; add it in the file.`]
+      : []),
+    ...entry.links.flatMap((link) => linkWarning(catalog, entry, link) ?? []).slice(0, MOST_LINK_WARNINGS),
+  ];
+}
+
+function atomicityWarnings(body: string): string[] {
+  const warnings: string[] = [];
+  if (!headingsOf(body).next().done)
+    warnings.push("Content has headings; one fact per entry is easier to find and correct.");
+  const paragraphs = countParagraphs(body);
+  if (paragraphs > 3)
+    warnings.push(`Content has ${paragraphs} paragraphs; keep to 3, or split it into linked entries.`);
+  const size = Buffer.byteLength(body);
+  if (size > 1024) warnings.push(`Content is over 1 KB (${size} B); split it into linked entries.`);
+  else if (size > 512) warnings.push(`Content is over 512 B (${size} B); consider trimming it.`);
+  return warnings;
+}
+
+function countParagraphs(body: string): number {
+  let count = 0;
+  let inParagraph = false;
+  for (const { text } of proseLines(body)) {
+    const hasText = text.trim() !== "";
+    if (hasText && !inParagraph) count++;
+    inParagraph = hasText;
+  }
+  return count;
+}
+
+function linkWarning(catalog: Catalog, from: Entry, link: Link): string | undefined {
+  const target = resolveLink(catalog, from, link);
+  if (!target) return `The link ${linkText(link)} points to no entry; correct it, or create its target.`;
+  const successor = successorOf(catalog, target);
+  if (successor && successor !== from)
+    return `The link ${linkText(link)} points to an entry superseded by ${successor.id}.`;
+  const { edges } = catalog.schema;
+  if (link.edge === DEFAULT_EDGE || edges.includes(link.edge)) return undefined;
+  return `The edge "${clip(link.edge, 40)}" is not in the schema; use one of ${edges.join(", ")}.`;
+}
+
+export function linkText({ kind, target }: Link): string {
+  const text = clip(target, 100);
+  return kind === "id" ? `kb://${text}` : kind === "wiki" ? `[[${text}]]` : text;
+}

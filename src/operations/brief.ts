@@ -1,0 +1,21 @@
+import { brief as compose } from "../knowledge/read/brief.ts";
+import { defineOperation } from "./operation.ts";
+import { count, text } from "./parameters.ts";
+
+export const brief = defineOperation({
+  name: "brief",
+  summary: "What to know before starting work",
+  description: () =>
+    "What to know before starting work: preferences, current decisions, recent changes and what is stale.",
+  parameters: () => ({
+    project: text("Default: this repository"),
+    max_tokens: count({ default: 800, min: 10, max: 8000 }),
+  }),
+  positional: ["project"],
+  examples: ["brief", "brief billing --max-tokens 300"],
+  effect: "reads",
+  async run(args, { knowledge, caller }) {
+    await knowledge.refresh();
+    return compose(knowledge.catalog, args, caller.project);
+  },
+});

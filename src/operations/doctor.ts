@@ -1,0 +1,30 @@
+import { examine, summarise } from "../knowledge/doctor/examine.ts";
+import { repair } from "../knowledge/doctor/repair.ts";
+import { statsOf } from "../knowledge/read/stats.ts";
+import { defineOperation } from "./operation.ts";
+import { flag } from "./parameters.ts";
+
+export const doctor = defineOperation({
+  name: "doctor",
+  summary: "Check the store, and say how to mend what is wrong",
+  description: () =>
+    "Check for broken links, duplicates, stale entries, secrets and unreadable files; each finding says how to mend it.",
+  parameters: () => ({ fix: flag("Make the safe, undoable repairs") }),
+  examples: ["doctor", "doctor --fix"],
+  effect: "writes",
+  idempotent: true,
+  writesWith: (args) => Boolean(args.fix),
+  async run({ fix }, { knowledge, caller }) {
+    await knowledge.rescan();
+    const fixed = fix ? await repair(knowledge, caller) : undefined;
+    const checks = summarise(await examine(knowledge, caller));
+    const { size, schema } = knowledge.catalog;
+    return {
+      entries_scanned: size,
+      max_degree: schema.maxDegree,
+      checks,
+      stats: await statsOf(knowledge),
+      fixed,
+    };
+  },
+});

@@ -1,0 +1,27 @@
+import { edit as change, EDIT_ACTIONS } from "../knowledge/write/edit.ts";
+import { defineOperation } from "./operation.ts";
+import { choice, required, text } from "./parameters.ts";
+import { entryId } from "./shared-parameters.ts";
+
+export const edit = defineOperation({
+  name: "edit",
+  summary: "Change part of an entry",
+  description: () =>
+    "Change part of an entry and leave the rest as it is. append with section adds at that section's end, or adds the heading.",
+  parameters: () => ({
+    entry_id: entryId,
+    action: required(choice(EDIT_ACTIONS)),
+    content: text("The new text"),
+    section: text("A heading, or a path A::B"),
+    find: text("For replace_text; must match exactly once"),
+    reason: text(),
+    expected_version: text(),
+  }),
+  positional: ["entry_id", "action", "content"],
+  examples: [
+    'edit "Release runbook" append "- Tell support first." --section Rollback',
+    "edit 3f6c1a52 replace_text 6432 --find 5433",
+  ],
+  effect: "writes",
+  run: (args, { knowledge, caller }) => change(knowledge, args, caller),
+});

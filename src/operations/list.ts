@@ -1,0 +1,53 @@
+import { sparse } from "../base/sparse.ts";
+import { isoDay } from "../base/time.ts";
+import { dateOf } from "../entry/entry.ts";
+import { byTitle } from "../knowledge/catalog.ts";
+import { successorOf } from "../knowledge/chains.ts";
+import { filterFor } from "../knowledge/filters.ts";
+import { membersOf } from "../knowledge/projects.ts";
+import { newestFirst } from "../knowledge/read/relations.ts";
+import { Staleness } from "../knowledge/staleness.ts";
+import { defineOperation } from "./operation.ts";
+import { choice, count } from "./parameters.ts";
+import { filters } from "./shared-parameters.ts";
+
+// The tool list has a size budget, and `search` describes these already.
+const undescribed = Object.fromEntries(
+  Object.entries(filters).map(([name, filter]) => [
+    name,
+    { ...filter, schema: { ...filter.schema, description: undefined } },
+  ]),
+) as typeof filters;
+
+export const list = defineOperation({
+  name: "list",
+  summary: "List entries, or projects with --entry-type hub",
+  description: () =>
+    "List entries without their content, by the same filters as search. entry_type hub lists the projects.",
+  parameters: () => ({
+    ...undescribed,
+    limit: count({ default: 50, min: 1, max: 500 }),
+    offset: count({ default: 0, min: 0 }),
+    sort: choice(["title", "recent"]),
+  }),
+  examples: ["list --entry-type hub", "list --stale --project billing", "list --resource src/db/pool.ts"],
+  effect: "reads",
+  async run(args, { knowledge, caller }) {
+    await knowledge.refresh();
+    const { catalog } = knowledge;
+    const all = [...catalog.all().filter(filterFor(catalog, args, caller.project))];
+    const sorted = args.sort === "recent" ? newestFirst(all) : all.sort(byTitle);
+    const staleness = new Staleness(catalog, caller.project);
+    const entries = sorted.slice(args.offset, args.offset + args.limit).map((entry) => {
+      const { id, title, tags, type, part_of, deprecated } = entry;
+      const details = sparse({
+        members: catalog.isHub(entry) && membersOf(catalog, entry).length,
+        stale: staleness.of(entry),
+        superseded_by: successorOf(catalog, entry)?.id,
+        deprecated,
+      });
+      return { id, title, tags, type, part_of, date: isoDay(dateOf(entry)), ...details };
+    });
+    return { count: entries.length, total: all.length, entries };
+  },
+});

@@ -1,0 +1,49 @@
+import type { Progress } from "../base/async.ts";
+import type { Schema } from "../entry/schema.ts";
+import type { Caller } from "../knowledge/caller.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { ArgumentsOf, Parameters } from "./parameters.ts";
+
+/** An open store, and what is set up around it. */
+export interface Store {
+  knowledge: Knowledge;
+  close(): Promise<void>;
+}
+
+export interface Context extends Store {
+  caller: Caller;
+  /** Set when a person waits at a terminal for the work to end. */
+  progress?: Progress;
+}
+
+/** Defined once; the tool, the subcommand, the route and the reference page all come from it. */
+export interface Operation<P extends Parameters = Parameters, R extends object = object> {
+  name: string;
+  /** One line, for people. */
+  summary: string;
+  /** For agents. Without one it is no MCP tool. */
+  description?(schema: Schema): string;
+  parameters(schema: Schema): P;
+  /** The arguments that the subcommand takes without a flag. */
+  positional?: string[];
+  /** Command lines, without the leading `inkwell`. */
+  examples: string[];
+  /** `destroys` where a change cannot be undone. */
+  effect: "reads" | "writes" | "destroys";
+  idempotent?: boolean;
+  /** It talks to other machines. */
+  openWorld?: boolean;
+  /** For an operation that writes only with certain arguments. */
+  writesWith?(args: ArgumentsOf<P>): boolean;
+  /** Whether this store offers it; every store does by default. */
+  isOffered?(store: Store): boolean;
+  run(args: ArgumentsOf<P>, context: Context): Promise<R>;
+}
+
+export type ResultOf<O extends { run(...args: never[]): Promise<object> }> = Awaited<ReturnType<O["run"]>>;
+
+export function defineOperation<P extends Parameters, R extends object>(
+  operation: Operation<P, R>,
+): Operation<P, R> {
+  return operation;
+}

@@ -1,0 +1,34 @@
+import { sparse } from "../base/sparse.ts";
+import { isCurrent } from "../knowledge/chains.ts";
+import { schemaFindings } from "../knowledge/doctor/schema-checks.ts";
+import { defineOperation } from "./operation.ts";
+
+export const rebuild = defineOperation({
+  name: "rebuild",
+  summary: "Read every file again, and make the missing vectors",
+  description: () => "Read every file again. Rarely needed: changes to files show by themselves.",
+  parameters: () => ({}),
+  examples: ["rebuild"],
+  effect: "writes",
+  idempotent: true,
+  async run(_, { knowledge, progress }) {
+    const { catalog, search } = knowledge;
+    await knowledge.rescan(true);
+    await search.update();
+    // A server goes on in the background; a command has to finish before it ends.
+    if (!knowledge.options.longLived) await search.embedAll(progress);
+    await knowledge.save(true);
+    const warnings: Record<string, number> = {};
+    for (const entry of catalog.all().filter((candidate) => isCurrent(catalog, candidate))) {
+      for (const [kind] of schemaFindings(catalog, entry)) warnings[kind] = (warnings[kind] ?? 0) + 1;
+    }
+    return {
+      success: true,
+      entries_indexed: catalog.size,
+      ...sparse({
+        schema_warnings: Object.keys(warnings).length > 0 && warnings,
+        pending_embeddings: search.pending,
+      }),
+    };
+  },
+});

@@ -1,0 +1,45 @@
+import { clip } from "../base/text.ts";
+import type { Schema } from "../entry/schema.ts";
+import { remember as write } from "../knowledge/write/remember.ts";
+import { defineOperation } from "./operation.ts";
+import { choice, flag, list, text } from "./parameters.ts";
+
+function bodyFields({ types }: Schema): string {
+  const described = [...types]
+    .filter(([, { body }]) => body.length)
+    .map(([name, { body }]) => `${name}: ${body.join(", ")}`);
+  return described.length
+    ? ` Start lines with the type's fields, as **Field:** text. ${clip(described.join("; "), 1200)}.`
+    : "";
+}
+
+export const remember = defineOperation({
+  name: "remember",
+  summary: "Store a fact, or update one",
+  description: (schema) =>
+    `Store one fact that the code cannot tell. A new entry needs title, content and entry_type. entry_id, or the same title, updates: omitted fields stay, "" or [] clears. Link with [[Title]], or [label](kb://<id>#derived or #depends-on) to be flagged when that entry changes.${bodyFields(schema)}`,
+  parameters: (schema) => ({
+    title: text("The fact in one line"),
+    content: text("Markdown, best under 512 bytes"),
+    tags: list(),
+    entry_type: choice([...schema.types.keys()]),
+    entry_id: text("The entry to update"),
+    force: flag("Create despite a duplicate"),
+    resource: text("The file or URL it is about; hub and integration need one"),
+    supersede: flag("The fact changed: keep the old entry as the past"),
+    part_of: list("Hub ids"),
+    project: text("Name; a new one is created. Default, where the type needs one: this repository"),
+    valid_at: text("ISO date it became true"),
+    source: text("Who says so"),
+    reason: text("Why, for history"),
+    expected_version: text("From recall; fails if the entry changed"),
+  }),
+  positional: ["title", "content"],
+  examples: [
+    'remember "Staging Postgres listens on 5433" "5432 belongs to the pooler." --entry-type note --tags postgres,staging',
+    'remember --entry-id 3f6c1a52 --supersede --content "It moved to 6432."',
+    'remember "Release runbook" --entry-type reference --content - < runbook.md',
+  ],
+  effect: "writes",
+  run: (args, { knowledge, caller }) => write(knowledge, args, caller),
+});

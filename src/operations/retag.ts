@@ -1,0 +1,22 @@
+import { InkwellError } from "../base/errors.ts";
+import { retag as rename } from "../knowledge/write/retag.ts";
+import { defineOperation } from "./operation.ts";
+import { required, text } from "./parameters.ts";
+
+export const retag = defineOperation({
+  name: "retag",
+  summary: "Rename or merge a tag in every entry",
+  parameters: () => ({
+    from: required(text("The tag to replace")),
+    to: text('The new tag; "" removes the old one'),
+  }),
+  positional: ["from", "to"],
+  examples: ["retag pg postgres"],
+  effect: "writes",
+  idempotent: true,
+  run({ from, to }, { knowledge, caller, progress }) {
+    if (to === undefined)
+      throw new InkwellError("invalid", 'retag needs to; pass the new tag, or "" to remove the old one.');
+    return rename(knowledge, { from, to }, caller, progress);
+  },
+});

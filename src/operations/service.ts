@@ -1,0 +1,76 @@
+import type { Progress } from "../base/async.ts";
+import { InkwellError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import type { Schema } from "../entry/schema.ts";
+import type { Caller } from "../knowledge/caller.ts";
+import { OPERATIONS } from "./index.ts";
+import type { Operation, Store } from "./operation.ts";
+import { inputSchemaOf, parseArguments } from "./parameters.ts";
+
+export type Tool = ReturnType<typeof toolOf>;
+
+/** The operations as a door sees them, whether the store is here or behind a server. */
+export interface Service {
+  tools(): Promise<Tool[]>;
+  /** Rejects with an `InkwellError`, or with a system error that `toFailure` explains. */
+  call(name: string, args: unknown, caller: Caller): Promise<object>;
+  close(): Promise<void>;
+}
+
+export interface ServiceOptions {
+  progress?: Progress;
+  /** Runs before each call that would write, and throws to refuse it. */
+  beforeWrite?(): void;
+}
+
+// Agents are told to use these unasked, so their schemas must not wait for a look-up.
+const ALWAYS_LOADED = ["search", "remember"];
+
+export function localService(store: Store, { progress, beforeWrite }: ServiceOptions = {}): Service {
+  const { schema } = store.knowledge.catalog;
+  const offered = OPERATIONS.filter((operation) => operation.isOffered?.(store) ?? true);
+  return {
+    tools: async () =>
+      offered.filter(({ description }) => description).map((operation) => toolOf(operation, schema)),
+    async call(name, given, caller) {
+      const operation = offered.find((candidate) => candidate.name === name);
+      if (!operation) {
+        const names = offered.map((known) => known.name).join(", ");
+        throw new InkwellError(
+          "not_found",
+          `There is no operation "${clip(name, 60)}" here; use one of ${names}.`,
+        );
+      }
+      const args = parseArguments(name, parametersOf(operation, schema), given);
+      if (operation.writesWith?.(args) ?? operation.effect !== "reads") beforeWrite?.();
+      return operation.run(args, { ...store, caller, progress });
+    },
+    close: () => store.close(),
+  };
+}
+
+const built = new WeakMap<Schema, Map<Operation, ReturnType<Operation["parameters"]>>>();
+
+/** Building the checks costs more than a search does, so it is done once for each schema. */
+function parametersOf(operation: Operation, schema: Schema) {
+  const known = built.get(schema) ?? new Map();
+  built.set(schema, known);
+  if (!known.has(operation)) known.set(operation, operation.parameters(schema));
+  return known.get(operation) as ReturnType<Operation["parameters"]>;
+}
+
+function toolOf(operation: Operation, schema: Schema) {
+  const { name, effect, idempotent = effect === "reads", openWorld = false } = operation;
+  return {
+    name,
+    description: operation.description?.(schema),
+    inputSchema: inputSchemaOf(parametersOf(operation, schema)),
+    annotations: {
+      readOnlyHint: effect === "reads",
+      destructiveHint: effect === "destroys",
+      idempotentHint: idempotent,
+      openWorldHint: openWorld,
+    },
+    ...(ALWAYS_LOADED.includes(name) && { _meta: { "anthropic/alwaysLoad": true } }),
+  };
+}
