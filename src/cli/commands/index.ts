@@ -1,0 +1,19 @@
+import type { Command } from "../command.ts";
+import { AGENT_COMMANDS } from "./agents.ts";
+import { BACKUP_COMMANDS } from "./backup.ts";
+import { SERVER_COMMANDS } from "./server.ts";
+import { TRANSFER_COMMANDS } from "./transfer.ts";
+
+/** The subcommands that are not operations. */
+const COMMANDS: Command[] = [...SERVER_COMMANDS, ...AGENT_COMMANDS, ...TRANSFER_COMMANDS, ...BACKUP_COMMANDS];
+
+export async function findCommand(name: string): Promise<Command | undefined> {
+  return (
+    COMMANDS.find((command) => command.name === name) ??
+    (await import("../operation-commands.ts")).operationCommands(name)[0]
+  );
+}
+
+export async function allCommands(): Promise<Command[]> {
+  return [...(await import("../operation-commands.ts")).operationCommands(), ...COMMANDS];
+}

@@ -1,0 +1,87 @@
+import { text as readAll } from "node:stream/consumers";
+import { InkwellError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import { BUILT_IN_SCHEMA } from "../entry/schema.ts";
+import { OPERATIONS } from "../operations/index.ts";
+import type { Operation } from "../operations/operation.ts";
+import { type Parameters, type PropertySchema, splitList } from "../operations/parameters.ts";
+import { filters } from "../operations/shared-parameters.ts";
+import { flagName } from "../settings/flags.ts";
+import { localCaller, openService } from "../wiring/service.ts";
+import type { Command, Invocation, Option } from "./command.ts";
+import { readable } from "./readable.ts";
+import { printableDeep, progressBar } from "./terminal.ts";
+
+/** Each operation as a subcommand; with `name`, only that one. */
+export function operationCommands(name?: string): Command[] {
+  return OPERATIONS.filter((operation) => !name || operation.name === name).map((operation) => {
+    const { summary, examples, positional = [] } = operation;
+    const parameters = operation.parameters(BUILT_IN_SCHEMA);
+    const options = Object.entries(parameters).map(([key, { schema }]) => [
+      flagName(key),
+      optionOf(key, schema, operation),
+    ]);
+    return {
+      name: operation.name,
+      summary,
+      examples,
+      usage: positional.map((key) => (parameters[key]?.required ? `<${key}>` : `[${key}]`)).join(" "),
+      options: Object.fromEntries(options),
+      run: (invocation) => run(operation, parameters, invocation),
+    };
+  });
+}
+
+function optionOf(key: string, schema: PropertySchema, { name }: Operation): Option {
+  const placeholders = { string: "text", integer: "n", array: "a,b", boolean: undefined };
+  const description =
+    schema.description ?? (name === "list" ? (filters as Parameters)[key]?.schema.description : undefined);
+  const help = [
+    description,
+    schema.default && `default ${schema.default}`,
+    key === "content" && "- reads stdin",
+  ];
+  return {
+    placeholder: schema.enum?.join("|") ?? placeholders[schema.type],
+    help: help.filter(Boolean).join("; "),
+  };
+}
+
+async function run(operation: Operation, parameters: Parameters, invocation: Invocation): Promise<undefined> {
+  const args = await argumentsOf(operation, parameters, invocation);
+  // On a read `--project` is the filter, where a wrong name should be an error and no new project.
+  const isFilter = operation.effect === "reads" && invocation.flags.has("project") && "project" in parameters;
+  const caller = localCaller({ ...invocation.settings, ...(isFilter && { project: undefined }) }, "cli");
+  const service = await openService(invocation.settings, { longLived: false, progress: progressBar() });
+  try {
+    const result = await service.call(operation.name, args, caller);
+    await invocation.print(result, () => readable(operation.name, printableDeep(result)));
+  } finally {
+    await service.close();
+  }
+}
+
+async function argumentsOf(
+  { name, positional = [] }: Operation,
+  parameters: Parameters,
+  { flags, positionals }: Invocation,
+) {
+  const args: Record<string, unknown> = {};
+  for (const [key, { schema }] of Object.entries(parameters)) {
+    const values = flags.get(flagName(key));
+    if (values) args[key] = schema.type === "array" ? values.flatMap(splitList) : values.at(-1);
+  }
+  const open = positional.filter((key) => !(key in args));
+  const values = open[0] === "query" && positionals.length ? [positionals.join(" ")] : positionals;
+  for (const [i, value] of values.entries()) {
+    const key = open[i];
+    if (!key)
+      throw new InkwellError(
+        "invalid",
+        `"${clip(value, 60)}" is one argument too many; quote text that has spaces, or see "inkwell ${name} --help".`,
+      );
+    args[key] = value;
+  }
+  if (args.content === "-") args.content = (await readAll(process.stdin)).replace(/^\ufeff|\r?\n$/g, "");
+  return args;
+}

@@ -1,0 +1,186 @@
+import { plural } from "../base/text.ts";
+import type { Stale } from "../knowledge/staleness.ts";
+import type { brief } from "../operations/brief.ts";
+import type { doctor } from "../operations/doctor.ts";
+import type { forget } from "../operations/forget.ts";
+import type { history } from "../operations/history.ts";
+import type { list } from "../operations/list.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import type { recall } from "../operations/recall.ts";
+import type { remember } from "../operations/remember.ts";
+import type { search } from "../operations/search.ts";
+import type { tags } from "../operations/tags.ts";
+import { bold, dim, green, indent, table, yellow } from "./terminal.ts";
+
+type Maybe = string | false | 0 | undefined;
+const lines = (...parts: Maybe[]) => parts.filter(Boolean).join("\n");
+const blocks = (...parts: Maybe[]) => parts.filter(Boolean).join("\n\n");
+const facts = (...parts: Maybe[]) => dim(parts.filter(Boolean).join(" · "));
+const short = (id: string) => (id.length === 36 ? id.slice(0, 8) : id);
+const hashTags = (names: string[]) => names.map((tag) => `#${tag}`).join(" ");
+const nameList = (heading: string, entries?: { id: string; title: string }[]) =>
+  entries && lines(heading, ...entries.map(({ id, title }) => `  ${short(id)}  ${title}`));
+
+function retired(entry: { stale?: Stale; superseded_by?: string; deprecated?: string }): string {
+  const text = lines(
+    entry.stale &&
+      `Stale: ${entry.stale.because.map(({ title, reason }) => `"${title}" is ${reason}`).join(", ")}`,
+    entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
+    entry.deprecated && `Deprecated: ${entry.deprecated}`,
+  );
+  return text && yellow(text);
+}
+
+const VERDICTS = {
+  strong: "",
+  weak: "These match only weakly.",
+  none: "Nothing stored seems to answer this.",
+};
+
+function searchText(result: ResultOf<typeof search>): string {
+  const hits = result.results.map((hit) =>
+    lines(
+      bold(hit.title),
+      facts(
+        short(hit.id),
+        hit.type,
+        hit.project,
+        hit.section,
+        hashTags(hit.tags),
+        hit.date,
+        `score ${hit.score}`,
+      ),
+      retired(hit),
+      indent(hit.snippet),
+    ),
+  );
+  const notes = lines(
+    VERDICTS[result.match],
+    result.corrected_query && `Searched for: ${result.corrected_query}`,
+    result.unmatched_terms && `In no entry: ${result.unmatched_terms.join(", ")}`,
+    result.pending_embeddings &&
+      `${result.pending_embeddings} entries are not searchable by meaning yet; "inkwell rebuild" does that now.`,
+  );
+  return blocks(...hits, notes && yellow(notes));
+}
+
+function recallText(entry: ResultOf<typeof recall>): string {
+  const { relations } = entry;
+  const links = (arrow: string, items: typeof relations.out) =>
+    items.map(
+      ({ type, id, title, hops }) =>
+        `${hops > 1 ? "  " : ""}${arrow} ${dim(`${type} ${short(id)}`)} ${title}`,
+    );
+  const digest = "in_digest" in relations ? Object.entries(relations.in_digest) : [];
+  return blocks(
+    lines(
+      bold(entry.title),
+      facts(
+        entry.id,
+        entry.type,
+        hashTags(entry.tags),
+        entry.resource,
+        entry.path,
+        `version ${entry.version}`,
+      ),
+      retired(entry),
+      ...(entry.stale?.because.map((cause) => "diff" in cause && indent(String(cause.diff))) ?? []),
+      entry.resource_state && yellow(`${entry.resource} is ${entry.resource_state}`),
+      entry.warning && yellow(entry.warning),
+    ),
+    entry.content,
+    entry.next_offset && dim(`More with --offset ${entry.next_offset}`),
+    lines(
+      ...links("→", relations.out),
+      ...links("←", "in" in relations ? relations.in : []),
+      ...digest.map(([type, { count, sample }]) => nameList(`${type}: ${count}`, sample)),
+    ),
+  );
+}
+
+function writeText(
+  result: Pick<
+    ResultOf<typeof remember>,
+    "id" | "title" | "action" | "warnings" | "now_stale" | "suggested_links"
+  >,
+): string {
+  return lines(
+    `${green(result.action)} ${result.title} ${dim(result.id)}`,
+    ...(result.warnings?.map(yellow) ?? []),
+    nameList(yellow("Now stale:"), result.now_stale),
+    nameList("Related:", result.suggested_links),
+  );
+}
+
+function listText({ entries, count, total }: ResultOf<typeof list>): string {
+  const rows = entries.map(({ id, type, date, title, members, stale }) => [
+    short(id),
+    type,
+    date,
+    `${title}${members ? ` (${plural(members, "member")})` : ""}${stale ? yellow(" stale") : ""}`,
+  ]);
+  return lines(
+    table(rows),
+    count < total ? dim(`${count} of ${total}; see --offset and --limit`) : !count && "No entries.",
+  );
+}
+
+function historyText(result: ResultOf<typeof history>): string {
+  if ("content" in result)
+    return blocks(
+      lines(bold(result.title), facts(result.version, result.date, result.action)),
+      result.content,
+    );
+  if (!("versions" in result) || !result.versions) return writeText(result as ResultOf<typeof remember>);
+  const rows = result.versions.map((row) => [
+    row.date.slice(0, 19),
+    short(row.id),
+    row.version,
+    row.action,
+    lines(row.title) + (row.source || row.reason ? ` ${facts(row.source, row.reason)}` : ""),
+  ]);
+  return table(rows) || "No changes yet.";
+}
+
+function doctorText({ checks, ...rest }: ResultOf<typeof doctor>): string {
+  const found = Object.entries(checks).filter(([, { count }]) => count > 0);
+  const reports = found.map(([kind, { count, details = [], remedy = "" }]) =>
+    lines(yellow(`${kind}: ${count}`), indent(lines(...details, count > details.length && "…", dim(remedy)))),
+  );
+  return blocks(...reports, found.length === 0 && green("No problems found."), fieldsText(rest));
+}
+
+/** Any result, as `name: value` lines. */
+export function fieldsText(result: object): string {
+  const rows = Object.entries(result).map(([key, value]) => {
+    const name = key.replaceAll("_", " ");
+    if (typeof value !== "object" || value === null) return `${name}: ${value}`;
+    const items = Array.isArray(value)
+      ? value.map((item) => (typeof item === "object" ? Object.values(item).join("  ") : item))
+      : undefined;
+    const body = items ? items.join("\n") : fieldsText(value);
+    return body ? `${name}:\n${indent(body)}` : `${name}: none`;
+  });
+  return rows.join("\n");
+}
+
+const RENDERERS: Record<string, (result: never) => string> = {
+  search: searchText,
+  recall: recallText,
+  remember: writeText,
+  edit: writeText,
+  review: writeText,
+  list: listText,
+  history: historyText,
+  doctor: doctorText,
+  brief: ({ text }: ResultOf<typeof brief>) => text,
+  tags: (result: ResultOf<typeof tags>) =>
+    table(result.tags.map(({ tag, count }) => [String(count), tag])) || "No tags.",
+  forget: ({ id, warning, incoming }: ResultOf<typeof forget>) =>
+    lines(`${green("forgotten")} ${id}`, warning && yellow(warning), nameList("Linked from:", incoming)),
+};
+
+/** An operation's result, for a person. */
+export function readable(operation: string, result: object): string {
+  return (RENDERERS[operation] ?? fieldsText)(result as never);
+}

@@ -1,0 +1,65 @@
+import { styleText } from "node:util";
+import type { Progress } from "../base/async.ts";
+
+/** Resolves once the text has left the process, which may then exit. */
+export function write(stream: NodeJS.WriteStream, text: string): Promise<void> {
+  return new Promise((resolve) => {
+    stream.once("error", () => resolve());
+    stream.write(text, () => resolve());
+  });
+}
+
+/** Entries are other people's text: their escape sequences must not reach the terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, "\ufffd");
+}
+
+/** The same value with every string in it made printable. */
+export function printableDeep<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? printable(item) : item));
+}
+
+const paint = (style: "bold" | "dim" | "yellow" | "green") => (text: string) =>
+  process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
+
+export const bold = paint("bold");
+export const dim = paint("dim");
+export const yellow = paint("yellow");
+export const green = paint("green");
+
+export function indent(text: string, spaces = 2): string {
+  return text.replace(/^(?=.)/gm, " ".repeat(spaces));
+}
+
+/** Aligns every column but the last. */
+export function table(rows: string[][]): string {
+  const width = (column: number) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
+  const widths = rows[0]?.map((_, column) => width(column)) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+const QUIET_MS = 300;
+const BAR = 24;
+
+/** A bar on stderr, if that is a terminal and the work turns out to be long. */
+export function progressBar(): Progress | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  let nextDraw = performance.now() + QUIET_MS;
+  let drawn = false;
+  return (task, done, total) => {
+    if (done >= total && drawn) process.stderr.write("\r\x1b[K");
+    if (done >= total) drawn = false;
+    if (done >= total || performance.now() < nextDraw) return;
+    nextDraw = performance.now() + 100;
+    drawn = true;
+    const filled = Math.round((BAR * done) / total);
+    process.stderr.write(`\r\x1b[K${task} ${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${done}/${total}`);
+  };
+}

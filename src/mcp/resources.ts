@@ -1,0 +1,81 @@
+import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import { messageOf } from "../base/errors.ts";
+import type { Caller } from "../knowledge/caller.ts";
+import type { brief } from "../operations/brief.ts";
+import type { list } from "../operations/list.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import type { recall } from "../operations/recall.ts";
+import type { Service } from "../operations/service.ts";
+
+const mimeType = "text/markdown";
+const BRIEF = {
+  uri: "inkwell://brief",
+  name: "brief",
+  description: "What to know before starting work",
+  mimeType,
+};
+const PAGE = 100;
+// Some clients fetch every page when they connect, so only the newest entries are listed. Any can be read.
+const LISTED = 500;
+
+/** Offers the brief and the entries as resources, for people to attach to a conversation. */
+export function offerResources(server: Server, service: Service, caller: Caller): void {
+  server.setRequestHandler("resources/templates/list", () => ({
+    resourceTemplates: [
+      { uriTemplate: "kb://{id}", name: "entry", description: "One entry, by id or title", mimeType },
+      {
+        uriTemplate: `${BRIEF.uri}/{project}`,
+        name: "project-brief",
+        description: "The brief of a project",
+        mimeType,
+      },
+    ],
+  }));
+
+  server.setRequestHandler("resources/list", async ({ params }) => {
+    const offset = Number(params?.cursor) || 0;
+    const page = (await service.call("list", { sort: "recent", limit: PAGE, offset }, caller)) as ResultOf<
+      typeof list
+    >;
+    const entries = page.entries.map(({ id, title, type }) => ({
+      uri: `kb://${encodeURIComponent(id)}`,
+      name: title,
+      description: type,
+      mimeType,
+    }));
+    const nextCursor = offset + PAGE < Math.min(page.total, LISTED) ? String(offset + PAGE) : undefined;
+    return { resources: offset ? entries : [BRIEF, ...entries], nextCursor };
+  });
+
+  server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
+    try {
+      return { contents: [{ uri, mimeType, text: await read(uri, service, caller) }] };
+    } catch (error) {
+      throw new ResourceNotFoundError(uri, messageOf(error));
+    }
+  });
+}
+
+async function read(uri: string, service: Service, caller: Caller): Promise<string> {
+  const [, reference] = /^kb:\/\/([^#]+)/.exec(uri) ?? [];
+  if (reference) {
+    const args = { entry_id: decodeURIComponent(reference), max_tokens: 2 ** 22, relations_limit: 0 };
+    const { title, content, stale, superseded_by, deprecated } = (await service.call(
+      "recall",
+      args,
+      caller,
+    )) as ResultOf<typeof recall>;
+    const flags = [
+      superseded_by && `> Superseded by kb://${superseded_by}`,
+      deprecated && `> Deprecated: ${deprecated}`,
+      stale && `> Stale: ${stale.because.map((cause) => `"${cause.title}" is ${cause.reason}`).join(", ")}`,
+    ];
+    return [content.startsWith(`# ${title}`) || `# ${title}`, ...flags, content]
+      .filter((part) => typeof part === "string" && part)
+      .join("\n\n");
+  }
+  if (uri !== BRIEF.uri && !uri.startsWith(`${BRIEF.uri}/`))
+    throw new Error(`There is no such resource; use kb://<id> or ${BRIEF.uri}.`);
+  const project = decodeURIComponent(uri.slice(BRIEF.uri.length + 1));
+  return ((await service.call("brief", { project }, caller)) as ResultOf<typeof brief>).text;
+}

@@ -1,0 +1,48 @@
+import { PassThrough } from "node:stream";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { sleep } from "../base/async.ts";
+import { LIMITS, tooLarge } from "../base/limits.ts";
+import type { Log } from "../base/log.ts";
+import type { Caller } from "../knowledge/caller.ts";
+import type { Service } from "../operations/service.ts";
+import { createMcpServer } from "./server.ts";
+
+// Past the request limit, so that an oversized call gets its refusal and the connection lives on.
+const MOST_BUFFERED_BYTES = 16 * LIMITS.requestBytes;
+
+/** Serves until stdin ends and every call that was read has its answer. */
+export async function serveOverStdio(service: Service, caller: Caller, log: Log): Promise<void> {
+  const inFlight = new Set<Promise<unknown>>();
+  const track = <T>(work: Promise<T>) => {
+    inFlight.add(work);
+    return work.finally(() => inFlight.delete(work));
+  };
+  const tracked: Service = {
+    ...service,
+    tools: () => track(service.tools()),
+    call: async (name, args, from) => {
+      if (Buffer.byteLength(JSON.stringify(args ?? {})) > LIMITS.requestBytes)
+        throw tooLarge("The request", "4 MiB", "send less at a time");
+      return track(service.call(name, args, from));
+    },
+  };
+
+  // The SDK drops the calls in flight when its input ends, so it gets one that never does.
+  const input = new PassThrough();
+  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: MOST_BUFFERED_BYTES });
+  serveStdio(() => createMcpServer(tracked, caller), {
+    transport,
+    onerror: (error) => log("warn", error.message),
+  });
+  await new Promise((resolve) => {
+    process.stdin
+      .on("data", (chunk) => input.write(chunk))
+      .once("end", resolve)
+      .once("error", resolve);
+    process.stdout.once("error", resolve);
+  });
+  do {
+    await Promise.allSettled(inFlight);
+    await sleep(10);
+  } while (inFlight.size > 0 || input.readableLength > 0);
+}

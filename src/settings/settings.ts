@@ -1,0 +1,35 @@
+import { InkwellError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import { type Flags, flagName, type ValuesOf } from "./flags.ts";
+import { MODEL_FLAGS } from "./model.ts";
+import { SEARCH_FLAGS } from "./search.ts";
+import { SERVER_FLAGS } from "./server.ts";
+import { STORE_FLAGS } from "./store.ts";
+import { SYNC_FLAGS } from "./sync.ts";
+
+export const FLAGS = { ...STORE_FLAGS, ...SEARCH_FLAGS, ...MODEL_FLAGS, ...SERVER_FLAGS, ...SYNC_FLAGS };
+
+export type Settings = ValuesOf<typeof FLAGS>;
+
+/** `given` holds the command line's flags by name, without their dashes. */
+export function readSettings(
+  given: ReadonlyMap<string, string[]>,
+  env: Record<string, string | undefined>,
+): Settings {
+  const entries = Object.entries(FLAGS as Flags).map(([key, flag]) => {
+    const name = flagName(key);
+    const suffix = name.replaceAll("-", "_").toUpperCase();
+    const variable = [`INKWELL_${suffix}`, `ENGRAM_${suffix}`].find((candidate) => env[candidate]);
+    const typed = given.get(name)?.at(-1);
+    const text = typed ?? (variable && env[variable]);
+    const value = text === undefined ? flag.fallback : flag.parse(text);
+    if (text !== undefined && value === undefined) {
+      throw new InkwellError(
+        "invalid",
+        `${typed === undefined ? variable : `--${name}`} cannot be "${clip(text, 60)}"; pass ${flag.expected}.`,
+      );
+    }
+    return [key, value];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,59 @@
+import { statSync } from "node:fs";
+import type { Progress } from "../base/async.ts";
+import { InkwellError } from "../base/errors.ts";
+import { type Log, stderrLog } from "../base/log.ts";
+import type { Embedder } from "../embed/embedder.ts";
+import type { Schema } from "../entry/schema.ts";
+import { Knowledge } from "../knowledge/knowledge.ts";
+import type { Store } from "../operations/operation.ts";
+import type { Settings } from "../settings/settings.ts";
+import { layoutOf } from "../store/layout.ts";
+import { loadSchema } from "../store/schema-file.ts";
+import { createBackend } from "./backend.ts";
+import { createEmbedder } from "./embedder.ts";
+
+export interface OpenOptions {
+  /** A server watches the folder and embeds in the background; a single command does neither. */
+  longLived: boolean;
+  progress?: Progress;
+  log?: Log;
+  /** What the stores of one process have in common; by default each makes its own. */
+  common?: { schema: Schema; embedder: Embedder | undefined };
+}
+
+/** Checks the settings and wires a store. It reads no entry, so a handshake need not wait for it. */
+export async function openStore(
+  settings: Settings,
+  { common, log = stderrLog, ...options }: OpenOptions,
+): Promise<Store> {
+  const { dataPath, entriesPath, fileNames, allowSecrets, queryLog } = settings;
+  refuseNonFolder("--data-path", dataPath, true);
+  if (entriesPath) refuseNonFolder("--entries-path", entriesPath, false);
+  const layout = layoutOf(dataPath, entriesPath);
+  const { schema, embedder } = common ?? {
+    schema: await loadSchema(dataPath),
+    embedder: await createEmbedder(settings),
+  };
+  const parts = await createBackend(settings, layout, embedder);
+  const knowledge = new Knowledge({
+    ...options,
+    ...parts,
+    layout,
+    schema,
+    embedder,
+    fileNames,
+    allowSecrets,
+    queryLog,
+    log,
+  });
+  return { knowledge, close: () => knowledge.close() };
+}
+
+function refuseNonFolder(flag: string, path: string, mayBeAbsent: boolean): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats ? stats.isDirectory() : mayBeAbsent) return;
+  throw new InkwellError(
+    "invalid",
+    `${flag} ${path} ${stats ? "is not a folder" : "does not exist"}; pass the path of a folder.`,
+  );
+}

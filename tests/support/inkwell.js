@@ -1,0 +1,134 @@
+import { spawn } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { Client as ModernClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
+import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+export const ROOT = join(import.meta.dirname, "../..");
+export const BINARY = join(ROOT, "dist/inkwell");
+export const DENO = [join(ROOT, "node_modules/.bin/deno"), "run", "-A", join(ROOT, "src/main.ts")];
+/** For tests that do not search by meaning: it saves loading the model. */
+export const NO_MODEL = ["--embedding-provider", "none"];
+
+const cleanups = [];
+
+/** Runs after the current test, last added first. */
+export function afterTest(cleanup) {
+  cleanups.push(cleanup);
+}
+
+export async function runCleanups() {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+}
+
+export function tempFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "inkwell-test-")));
+  afterTest(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A folder of public data that is kept outside the project; nothing where it is absent, and the test skips. */
+export function outsideData(path) {
+  const folder = join(process.env.INKWELL_TEST_DATA ?? join(ROOT, "../shared/data"), path);
+  if (existsSync(folder)) return folder;
+  console.warn(`Skipping the tests that need ${path}: set INKWELL_TEST_DATA to the folder that holds it.`);
+  return undefined;
+}
+
+export function writeFiles(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+}
+
+/** Every file under a folder, by relative path. As latin1, equal text means equal bytes. */
+export function readFiles(folder, encoding = "utf8") {
+  const found = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
+  const paths = found.filter((item) => item.isFile()).map((item) => join(item.parentPath, item.name));
+  return Object.fromEntries(
+    paths.sort().map((path) => [relative(folder, path), readFileSync(path, encoding)]),
+  );
+}
+
+/** The environment without the settings of whoever runs the tests. */
+export function cleanEnv(extra = {}) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(INKWELL_|ENGRAM_|CLAUDE_|GIT_DIR|OPENAI_)/.test(name),
+  );
+  return { ...Object.fromEntries(inherited), ...extra };
+}
+
+/** Runs a command line to its end. */
+export function run(args, { command = [BINARY], cwd = tmpdir(), env, input = "" } = {}) {
+  const child = spawn(command[0], [...command.slice(1), ...args], { cwd, env: cleanEnv(env) });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"])
+    child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+  child.stdin.on("error", () => {}).end(input);
+  return new Promise((resolve, reject) =>
+    child.on("error", reject).on("close", (status) => resolve({ ...output, status })),
+  );
+}
+
+/** Starts a stdio server and connects an official client: 1.x, or with `modern` 2 at protocol 2026-07-28. */
+export async function connect(args, { command = [BINARY], cwd = tmpdir(), env, modern = false } = {}) {
+  const launch = { command: command[0], args: [...command.slice(1), ...args], cwd, env: cleanEnv(env) };
+  const info = { name: "test-client", version: "1.0.0" };
+  const client = modern
+    ? new ModernClient(info, { versionNegotiation: { mode: { pin: "2026-07-28" } } })
+    : new LegacyClient(info);
+  const transport = modern ? new ModernTransport(launch) : new LegacyTransport(launch);
+  await client.connect(transport);
+  afterTest(() => client.close());
+  return { ...callsOf(client), pid: transport.pid };
+}
+
+/** `call` expects success and `refusal` a failure; both return the parsed JSON. `attempt` takes either. */
+export function callsOf(client) {
+  const attempt = async (name, args = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: args });
+    return { failed: Boolean(isError), value: JSON.parse(content[0].text) };
+  };
+  const expecting = (failure) => async (name, args) => {
+    const { failed, value } = await attempt(name, args);
+    if (failed !== failure)
+      throw new Error(`${name} ${failed ? "failed" : "did not fail"}: ${JSON.stringify(value)}`);
+    return value;
+  };
+  const call = expecting(false);
+  const note = (title, content, more) => call("remember", { title, content, entry_type: "note", ...more });
+  return { client, attempt, call, refusal: expecting(true), note, close: () => client.close() };
+}
+
+/** A new store holding `files`, with a server on it. It has no model unless `model` is set. */
+export async function openStore({ files = {}, flags = [], model = false, ...options } = {}) {
+  const data = tempFolder();
+  const entries = join(data, "entries");
+  writeFiles(entries, files);
+  const args = ["--data-path", data, ...(model ? [] : NO_MODEL), ...flags];
+  return { data, entries, args, ...(await connect(args, options)) };
+}
+
+/** Retries until `check` stops throwing. */
+export async function eventually(check, patience = 20_000) {
+  for (const deadline = Date.now() + patience; ; await Bun.sleep(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
