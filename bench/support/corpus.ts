@@ -1,0 +1,90 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { uuidFrom } from "../../src/base/hash.ts";
+import { BUNDLED_MODEL } from "../../src/embed/bundled-model.ts";
+import { normalise } from "../../src/embed/embedder.ts";
+import { OnnxEmbedder } from "../../src/embed/onnx-embedder.ts";
+import { renderNew } from "../../src/entry/render.ts";
+import { readAsset } from "../../src/runtime/assets.ts";
+import { textsToEmbed } from "../../src/search/passages.ts";
+import { quantise, type Vector } from "../../src/search/vector.ts";
+import { VectorCache } from "../../src/search/vector-cache.ts";
+
+export interface Note {
+  id: string;
+  title: string;
+  tags: string[];
+  type: string;
+  part_of?: string[];
+  body: string;
+}
+
+/** Numbers in [0, 1), the same for the same seed. */
+export function seededRandom(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    let bits = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
+    bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
+    return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
+  };
+}
+
+/** English words by Zipf's law. The model's vocabulary lists them by frequency, so no outside data is needed. */
+export function wordSource(seed: number): (count: number) => string {
+  const { vocab } = JSON.parse(readAsset(BUNDLED_MODEL.tokenizer.asset).toString()).model;
+  const words = Object.keys(vocab).filter((word) => /^[a-z]{2,}$/.test(word));
+  const random = seededRandom(seed);
+  return (count) =>
+    Array.from({ length: count }, () => words[Math.floor(words.length ** random()) - 1]).join(" ");
+}
+
+/** Notes of 40 to 140 words; one in twenty is five times as long. */
+export function makeNotes(count: number, seed = 1): Note[] {
+  const [words, random] = [wordSource(seed), seededRandom(seed + 1)];
+  return Array.from({ length: count }, (_, i) => {
+    const sentences = Math.floor(4 + random() * 11) * (i % 20 === 19 ? 5 : 1);
+    const body = Array.from({ length: sentences }, () => `${words(10)}.`).join(" ");
+    return {
+      id: uuidFrom(`note ${seed} ${i}`),
+      title: words(6),
+      tags: [`topic-${i % 50}`],
+      type: "note",
+      body,
+    };
+  });
+}
+
+/** Queries of 3 to 10 neighbouring words, each from one of the notes. */
+export function makeQueries(notes: Note[], count: number, seed = 1): string[] {
+  const random = seededRandom(seed + 2);
+  return Array.from({ length: count }, () => {
+    const words = notes[Math.floor(random() * notes.length)]?.body.replaceAll(".", "").split(" ") ?? [];
+    const start = Math.floor(random() * (words.length - 10));
+    return words.slice(start, start + 3 + Math.floor(random() * 8)).join(" ");
+  });
+}
+
+/** Writes the notes as Inkwell would have. */
+export function writeNotes(entriesFolder: string, notes: Note[]): void {
+  mkdirSync(entriesFolder, { recursive: true });
+  for (const { body, ...fields } of notes) {
+    writeFileSync(
+      join(entriesFolder, `${fields.id}.md`),
+      renderNew({ ...fields, created: "2026-03-02T09:14:00Z" }, body),
+    );
+  }
+}
+
+/** Fills the vector cache with random vectors: they cost a search what real ones do, without the hour of embedding. */
+export function cacheRandomVectors(dataPath: string, notes: Note[]): void {
+  const cache = new VectorCache(join(dataPath, "index"), new OnnxEmbedder().id);
+  const random = seededRandom(7);
+  const vector = () => {
+    const values = new Float32Array(384);
+    for (let i = 0; i < values.length; i++) values[i] = random() - 0.5;
+    return quantise(normalise(values));
+  };
+  cache.put(notes.flatMap(textsToEmbed).map((text): [string, Vector] => [text, vector()]));
+  cache.close();
+}
