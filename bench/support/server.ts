@@ -26,9 +26,10 @@ export class StdioServer {
       env: { ...process.env, ...env },
       stdio: ["pipe", "pipe", "ignore"],
     });
-    this.#exited = new Promise((resolve) => this.#child.once("exit", resolve)).then(() => {
+    this.#exited = new Promise((resolve) => this.#child.once("close", resolve)).then(() => {
       for (const settle of this.#waiting.values()) settle({ error: { message: `${program} exited` } });
     });
+    this.#child.stdin?.on("error", () => {});
     createInterface({ input: this.#child.stdout as NodeJS.ReadableStream }).on("line", (line) => {
       const reply = JSON.parse(line) as Reply;
       this.#waiting.get(reply.id ?? -1)?.(reply);
