@@ -7,34 +7,57 @@ import type { Layout } from "../store/layout.ts";
 import type { Catalog } from "./catalog.ts";
 
 // Raise the number whenever the same bytes would now parse to another entry.
-const FORMAT = `inkwell ${VERSION} catalog 1`;
-// In parts, since no runtime holds a string of much over 500 MB.
-const PART_CHARACTERS = 2_000_000;
+const FORMAT = `inkwell ${VERSION} catalog 2`;
+// In chunks, since no runtime holds a string of much over 500 MB.
+const CHUNK_CHARACTERS = 2_000_000;
+
+// A chunk is three parts: its entries as JSON, each with the length of its body in the body's place;
+// the bodies' encoding; and the bodies as one text. Slicing that text costs a tenth of parsing it.
+type Stored = Omit<Entry, "body"> & { body: number | string };
 
 const pathOf = (layout: Layout) => join(layout.index, "catalog.bin");
 
-/** False if there is no usable snapshot. */
-export async function loadSnapshot(layout: Layout, catalog: Catalog): Promise<boolean> {
-  const parts = readCacheFile(pathOf(layout), FORMAT);
-  for (const part of parts ?? []) {
-    await inSlices(JSON.parse(part.toString()) as Entry[], (entry) => catalog.set(entry));
+/** Does nothing if there is no usable snapshot. */
+export async function loadSnapshot(layout: Layout, catalog: Catalog): Promise<void> {
+  const parts = readCacheFile(pathOf(layout), FORMAT) ?? [];
+  while (parts.length > 0) {
+    const [entries, encoding, bodies] = parts.splice(0, 3) as [Buffer, Buffer, Buffer];
+    const text = bodies.toString(encoding.toString() as BufferEncoding);
+    let at = 0;
+    await inSlices(JSON.parse(entries.toString()) as Stored[], (entry) => {
+      const start = at;
+      at += entry.body as number;
+      entry.body = text.slice(start, at);
+      catalog.set(entry as Entry);
+    });
   }
-  return parts !== undefined;
 }
 
 export function saveSnapshot(layout: Layout, catalog: Catalog): void {
   writeCacheFile(pathOf(layout), FORMAT, partsOf(catalog));
 }
 
-function* partsOf(catalog: Catalog): Generator<string> {
-  let part: Entry[] = [];
-  let size = 0;
-  for (const entry of catalog.all()) {
-    part.push(entry);
-    size += entry.body.length + 300;
-    if (size < PART_CHARACTERS) continue;
-    yield JSON.stringify(part);
-    [part, size] = [[], 0];
+function* partsOf(catalog: Catalog): Generator<string | Buffer> {
+  // Apart, because one wide character doubles the memory of the whole string that holds it.
+  const groups = Map.groupBy(catalog.all(), ({ body }) =>
+    /[\u0100-\uffff]/.test(body) ? "utf16le" : "latin1",
+  );
+  for (const [encoding, entries] of groups) {
+    for (const chunk of chunksOf(entries)) {
+      yield JSON.stringify(chunk.map((entry): Stored => ({ ...entry, body: entry.body.length })));
+      yield encoding;
+      yield Buffer.from(chunk.map(({ body }) => body).join(""), encoding);
+    }
   }
-  yield JSON.stringify(part);
+}
+
+function* chunksOf(entries: Entry[]): Generator<Entry[]> {
+  let start = 0;
+  let size = 0;
+  for (const [i, { body }] of entries.entries()) {
+    size += body.length + 300;
+    if (size < CHUNK_CHARACTERS && i < entries.length - 1) continue;
+    yield entries.slice(start, i + 1);
+    [start, size] = [i + 1, 0];
+  }
 }
