@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { BunPlugin } from "bun";
+import { buildDashboard } from "./scripts/build-dashboard.ts";
 import { fetchModel } from "./scripts/fetch-model.ts";
 import { nativeAssets, WASM_ASSET } from "./src/embed/onnx-assets.ts";
 import { sourcePathOf } from "./src/runtime/assets.ts";
@@ -20,7 +21,12 @@ function embed(assets: string[]): BunPlugin {
 
 const source = join(import.meta.dirname, "src");
 const outfile = join(import.meta.dirname, "dist", "inkwell");
-const assets = [...(await fetchModel()), WASM_ASSET, ...nativeAssets(process.platform, process.arch)];
+const assets = [
+  ...(await fetchModel()),
+  ...(await buildDashboard()),
+  WASM_ASSET,
+  ...nativeAssets(process.platform, process.arch),
+];
 
 await Bun.build({
   entrypoints: [join(source, "main.ts"), join(source, "embed/worker.ts")],

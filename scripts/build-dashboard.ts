@@ -1,0 +1,25 @@
+import { rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { sourcePathOf } from "../src/runtime/assets.ts";
+
+const ENTRY_POINTS = ["main.tsx", "graph/layout-worker.ts"];
+
+/** Bundles the dashboard into `.assets/dashboard/`, and returns its asset names. */
+export async function buildDashboard(): Promise<string[]> {
+  const outdir = sourcePathOf("dashboard");
+  rmSync(outdir, { recursive: true, force: true });
+  const source = join(import.meta.dirname, "../src/dashboard");
+  const { outputs } = await Bun.build({
+    entrypoints: ENTRY_POINTS.map((name) => join(source, name)),
+    outdir,
+    target: "browser",
+    format: "esm",
+    splitting: true,
+    minify: true,
+    define: { "process.env.NODE_ENV": '"production"' },
+    naming: { entry: "[name].[ext]", chunk: "chunk-[hash].[ext]", asset: "[name].[ext]" },
+  });
+  return outputs.map(({ path }) => `dashboard/${basename(path)}`);
+}
+
+if (import.meta.main) await buildDashboard();

@@ -1,0 +1,50 @@
+import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
+
+export interface LayoutRequest {
+  nodes: { x: number; y: number; radius: number }[];
+  /** By index into `nodes`. */
+  links: { source: number; target: number }[];
+  /** From 1 for a new graph down to nearly 0 for a small change to a settled one. */
+  heat: number;
+}
+
+export interface LayoutStep {
+  /** x and y of each node in turn. */
+  positions: Float32Array;
+  isSettled: boolean;
+}
+
+const REPORT_EVERY_MS = 120;
+const LARGE = 1500;
+
+addEventListener("message", ({ data: { nodes, links, heat } }: MessageEvent<LayoutRequest>) => {
+  const isLarge = nodes.length > LARGE;
+  const isSmall = nodes.length < 100;
+  const simulation = forceSimulation(nodes)
+    .stop()
+    .alpha(heat)
+    .alphaMin(isLarge ? 0.02 : 0.003)
+    .alphaDecay(isLarge ? 0.045 : 0.02)
+    .force("links", forceLink(links).distance(isSmall ? 80 : 36))
+    .force(
+      "charge",
+      forceManyBody()
+        .strength(isSmall ? -320 : -70)
+        .theta(isLarge ? 1.4 : 0.9),
+    )
+    .force("x", forceX().strength(0.04))
+    .force("y", forceY().strength(0.08));
+  if (!isLarge)
+    simulation.force(
+      "collide",
+      forceCollide<(typeof nodes)[number]>(({ radius }) => radius + 4),
+    );
+
+  for (let isSettled = false; !isSettled; ) {
+    const deadline = performance.now() + REPORT_EVERY_MS;
+    do isSettled = simulation.tick().alpha() < simulation.alphaMin();
+    while (!isSettled && performance.now() < deadline);
+    const positions = Float32Array.from(nodes.flatMap(({ x, y }) => [x, y]));
+    postMessage({ positions, isSettled } satisfies LayoutStep, { transfer: [positions.buffer] });
+  }
+});
