@@ -14,8 +14,8 @@ export class MultiMap<K, V extends object> {
       this.#map.delete(key);
   }
 
-  has(key: K): boolean {
-    return this.#map.has(key);
+  values(): V[] {
+    return [...this.#map.keys()].flatMap((key) => this.get(key));
   }
 
   get(key: K): V[] {

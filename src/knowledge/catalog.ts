@@ -6,8 +6,11 @@ import type { Link } from "../entry/links.ts";
 import { rulesOf, type Schema } from "../entry/schema.ts";
 import { splitKey } from "../store/entry-files.ts";
 
+export const SHORTEST_PREFIX = 4;
+
 /** What each lookup files an entry under. */
 const LOOKUPS = {
+  claimStart: (entry: Entry) => [entry.claim.slice(0, SHORTEST_PREFIX)],
   title: (entry: Entry) => [fold(entry.title)],
   alias: (entry: Entry) => entry.aliases?.map(fold),
   fileName: (entry: Entry) => [fold(fileStem(entry.key))],
@@ -68,6 +71,15 @@ export class Catalog {
       this.#lookups.set(lookup, index);
     }
     return index.get(name);
+  }
+
+  withIdPrefix(prefix: string): Entry[] {
+    if (prefix.length < SHORTEST_PREFIX) return [];
+    const found = new Set([
+      ...this.find("claimStart", prefix.slice(0, SHORTEST_PREFIX)),
+      ...this.#outranked.values(),
+    ]);
+    return [...found].filter(({ id }) => id.startsWith(prefix));
   }
 
   isHub(entry: Entry): boolean {

@@ -7,7 +7,6 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { createRequire } from "node:module";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -15,15 +14,9 @@ import { embedded } from "./embedded.ts";
 
 export const isCompiled = embedded !== undefined;
 
-/**
- * Where an asset lies in a checkout. A name is `npm/<package>/<file>` for a dependency's file, or
- * else a path under `.assets/`, which the build fills.
- */
+/** Where an asset lies in a checkout or in the npm package. The build fills that folder. */
 export function sourcePathOf(name: string): string {
-  const [, dependency, file] = /^npm\/([^/]+)\/(.+)$/.exec(name) ?? [];
-  if (!dependency || !file) return fileURLToPath(new URL(`../../.assets/${name}`, import.meta.url));
-  // Both ONNX Runtime packages keep their entry point one folder below their root.
-  return join(dirname(createRequire(import.meta.url).resolve(dependency)), "..", file);
+  return fileURLToPath(new URL(`../../.assets/${name}`, import.meta.url));
 }
 
 export function readAsset(name: string): Buffer {

@@ -1,11 +1,18 @@
 import type { Command } from "../command.ts";
+import { aboutCommands } from "./about.ts";
 import { AGENT_COMMANDS } from "./agents.ts";
 import { BACKUP_COMMANDS } from "./backup.ts";
 import { SERVER_COMMANDS } from "./server.ts";
 import { TRANSFER_COMMANDS } from "./transfer.ts";
 
 /** The subcommands that are not operations. */
-const COMMANDS: Command[] = [...SERVER_COMMANDS, ...AGENT_COMMANDS, ...TRANSFER_COMMANDS, ...BACKUP_COMMANDS];
+const COMMANDS: Command[] = [
+  ...SERVER_COMMANDS,
+  ...AGENT_COMMANDS,
+  ...TRANSFER_COMMANDS,
+  ...BACKUP_COMMANDS,
+  ...aboutCommands(allCommands),
+];
 
 export async function findCommand(name: string): Promise<Command | undefined> {
   return (
