@@ -1,6 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 
 // Layout: parts, each [length u32][crc32 u32][bytes][padding to 8], the first being the format's
@@ -35,6 +44,7 @@ export function writeCacheFile(
   parts: Iterable<string | ArrayBufferView>,
 ): void {
   mkdirSync(dirname(path), { recursive: true });
+  removeLeftovers(path);
   const temporary = `${path}.${randomUUID()}.tmp`;
   const file = openSync(temporary, "w");
   try {
@@ -49,6 +59,14 @@ export function writeCacheFile(
   } finally {
     closeSync(file);
     rmSync(temporary, { force: true });
+  }
+}
+
+/** What a writer that was killed left behind. Callers hold the store's lock, so no other is at work. */
+function removeLeftovers(path: string): void {
+  for (const name of readdirSync(dirname(path))) {
+    if (name.startsWith(`${basename(path)}.`) && name.endsWith(".tmp"))
+      rmSync(join(dirname(path), name), { force: true });
   }
 }
 

@@ -9,6 +9,7 @@ import type { Reconciler } from "./reconciler.ts";
 
 const SETTLE_MS = 30;
 const UNWATCHED_SCAN_MS = 1000;
+const DISTRUST_AFTER_MS = 30_000;
 
 interface Parts {
   catalog: Catalog;
@@ -27,6 +28,7 @@ export class Follower {
   readonly #scans = new Queue();
   readonly #hints = new Set<string>();
   #cursor: string | undefined;
+  #lastNamed: string | undefined;
   #lastScan: { end: number; took: number } | undefined;
   #hintTimer: NodeJS.Timeout | undefined;
   #plannedScan: { at: number; timer: NodeJS.Timeout } | undefined;
@@ -37,16 +39,21 @@ export class Follower {
     this.#watcher = parts.watch ? new FolderWatcher((key) => this.#hint(key)) : undefined;
   }
 
-  /** Takes in every acknowledged write, and returns the key that the feed names last. */
-  catchUp(progress?: Progress): Promise<string | undefined> {
+  /** Takes in every acknowledged write. With the lock held, also one whose writer died before it could say so. */
+  catchUp(options: { progress?: Progress; locked?: boolean } = {}): Promise<void> {
     return this.#turns.run(async () => {
       const { ledger, reconciler } = this.#parts;
       // Without a ledger, as on a read-only disk, the folder still tells.
       const page = await ledger.changesSince(this.#cursor).catch((): Partial<FeedPage> => ({ keys: [] }));
-      if (!page.keys || this.#isDueForScan()) await this.scan({ progress });
-      for (const key of page.keys ?? []) reconciler.reconcile(key);
+      if (!page.keys || this.#isDueForScan()) await this.scan({ progress: options.progress });
+      const keys = new Set(page.keys);
+      // The key named last may have been read too early, and a dead writer does not name it again.
+      if (this.#lastNamed && (keys.size || options.locked)) keys.add(this.#lastNamed);
+      if (page.last && options.locked) keys.add(page.last);
+      for (const key of keys) reconciler.reconcile(key);
       this.#cursor = page.cursor;
-      return page.last;
+      this.#lastNamed = page.last;
+      this.#scanIfLongAgo();
     });
   }
 
@@ -71,6 +78,13 @@ export class Follower {
     if (!this.#lastScan) return true;
     const watched = this.#watcher?.covers(this.#parts.files.rootFolders) ?? true;
     return !watched && performance.now() - this.#lastScan.end > UNWATCHED_SCAN_MS;
+  }
+
+  /** A network drive or a container's mount may send no events at all. Only a call leads here, so idling stays free. */
+  #scanIfLongAgo(): void {
+    const { end = 0, took = 0 } = this.#lastScan ?? {};
+    if (this.#watcher && performance.now() - end > Math.max(DISTRUST_AFTER_MS, 200 * took))
+      this.#planScan(SETTLE_MS);
   }
 
   #hint(key: string): void {

@@ -16,7 +16,7 @@ import { Catalog } from "./catalog.ts";
 import { loadSnapshot, saveSnapshot } from "./catalog-snapshot.ts";
 import { Follower } from "./follower.ts";
 import { type EntryChange, Reconciler } from "./reconciler.ts";
-import { FileChanged, Transaction } from "./transaction.ts";
+import { FileChanged, LockLost, Transaction } from "./transaction.ts";
 
 /** The shared repositories whose entries are read beside the local ones. */
 export interface SharedRoots {
@@ -65,10 +65,17 @@ export class Knowledge {
     const { layout, ledger, log, longLived } = options;
     this.options = options;
     this.catalog = new Catalog(options.schema);
-    this.files = new EntryFiles(layout.entries, options.shared?.folders);
+    this.files = new EntryFiles(layout.entries, options.shared?.folders, [
+      layout.history,
+      layout.index,
+      layout.state,
+    ]);
     this.#writer = new DurableWriter(layout.state);
     this.history = new History(layout.history, this.#writer);
-    this.usage = new Usage(ledger, options.queryLog, log);
+    this.usage = new Usage(ledger, options.queryLog, log, async () => {
+      await this.refresh();
+      return (id) => this.catalog.get(id) !== undefined;
+    });
     this.search = new SearchEngine({
       documents: this.catalog.byKey,
       backend: options.backend,
@@ -108,7 +115,7 @@ export class Knowledge {
 
   /** Runs `job` under the store's lock, on an up-to-date catalog. It starts over if an editor gets in between. */
   async write<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const write = this.refresh().then(() => this.options.ledger.withLock(() => this.#transact(job)));
+    const write = this.refresh().then(() => this.#underLock(job));
     this.#writes.add(write);
     try {
       return await write;
@@ -123,21 +130,14 @@ export class Knowledge {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Erases a deleted entry from history, the index and the logs. Call it within `write`. */
-  async eraseTraces(id: string): Promise<void> {
-    await this.history.erase(id);
-    await this.usage.erase(id);
-    saveSnapshot(this.options.layout, this.catalog);
-    await this.search.eraseRemoved();
-  }
-
   /**
    * Saves the snapshots once enough has changed to be worth it: what they lack is only parsed again.
    * It takes the lock so that no snapshot can bring back what another process has just purged.
    */
   async save(force = false): Promise<void> {
     const isWorthIt = (unsaved: number) => force || unsaved > Math.min(this.catalog.size / 100, 500);
-    if (!isWorthIt(this.#reconciler.unsaved) && !isWorthIt(this.search.unsaved)) return;
+    const isUntidy = this.#loading !== undefined && this.#writer.leftovers().length > 0;
+    if (!isUntidy && !isWorthIt(this.#reconciler.unsaved) && !isWorthIt(this.search.unsaved)) return;
     await this.write(async () => {
       if (isWorthIt(this.#reconciler.unsaved)) saveSnapshot(this.options.layout, this.catalog);
       this.#reconciler.unsaved = 0;
@@ -153,27 +153,34 @@ export class Knowledge {
     await Promise.allSettled(this.#writes);
     await this.save();
     clearTimeout(this.#saveTimer);
-    await this.#follower.close();
     await this.usage.flush();
+    await this.#follower.close();
     await this.search.close();
     await this.options.ledger.close();
   }
 
-  async #catchUp(): Promise<string | undefined> {
+  async #catchUp(locked = false): Promise<void> {
     this.#loading ??= loadSnapshot(this.options.layout, this.catalog);
     await this.#loading;
-    return this.#follower.catchUp(this.options.progress);
+    await this.#follower.catchUp({ progress: this.options.progress, locked });
+  }
+
+  async #underLock<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.options.ledger.withLock(() => this.#transact(job));
+      } catch (error) {
+        if (!(error instanceof LockLost) || attempt === ATTEMPTS) throw error;
+      }
+    }
   }
 
   async #transact<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
     const { catalog, files, history } = this;
     const { ledger, fileNames } = this.options;
     // The last writer may have died half-way.
-    const last = await this.#catchUp();
-    if (last && files.covers(last)) {
-      this.#reconciler.reconcile(last);
-      this.#writer.sweep(files.pathOf(last));
-    }
+    await this.#catchUp(true);
+    this.#writer.sweep();
     const parts = {
       catalog,
       files,
@@ -195,7 +202,13 @@ export class Knowledge {
 
   #changed(change: EntryChange): void {
     this.search.changed(change.key);
-    for (const listener of this.#listeners) listener(change);
+    for (const listener of this.#listeners) {
+      try {
+        listener(change);
+      } catch (error) {
+        this.options.log("warn", "A change could not be passed on", { cause: messageOf(error) });
+      }
+    }
     if (!this.options.longLived) return;
     // Saving costs time in proportion to the store, so it waits for a quiet moment.
     this.#saveTimer = this.#saveTimer?.refresh() ?? later(SAVE_AFTER_MS, () => this.save());

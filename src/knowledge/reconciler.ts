@@ -35,8 +35,7 @@ export class Reconciler {
     else this.#catalog.skipped.delete(key);
 
     if (!file || "skipped" in file) {
-      this.#catalog.delete(key);
-      if (before) this.#changed({ key, before });
+      this.#drop(key);
       return undefined;
     }
     const version = shortHash(file.bytes);
@@ -75,11 +74,21 @@ export class Reconciler {
     watcher?.keepOnly(folders);
     for (const key of skipped.keys()) if (!seen.has(key)) skipped.delete(key);
     // Each is looked at again: a write may have made it while the scan went on.
-    for (const key of byKey.keys()) if (!seen.has(key)) differing.push(key);
+    for (const key of byKey.keys()) {
+      if (seen.has(key)) continue;
+      if (this.#files.covers(key) && this.#files.isDirect(key)) differing.push(key);
+      else this.#drop(key);
+    }
     await inSlices(differing.entries(), ([done, key]) => {
       this.reconcile(key, reparse);
       progress?.("Reading", done + 1, differing.length);
     });
+  }
+
+  #drop(key: string): void {
+    const before = this.#catalog.byKey.get(key);
+    this.#catalog.delete(key);
+    if (before) this.#changed({ key, before });
   }
 
   #changed(change: EntryChange): void {

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { InkwellError, messageOf } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { type Entry, type FileNaming, fileNameFor } from "../entry/entry.ts";
@@ -24,6 +25,13 @@ export class FileChanged extends InkwellError {
       "version_conflict",
       `${key} keeps changing outside Inkwell; wait until it is saved, then try again.`,
     );
+  }
+}
+
+/** `state/` was deleted under a write, so another process may hold a lock of its own. */
+export class LockLost extends InkwellError {
+  constructor() {
+    super("io", "The folder's lock keeps being deleted; stop whatever removes state/, then try again.");
   }
 }
 
@@ -83,20 +91,20 @@ export class Transaction {
 
   /** Writes the file at `key`, which must be `old` or, without one, absent. */
   async put(key: string, bytes: Uint8Array, note: ChangeNote, old?: Entry): Promise<Entry> {
-    await this.#commit(key, old, (path, lastCheck) => this.#parts.writer.write(path, bytes, lastCheck));
+    await this.#commit(key, old, (path, lastCheck) => this.#parts.writer.write(path, bytes, { lastCheck }));
     const entry = this.#parts.catalog.byKey.get(key);
     if (!entry)
       throw new InkwellError(
         "io",
         `${key} was written, then removed by something else; check what manages the folder.`,
       );
-    this.#record({ ...entry, version: shortHash(bytes) }, note, old?.version);
+    await this.#record({ ...entry, version: shortHash(bytes) }, note, old?.version);
     return entry;
   }
 
   async delete(entry: Entry, note: ChangeNote): Promise<void> {
     await this.#commit(entry.key, entry, (path, lastCheck) => this.#parts.writer.remove(path, lastCheck));
-    this.#record(entry, note);
+    await this.#record(entry, note);
   }
 
   /** A step whose failure leaves the store right, only less tidy. */
@@ -115,12 +123,15 @@ export class Transaction {
       const now = files.read(key);
       return expected ? now !== undefined && "bytes" in now && now.bytes.equals(expected) : now === undefined;
     };
+    // A copy is no more public than its original.
+    const privateMode = () => (statSync(files.pathOf(key), { throwIfNoEntry: false })?.mode ?? 0o666) | 0o600;
     // Before, so that a crash cannot hide the change; after, for a reader that looked too early.
     await ledger.announce(key);
-    const unsave = old && expected && (await history.save(old.id, old.version, expected));
+    const unsave = old && expected && (await history.save(old.id, old.version, expected, privateMode()));
     try {
       await apply(files.pathOf(key), () => {
         if (!isUntouched()) throw new FileChanged(key);
+        if (ledger.hasLostLock?.()) throw new LockLost();
       });
     } catch (error) {
       if (error instanceof FileChanged || isUntouched()) unsave?.();
@@ -132,19 +143,8 @@ export class Transaction {
     await this.tidy("tell other processes of the change", () => ledger.announce(key));
   }
 
-  #record({ id, title, version, key }: Entry, note: ChangeNote, previous?: string): void {
-    try {
-      this.#parts.history.record({
-        id,
-        title,
-        version,
-        previous,
-        date: new Date().toISOString(),
-        ...note,
-        key,
-      });
-    } catch (error) {
-      this.warnings.push(`Could not add the change to the history log: ${messageOf(error)}`);
-    }
+  #record({ id, title, version, key }: Entry, note: ChangeNote, previous?: string): Promise<void> {
+    const change = { id, title, version, previous, date: new Date().toISOString(), ...note, key };
+    return this.tidy("add the change to the history log", () => this.#parts.history.record(change));
   }
 }

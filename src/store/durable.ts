@@ -1,67 +1,112 @@
-import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, statSync, unlinkSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InkwellError, systemCode } from "../base/errors.ts";
-import { shortHash } from "../base/hash.ts";
+
+export interface WriteOptions {
+  /** Runs just before the rename, and throws to call it off. */
+  lastCheck?(): void;
+  /** For a new file; one that is replaced keeps its own. */
+  mode?: number;
+}
+
+const ATTEMPTS = 5;
 
 /**
  * Replaces and removes files so that a crash leaves the old bytes or the new, and a return means
- * that they are on disk. Only the holder of the store's lock uses it, so one temporary name does,
- * and crashes cannot pile them up.
+ * that they are on disk. Only the holder of the store's lock uses it.
  */
 export class DurableWriter {
   readonly #state: string;
+  /** Folders on another file system, which no rename from `state/` reaches. */
+  readonly #distant = new Set<string>();
 
   constructor(stateFolder: string) {
     this.#state = stateFolder;
   }
 
-  /** `lastCheck` runs just before the rename, and throws to call it off. */
-  async write(path: string, bytes: Uint8Array, lastCheck: () => void = () => {}): Promise<void> {
-    await makeFolder(dirname(path));
-    mkdirSync(this.#state, { recursive: true });
-    try {
-      // Outside the user's folder, so that a crash leaves nothing there.
-      await replace(join(this.#state, "write.tmp"), path, bytes, lastCheck);
-    } catch (error) {
-      if (systemCode(error) !== "EXDEV") throw error;
-      await replace(this.#neighbourOf(path), path, bytes, lastCheck);
+  async write(path: string, bytes: Uint8Array, options: WriteOptions = {}): Promise<void> {
+    const folder = dirname(path);
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await makeFolder(folder);
+        mkdirSync(this.#state, { recursive: true });
+        if (this.#distant.has(folder)) await this.#replaceFromBeside(path, bytes, options);
+        // Outside the user's folder, so that a crash leaves nothing there.
+        else await replace(join(this.#state, `${randomUUID()}.tmp`), path, bytes, options);
+        break;
+      } catch (error) {
+        const code = systemCode(error);
+        if (code === "EXDEV") this.#distant.add(folder);
+        // ENOENT: someone deleted `state/`, and the temporary file with it.
+        if (attempt === ATTEMPTS || (code !== "EXDEV" && code !== "ENOENT")) throw error;
+      }
     }
-    await syncFolder(dirname(path));
+    await syncToDisk(folder);
   }
 
   async remove(path: string, lastCheck: () => void): Promise<void> {
     lastCheck();
     unlinkSync(path);
-    await syncFolder(dirname(path));
+    await syncToDisk(dirname(path));
   }
 
-  /** Removes what a writer may have left if it died while writing `path`. */
-  sweep(path: string): void {
-    for (const leftover of [this.#neighbourOf(path), join(this.#state, "write.tmp")]) {
-      if (statSync(leftover, { throwIfNoEntry: false })) rmSync(leftover, { force: true });
+  /** The files of writes that are under way or, to the holder of the lock, whose writers died. */
+  leftovers(): string[] {
+    try {
+      return readdirSync(this.#state).filter((name) => /\.(?:tmp|beside)$/.test(name));
+    } catch {
+      return [];
     }
   }
 
-  #neighbourOf(path: string): string {
-    return join(dirname(path), `.inkwell-${shortHash(this.#state)}.tmp`);
+  sweep(): void {
+    for (const name of this.leftovers()) {
+      const path = join(this.#state, name);
+      if (name.endsWith(".beside") && existsSync(path)) {
+        const temporary = besideIn(readFileSync(path, "utf8"), name.replace(".beside", ""));
+        if (existsSync(temporary)) rmSync(temporary, { force: true });
+      }
+      rmSync(path, { force: true });
+    }
+  }
+
+  /** A note in `state/` tells `sweep` where the temporary file is. */
+  async #replaceFromBeside(path: string, bytes: Uint8Array, options: WriteOptions): Promise<void> {
+    const name = randomUUID();
+    const note = join(this.#state, `${name}.beside`);
+    try {
+      writeFileSync(note, dirname(path));
+      await replace(besideIn(dirname(path), name), path, bytes, options);
+    } finally {
+      rmSync(note, { force: true });
+    }
   }
 }
 
-async function replace(
-  temporary: string,
-  path: string,
-  bytes: Uint8Array,
-  lastCheck: () => void,
-): Promise<void> {
+const besideIn = (folder: string, name: string) => join(folder, `.inkwell-${name}.tmp`);
+
+async function replace(temporary: string, path: string, bytes: Uint8Array, options: WriteOptions) {
   const old = statSync(path, { throwIfNoEntry: false });
   // A rename would get past the file's own mode.
   if (old && !(old.mode & 0o200)) {
     throw new InkwellError("io", `${path} is read-only; make it writable and try again.`);
   }
+  const file = await open(temporary, "wx", (old?.mode ?? options.mode ?? 0o666) & 0o777);
   try {
-    rmSync(temporary, { force: true });
-    const file = await open(temporary, "wx");
     try {
       await file.writeFile(bytes);
       await file.sync();
@@ -69,7 +114,7 @@ async function replace(
       await file.close();
     }
     if (old) keepOwnership(temporary, old);
-    lastCheck();
+    options.lastCheck?.();
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
@@ -90,18 +135,20 @@ async function makeFolder(path: string): Promise<void> {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
   await makeFolder(dirname(path));
   mkdirSync(path, { recursive: true });
-  await syncFolder(dirname(path));
+  await syncToDisk(dirname(path));
 }
 
-async function syncFolder(path: string): Promise<void> {
+/** Waits until a file, or a folder's list of names, is on disk. */
+export async function syncToDisk(path: string): Promise<void> {
+  // Windows syncs no folder, and no file that is open only for reading.
   if (process.platform === "win32") return;
-  const folder = await open(path, "r");
+  const handle = await open(path, "r");
   try {
-    await folder.sync();
+    await handle.sync();
   } catch (error) {
     // Some network file systems cannot sync a folder.
     if (!["EINVAL", "ENOTSUP"].includes(systemCode(error) ?? "")) throw error;
   } finally {
-    await folder.close();
+    await handle.close();
   }
 }

@@ -1,5 +1,13 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
-import { join, sep } from "node:path";
+import {
+  type Dirent,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import { messageOf, systemCode } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 
@@ -28,8 +36,11 @@ export const isMarkdown = (name: string) => /\.md$/i.test(name);
  */
 export class EntryFiles {
   readonly #roots: Map<string, string>;
+  readonly #own: string[];
 
-  constructor(local: string, shared: ReadonlyMap<string, string> = new Map()) {
+  /** `own` are Inkwell's other folders, which hold no entries even if they lie within a vault. */
+  constructor(local: string, shared: ReadonlyMap<string, string> = new Map(), own: string[] = []) {
+    this.#own = own;
     this.#roots = new Map([["", local], ...shared]);
   }
 
@@ -47,6 +58,12 @@ export class EntryFiles {
 
   get rootFolders(): string[] {
     return [...this.#roots.values()];
+  }
+
+  /** False if only a symlinked folder, or a disk that ignores letter case, makes the key lead to a file. */
+  isDirect(key: string): boolean {
+    const { root, path } = splitKey(key);
+    return realPath(this.pathOf(key)) === join(realPath(this.pathOf(joinKey(root, ""))), path);
   }
 
   /** None if there is no such file. */
@@ -70,13 +87,16 @@ export class EntryFiles {
 
   /** Every folder, and every Markdown file with its stamp. A folder comes before it is listed. */
   *scan(): Generator<Sighting> {
+    const own = new Set(this.#own.map(realPath));
     for (const [name, root] of this.#roots) {
+      const realRoot = realPath(root);
       const folders = [""];
       for (const folder of folders) {
+        if (folder && own.has(join(realRoot, folder.slice(0, -1)))) continue;
         const path = join(root, folder);
         let children: Dirent[];
         try {
-          yield { kind: "folder", key: joinKey(name, folder), path, inode: lstatSync(`${path}${sep}.`).ino };
+          yield { kind: "folder", key: joinKey(name, folder), path, inode: statSync(path).ino };
           children = readdirSync(path, { withFileTypes: true });
         } catch (error) {
           if (!isAbsent(error)) yield { kind: "skipped", key: joinKey(name, folder), ...unreadable(error) };
@@ -115,7 +135,9 @@ function sight(child: Dirent, key: string, path: string, root: string): Sighting
     const stats = lstatSync(path);
     return stats.isFile() ? { kind: "file", key, stamp: stampOf(stats) } : undefined;
   } catch (error) {
-    return isAbsent(error) ? undefined : { kind: "skipped", key, ...unreadable(error) };
+    if (!isAbsent(error)) return { kind: "skipped", key, ...unreadable(error) };
+    const isGarbled = child.name.includes("\ufffd");
+    return isGarbled ? { kind: "skipped", key, skipped: "its name is not UTF-8; rename it" } : undefined;
   }
 }
 
@@ -129,15 +151,24 @@ function linkOutside(path: string, root: string): Skipped | undefined {
   }
 }
 
+/** With symlinks resolved, as far as the path exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
 function unreadable(error: unknown): Skipped {
   return { skipped: `it cannot be read (${systemCode(error) ?? messageOf(error)}); check its permissions` };
 }
 
-function stampOf({ mtimeMs, ctimeMs, size, ino }: Stats): string {
+export function stampOf({ mtimeMs, ctimeMs, size, ino }: Stats): string {
   return `${mtimeMs}:${ctimeMs}:${size}:${ino}`;
 }
 
 /** A second change within one tick of the file system's clock would leave the same stamp. */
-function isSettled({ ctimeMs }: Stats): boolean {
+export function isSettled({ ctimeMs }: Stats): boolean {
   return Math.abs(Date.now() - ctimeMs) > (ctimeMs % 1000 === 0 ? 2000 : 20);
 }

@@ -15,12 +15,17 @@ export class FileLock {
     this.#db = new DisposableDatabase(path, "PRAGMA journal_mode = MEMORY");
   }
 
+  /** False if its file was deleted or replaced, so that someone else can take the lock too. */
+  get isIntact(): boolean {
+    return this.#db.isInPlace;
+  }
+
   /** Returns how to release it; nothing if someone else holds it. */
   tryAcquire(): (() => void) | undefined {
     try {
       return this.#db.use((db) => {
         db.exec("BEGIN EXCLUSIVE");
-        return () => void (db.isOpen && db.exec("ROLLBACK"));
+        return () => void (db.isOpen && db.isTransaction && db.exec("ROLLBACK"));
       });
     } catch (error) {
       if (isBusy(error)) return undefined;

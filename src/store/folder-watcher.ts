@@ -1,4 +1,4 @@
-import { type FSWatcher, watch } from "node:fs";
+import { type FSWatcher, statSync, watch } from "node:fs";
 
 /**
  * Hints that something happened in some folders: events are dropped in bursts, and can name the
@@ -38,9 +38,13 @@ export class FolderWatcher {
     this.#failed = this.#watches.size < paths.size;
   }
 
-  /** False if a folder does not exist yet, or the system has no watches left. */
+  /** False if a folder does not exist yet or was swapped for another, or the system has no watches left. */
   covers(roots: string[]): boolean {
-    return !this.#failed && roots.every((root) => this.#watches.has(root));
+    try {
+      return !this.#failed && roots.every((root) => this.#watches.get(root)?.inode === statSync(root).ino);
+    } catch {
+      return false;
+    }
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isUuid, uuidFrom } from "../base/hash.ts";
-import type { DurableWriter } from "./durable.ts";
+import { type DurableWriter, syncToDisk } from "./durable.ts";
 import { appendLine, linesBackwards, withoutLines } from "./json-lines.ts";
 
 /** One line of `history/changes.jsonl`. */
@@ -39,21 +39,23 @@ export class History {
   }
 
   /** Returns how to take the copy back, for a change that then does not happen. */
-  async save(id: string, version: string, bytes: Uint8Array): Promise<() => void> {
+  async save(id: string, version: string, bytes: Uint8Array, mode?: number): Promise<() => void> {
     const time = new Date().toISOString().replace(/[-:.]/g, "");
     const path = join(this.#folderOf(id), `${time}-${version}.md`);
-    await this.#writer.write(path, bytes);
+    await this.#writer.write(path, bytes, { mode });
     return () => rmSync(path, { force: true });
   }
 
-  record(change: ChangeRecord): void {
+  async record(change: ChangeRecord): Promise<void> {
     appendLine(this.#log, change);
+    // Any other change shows in the entry's file; only the log leads to one that is gone.
+    if (change.action === "deleted") await syncToDisk(this.#log);
   }
 
   /** Newest first. */
   *changes(id?: string): Generator<ChangeRecord> {
     for (const change of linesBackwards<ChangeRecord>(this.#log, id && idField(id))) {
-      if (typeof change.id === "string" && (!id || change.id === id)) yield change;
+      if (isWhole(change) && (!id || change.id === id)) yield change;
     }
   }
 
@@ -71,7 +73,7 @@ export class History {
 
   async erase(id: string): Promise<void> {
     rmSync(this.#folderOf(id), { recursive: true, force: true });
-    const rest = withoutLines(this.#log, idField(id));
+    const rest = withoutLines(this.#log, (line) => line.includes(idField(id)));
     if (rest) await this.#writer.write(this.#log, rest);
   }
 
@@ -81,4 +83,6 @@ export class History {
   }
 }
 
+const isWhole = ({ id, title, version, date, action, key }: ChangeRecord) =>
+  [id, title, version, date, action, key].every((field) => typeof field === "string");
 const idField = (id: string) => `"id":${JSON.stringify(id)}`;

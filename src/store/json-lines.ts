@@ -36,14 +36,14 @@ export function* linesBackwards<T>(path: string, text = "}"): Generator<T> {
   }
 }
 
-/** The file without the lines that hold `text`; none if no line does. */
-export function withoutLines(path: string, text: string): Buffer | undefined {
+/** The file without the lines that `isUnwanted` picks; none if it picks none. */
+export function withoutLines(path: string, isUnwanted: (line: string) => boolean): Buffer | undefined {
   const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
-  const kept = lines.filter((line) => !line.includes(text));
+  const kept = lines.filter((line) => !isUnwanted(line));
   return kept.length < lines.length ? Buffer.from(kept.join("\n")) : undefined;
 }
 
-function parsed<T>(line: string): T | undefined {
+export function parsed<T>(line: string): T | undefined {
   try {
     return JSON.parse(line);
   } catch {

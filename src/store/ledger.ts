@@ -28,6 +28,8 @@ export interface FeedPage {
 export interface Ledger {
   /** Runs `job` while no other process or call holds the store's lock. */
   withLock<T>(job: () => Promise<T>): Promise<T>;
+  /** Within `withLock`: whether the lock was lost meanwhile, as when `state/` is deleted. */
+  hasLostLock?(): boolean;
   /** Takes a named duty if nobody has it, and returns how to give it up. It is freed when its holder dies. */
   tryLease(name: string): Promise<(() => Promise<void>) | undefined>;
 
@@ -40,7 +42,10 @@ export interface Ledger {
   /** For these entries, or for all. */
   recallCounts(ids?: string[]): Promise<Map<string, RecallCount>>;
 
-  /** Removes every trace of an entry, and makes each reader of the feed scan the folder. */
-  erase(id: string): Promise<void>;
+  /**
+   * Removes every trace of an entry, the queries that `quotesIt` picks among them, and makes each
+   * reader of the feed scan the folder.
+   */
+  erase(id: string, quotesIt?: (query: string) => boolean): Promise<void>;
   close(): Promise<void>;
 }

@@ -39,6 +39,10 @@ export class SqliteLedger implements Ledger {
     });
   }
 
+  hasLostLock(): boolean {
+    return !this.#lock.isIntact;
+  }
+
   async tryLease(name: string): Promise<(() => Promise<void>) | undefined> {
     const lock = new FileLock(join(this.#folder, `${name}.lock`));
     if (lock.tryAcquire()) return async () => lock.close();
@@ -105,8 +109,14 @@ export class SqliteLedger implements Ledger {
     );
   }
 
-  async erase(id: string): Promise<void> {
+  async erase(id: string, quotesIt?: (query: string) => boolean): Promise<void> {
     this.#db.transaction(() => {
+      const searches = this.#db.statement(
+        "SELECT seq, event ->> 'query' AS query FROM usage WHERE query IS NOT NULL",
+      );
+      for (const { seq, query } of searches.all()) {
+        if (quotesIt?.(String(query))) this.#db.statement("DELETE FROM usage WHERE seq = ?").run(Number(seq));
+      }
       this.#db.statement("DELETE FROM usage WHERE instr(event, ?)").run(JSON.stringify(id));
       this.#db.statement("DELETE FROM recalls WHERE id = ?").run(id);
       // File names hold titles.

@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { later } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
-import { clip } from "../base/text.ts";
+import { clip, words } from "../base/text.ts";
 import { secretsIn } from "../entry/secrets.ts";
-import { appendLine, withoutLines } from "./json-lines.ts";
+import { appendLine, parsed, withoutLines } from "./json-lines.ts";
 import type { Ledger, RecallCount, UsageEvent } from "./ledger.ts";
 
 const FLUSH_MS = 1000;
@@ -14,11 +14,18 @@ export class Usage {
   readonly #ledger: Ledger;
   readonly #queryLog: string | undefined;
   readonly #log: Log;
+  readonly #stillStored: () => Promise<(id: string) => boolean>;
   #unsaved: UsageEvent[] = [];
   #lastHits: string[] = [];
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(ledger: Ledger, queryLog: string | undefined, log: Log) {
+  constructor(
+    ledger: Ledger,
+    queryLog: string | undefined,
+    log: Log,
+    stillStored: () => Promise<(id: string) => boolean>,
+  ) {
+    this.#stillStored = stillStored;
     this.#ledger = ledger;
     this.#queryLog = queryLog;
     this.#log = log;
@@ -55,19 +62,34 @@ export class Usage {
   async flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const events = this.#unsaved.map((event) => ({
-      ...event,
-      query: event.query && clip(redact(event.query), 500),
-    }));
-    this.#unsaved = [];
-    if (events.length) await this.#ledger.recordUsage(events).catch(() => {});
+    const events = this.#unsaved.splice(0);
+    if (events.length) await this.#record(events).catch(() => {});
   }
 
-  async erase(id: string): Promise<void> {
+  /** Erases the events that name the entry, and the searches made only of words from its `texts`. */
+  async erase(id: string, texts: string[]): Promise<void> {
+    const itsWords = new Set(texts.flatMap(words));
+    const quotesIt = (query: string) => {
+      const asked = words(query);
+      return asked.length > 0 && asked.every((word) => itsWords.has(word));
+    };
     await this.flush();
-    await this.#ledger.erase(id);
-    const rest = this.#queryLog && withoutLines(this.#queryLog, JSON.stringify(id));
-    if (this.#queryLog && rest) writeFileSync(this.#queryLog, rest);
+    await this.#ledger.erase(id, quotesIt);
+    if (!this.#queryLog) return;
+    const rest = withoutLines(
+      this.#queryLog,
+      (line) => line.includes(JSON.stringify(id)) || quotesIt(String(parsed<UsageEvent>(line)?.query ?? "")),
+    );
+    // In place: others hold it open to append.
+    if (rest) writeFileSync(this.#queryLog, rest);
+  }
+
+  async #record(events: UsageEvent[]): Promise<void> {
+    const isStored = await this.#stillStored();
+    // Another process may have purged a hit since, and the query may quote it.
+    const queryOf = ({ query, ids }: UsageEvent) =>
+      query && ids.every(isStored) ? clip(redact(query), 500) : undefined;
+    await this.#ledger.recordUsage(events.map((event) => ({ ...event, query: queryOf(event) })));
   }
 
   #add(event: UsageEvent): void {

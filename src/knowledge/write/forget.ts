@@ -10,6 +10,7 @@ import { resolveEverStored } from "../read/versions.ts";
 import { resolveEntry } from "../resolve-entry.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, staleList, type Writing } from "./amend.ts";
+import { eraseTraces } from "./purge.ts";
 
 const LISTED = 20;
 
@@ -23,13 +24,15 @@ export function forget(
     const id = purge ? resolveEverStored(knowledge, entry_id) : resolveEntry(catalog, entry_id).id;
     const entry = catalog.get(id);
     const details = entry && (await remove({ knowledge, transaction, caller }, entry));
-    if (purge) await knowledge.eraseTraces(id);
+    if (purge) await eraseTraces(knowledge, transaction, id);
     else knowledge.usage.wrote(id);
-    return { success: true, id, ...details };
+    const { notes = [], ...lists } = details ?? {};
+    const warning = [...notes, ...transaction.warnings].join(" ");
+    return { success: true, id, ...sparse({ warning, ...lists }) };
   });
 }
 
-async function remove(writing: Writing, entry: Entry) {
+export async function remove(writing: Writing, entry: Entry) {
   const { knowledge, transaction, caller } = writing;
   const { catalog } = knowledge;
   transaction.read(entry);
@@ -48,18 +51,19 @@ async function remove(writing: Writing, entry: Entry) {
     else for (const earlier of predecessors) await relink(writing, earlier, { superseded_by: "" });
   });
 
-  const warnings = [
+  const twin = catalog.get(entry.id);
+  const notes = [
     incoming.length > 0 && `${plural(incoming.length, "entry links", "entries link")} to it; see incoming.`,
     members > 0 &&
       `It had ${plural(members, "member")}, which stay; move them with remember (entry_id, part_of).`,
     !successor && predecessors[0] && `${predecessors[0].id}, which it superseded, is current again.`,
-    ...transaction.warnings,
+    twin && `${twin.key} has the same id, and stays.`,
   ];
-  return sparse({
-    warning: warnings.filter(Boolean).join(" "),
+  return {
+    notes: notes.filter(Boolean),
     incoming: incoming.slice(0, LISTED).map(named),
     now_stale: staleList(nowStale()),
-  });
+  };
 }
 
 /** Sets one end of a link in a supersede chain. */

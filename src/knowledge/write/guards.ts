@@ -27,8 +27,8 @@ export function refuseOversized({
 /** One that the entry holds already does not block a write, or nobody could edit it out step by step. */
 export function refuseNewSecrets(texts: (string | string[] | undefined)[], old?: Entry): void {
   const found = secretsIn(texts.flat().join("\n"));
-  const known = old && found.length ? secretsIn(textOf(old)).map(({ text }) => text) : [];
-  const secret = found.find(({ text }) => !known.includes(text));
+  const known = new Set(old && found.length ? secretsIn(textOf(old)).map(({ text }) => text) : []);
+  const secret = found.find(({ text }) => !known.has(text));
   if (!secret) return;
   const message = `The text holds what looks like ${secret.kind}; store where the credential is kept instead of its value.`;
   throw new InkwellError("secret", message);
