@@ -3,7 +3,7 @@ import { fold } from "../../base/text.ts";
 import { titleOf } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
-import type { ChangeRecord } from "../../store/history.ts";
+import type { ChangeRecord, SavedVersion } from "../../store/history.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { matchEntries, resolveEntry } from "../resolve-entry.ts";
 
@@ -54,7 +54,6 @@ export function versionsOf(
     return file && "bytes" in file ? file.bytes : saved.get(version)?.read();
   };
   const logged = [...history.changes(id)];
-  const rows: Version[] = logged.map(({ key: _, ...row }) => ({ ...row, read: readerOf(row.version) }));
   const external = (version: string, title: string, time: number): Version => {
     return {
       id,
@@ -65,14 +64,24 @@ export function versionsOf(
       read: readerOf(version),
     };
   };
-  const made = new Set(logged.filter(({ action }) => action !== "deleted").map(({ version }) => version));
-  for (const { version, savedAt, read } of saved.values()) {
-    if (!made.has(version))
-      rows.push(external(version, titleOf(parseFile(read()), logged[0]?.key ?? entry?.key ?? id), savedAt));
-  }
+  const copied = (copy: SavedVersion, time = copy.savedAt) =>
+    external(copy.version, titleOf(parseFile(copy.read()), logged[0]?.key ?? entry?.key ?? id), time);
+  const rows = logged.flatMap(({ key: _, ...change }, i): Version[] => {
+    const row = { ...change, read: readerOf(change.version) };
+    // What a change replaced is an editor's work, unless the change before made it.
+    const replaced = saved.get(change.action === "deleted" ? change.version : (change.previous ?? ""));
+    const isExternal = replaced && !made(logged[i + 1], replaced.version);
+    return isExternal ? [row, copied(replaced, Date.parse(change.date))] : [row];
+  });
+  const listed = new Set(rows.map(({ version }) => version));
+  for (const copy of saved.values()) if (!listed.has(copy.version)) rows.push(copied(copy));
   const versions = [...rows, ...others].sort((a, b) => Date.parse(b.date) - Date.parse(a.date));
-  const isLogged = logged[0]?.version === entry?.version && logged[0]?.action !== "deleted";
-  return entry && !isLogged ? [external(entry.version, entry.title, entry.modified), ...versions] : versions;
+  const isUnlogged = entry && !made(logged[0], entry.version);
+  return isUnlogged ? [external(entry.version, entry.title, entry.modified), ...versions] : versions;
+}
+
+function made(change: ChangeRecord | undefined, version: string): boolean {
+  return change?.version === version && change.action !== "deleted";
 }
 
 export async function findVersion(versions: Version[], name: string): Promise<Version & { bytes: Buffer }> {

@@ -1,16 +1,19 @@
 import { InkwellError } from "../../base/errors.ts";
 import { describeFile, type Entry, idFromPath } from "../../entry/entry.ts";
+import type { Fields } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
-import { headOf, successorOf } from "../chains.ts";
+import { headOf, lineageOf, predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { findVersion, lastKeyOf, type Version, versionsOf } from "../read/versions.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, type Outcome, resultOf, type Writing } from "./amend.ts";
-import { relink } from "./forget.ts";
+import { relink, remove } from "./forget.ts";
 import { supersede } from "./supersede.ts";
+
+type ChainLinks = Pick<Fields, "supersedes" | "superseded_by">;
 
 /** Writes an earlier version back, byte for byte, as a new change. With none named, it undoes the last change. */
 export function restore(
@@ -23,6 +26,14 @@ export function restore(
   return knowledge.write(async (transaction) => {
     const known = knowledge.catalog.get(id);
     if (known) transaction.read(known);
+    const undone = known && !wanted && lastSupersede(knowledge, known);
+    if (undone) {
+      const writing = { knowledge, transaction, caller, reason: "Undid a supersede" };
+      await remove(writing, undone.successor);
+      transaction.warnings.push(`Its successor ${undone.successor.id} is forgotten; history can restore it.`);
+      const entry = knowledge.catalog.get(undone.old.id) ?? undone.old;
+      return resultOf(writing, { entry, action: "restored" }, false);
+    }
     const versions = versionsOf(knowledge, id, others);
     const name = wanted ?? versions.find(({ version }) => version !== known?.version)?.version;
     if (!name)
@@ -37,6 +48,15 @@ export function restore(
   });
 }
 
+/** The two ends of a supersede, if that is the last thing that happened to both and `entry` is one of them. */
+function lastSupersede({ catalog, history }: Knowledge, entry: Entry) {
+  const successor = successorOf(catalog, entry) ?? entry;
+  const old = successor === entry ? predecessorsOf(catalog, entry)[0] : entry;
+  const [last] = history.changes(successor.id);
+  const isAsCreated = last?.action === "created" && last.version === successor.version;
+  return old && isAsCreated && !successorOf(catalog, successor) ? { old, successor } : undefined;
+}
+
 async function overwrite(writing: Writing, entry: Entry, bytes: Buffer): Promise<Outcome> {
   const { knowledge, transaction, caller } = writing;
   const { catalog } = knowledge;
@@ -49,7 +69,9 @@ async function overwrite(writing: Writing, entry: Entry, bytes: Buffer): Promise
       refresh: true,
     });
   }
-  const restored = withId(bytes, entry.id, entry.key);
+  // The chain may have been joined otherwise since.
+  const links = { supersedes: entry.supersedes ?? "", superseded_by: entry.superseded_by ?? "" };
+  const restored = fitted(bytes, entry.id, entry.key, links);
   if (restored.equals(transaction.read(entry))) return { entry, action: "unchanged" };
   const nowStale = watchDependents(catalog, entry, caller.project);
   const written = await transaction.put(entry.key, restored, noteOf(writing, "restored"), entry);
@@ -58,27 +80,51 @@ async function overwrite(writing: Writing, entry: Entry, bytes: Buffer): Promise
 
 async function bringBack(writing: Writing, id: string, bytes: Buffer): Promise<Outcome> {
   const { knowledge, transaction } = writing;
-  const { catalog, files } = knowledge;
+  const { files } = knowledge;
   const last = lastKeyOf(knowledge, id);
-  const isFree = last !== undefined && files.covers(last) && !files.read(last);
-  const key = isFree ? last : transaction.keyFor(describeFile(parseFile(bytes), last ?? "").title, id);
-  const entry = await transaction.put(key, withId(bytes, id, key), noteOf(writing, "restored"));
-
-  // It takes its old place in its chain; if the chain has moved on, before the entry that followed.
+  const data = describeFile(parseFile(bytes), last ?? "");
+  const isFree = last !== undefined && files.covers(last) && files.isDirect(last) && !files.read(last);
+  const key = isFree ? last : transaction.keyFor(data.title, id);
+  const { earlier, later } = placeInChain(knowledge, id);
+  const links = { ...(earlier && { supersedes: earlier.id }), ...(later && { superseded_by: later.id }) };
+  const entry = await transaction.put(key, fitted(bytes, id, key, links), noteOf(writing, "restored"));
   await transaction.tidy("update the rest of its chain", async () => {
-    const earlier = catalog.get(entry.supersedes);
-    const rival = earlier && catalog.get(earlier.superseded_by);
-    const later = catalog.get(entry.superseded_by) ?? (rival === entry ? undefined : rival);
     if (later) await relink(writing, later, { supersedes: id });
     if (earlier) await relink(writing, earlier, { superseded_by: id });
   });
   return { entry, action: "restored" };
 }
 
+/** A forgotten entry takes its old place; if the chain has moved on, before the entry that followed. */
+function placeInChain({ catalog, history }: Knowledge, id: string): { earlier?: Entry; later?: Entry } {
+  // Its neighbours may be forgotten too, and their last copies lead on to the rest.
+  const reached = new Set([id]);
+  const living: Record<keyof ChainLinks, Entry[]> = { supersedes: [], superseded_by: [] };
+  for (const gone of reached) {
+    living.supersedes.push(...catalog.find("supersededBy", gone));
+    living.superseded_by.push(...catalog.find("supersedes", gone));
+    const [copy] = history.versions(gone);
+    const fields = copy ? parseFile(copy.read()).fields : {};
+    for (const link of ["supersedes", "superseded_by"] as const) {
+      const neighbour = catalog.get(fields[link]);
+      if (neighbour) living[link].push(neighbour);
+      else if (fields[link]) reached.add(fields[link]);
+    }
+  }
+  const [[earlier], [descendant]] = [living.supersedes, living.superseded_by];
+  if (earlier) return { earlier, later: successorOf(catalog, earlier) };
+  return { later: descendant && lineageOf(catalog, descendant).at(-1) };
+}
+
 /** A version from before the id was stamped in keeps its id only at its old path. */
-function withId(bytes: Buffer, id: string, key: string): Buffer {
+function fitted(bytes: Buffer, id: string, key: string, links: ChainLinks): Buffer {
   const { path } = splitKey(key);
   const file = parseFile(bytes);
-  const holds = (file.fields.id ?? idFromPath(path)) === id;
-  return holds || file.problem ? bytes : renderChange(file, path, { fields: { id } }).bytes;
+  const holdsId = (file.fields.id ?? idFromPath(path)) === id;
+  const holdsLinks = Object.entries(links).every(
+    ([link, target]) => (file.fields[link as keyof ChainLinks] ?? "") === target,
+  );
+  return (holdsId && holdsLinks) || file.problem
+    ? bytes
+    : renderChange(file, path, { fields: { id, ...links } }).bytes;
 }
