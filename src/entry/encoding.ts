@@ -1,9 +1,13 @@
 export interface Encoding {
-  charset: "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
+  charset: "utf-8" | "utf-16le" | "utf-16be" | "windows-1252" | "a mix of UTF-8 and windows-1252";
   bom: boolean;
 }
 
 export const UTF8: Encoding = { charset: "utf-8", bom: false };
+
+const MIXED = "a mix of UTF-8 and windows-1252";
+// In a string with one character a byte.
+const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
 
 const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -19,6 +23,7 @@ export function decode(bytes: Uint8Array): { text: string; encoding: Encoding } 
 export function encode(text: string, { charset, bom }: Encoding): Buffer | undefined {
   const marked = bom ? `\ufeff${text}` : text;
   if (charset === "utf-8") return Buffer.from(marked);
+  if (charset === MIXED) return undefined;
   const bytes = charset === "windows-1252" ? encodeWindows1252(text, bom) : Buffer.from(marked, "utf16le");
   if (charset === "utf-16be") bytes.swap16();
   return decode(bytes).text === text ? bytes : undefined;
@@ -29,8 +34,28 @@ function decodeNarrow(bytes: Uint8Array): { charset: Encoding["charset"]; text: 
     return { charset: "utf-8", text: strictUtf8.decode(bytes) };
   } catch {
     const text = new TextDecoder("windows-1252").decode(bytes);
-    return { charset: "windows-1252", text: text.replace(/^ï»¿/, "\ufeff") };
+    const mixed = decodeMixed(Buffer.from(bytes), text);
+    return mixed
+      ? { charset: MIXED, text: mixed }
+      : { charset: "windows-1252", text: text.replace(/^ï»¿/, "\ufeff") };
   }
+}
+
+/** A UTF-8 file that was cut short, or that an older tool added a line to, must not turn to mojibake whole. */
+function decodeMixed(bytes: Buffer, asWindows1252: string): string | undefined {
+  let text = "";
+  let copied = 0;
+  let sequences = 0;
+  let strays = bytes.reduce((count, byte) => count + (byte >> 7), 0);
+  for (const { index, 0: sequence } of bytes.toString("latin1").matchAll(UTF8_SEQUENCE)) {
+    text += asWindows1252.slice(copied, index) + bytes.toString("utf8", index, index + sequence.length);
+    copied = index + sequence.length;
+    strays -= sequence.length;
+    // A mark at the start says nothing of the text.
+    if (index > 0 || text !== "\ufeff") sequences++;
+  }
+  // Windows-1252 text holds such a sequence now and then by chance, as in `ß“`.
+  return sequences > strays ? text + asWindows1252.slice(copied) : undefined;
 }
 
 function utf16Charset(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {

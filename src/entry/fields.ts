@@ -50,8 +50,8 @@ export function normaliseTags(tags: readonly string[]): string[] {
     tag
       .replace(/^[\s#]+/, "")
       .trimEnd()
-      .normalize("NFC")
-      .toLowerCase(),
+      .toLowerCase()
+      .normalize("NFC"),
   );
   return [...new Set(clean.filter(Boolean))].sort();
 }

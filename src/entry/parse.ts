@@ -31,8 +31,13 @@ export function parseFile(bytes: Uint8Array): ParsedFile {
   const values = frontmatter?.values ?? new Map<string, RawValue>();
   const file = { text, encoding, bareCr, regions, values, fields: toFields(values) };
 
-  if (encoding.charset === "windows-1252" && bytes.includes(0) && !isUtf8(bytes)) {
-    return { ...file, body: "", problem: { line: 1, message: "it is not a text file" } };
+  // UTF-32 reads as UTF-16 with a NUL after each character.
+  if (text.includes("\0") && !isUtf8(bytes) && (!encoding.charset.startsWith("utf-16") || text[0] === "\0")) {
+    return {
+      ...file,
+      body: "",
+      problem: { line: 1, message: "it is not text in UTF-8, UTF-16 or Windows-1252" },
+    };
   }
   const body = toBody(text.slice(regions.bodyStart));
   if (found.unclosed)

@@ -10,7 +10,8 @@ export function findRegions(text: string): Regions {
   const first = text.search(/\S/);
   const opening = /---[ \t]*\r?\n/y;
   opening.lastIndex = first;
-  if (first < 0 || (first > 0 && text[first - 1] !== "\n") || !opening.test(text)) return { bodyStart: 0 };
+  if (first < 0 || !/^[\n\ufeff]?$/.test(text.charAt(first - 1)) || !opening.test(text))
+    return { bodyStart: 0 };
 
   const start = opening.lastIndex;
   const closing = /\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/g;

@@ -47,7 +47,10 @@ export function renderChange(file: ParsedFile, path: string, change: Change): Re
   const bytes = inPlace ?? Buffer.from(text);
   verify(bytes, { fields: { ...file.fields, ...fields }, body }, path, file);
   if (inPlace) return { bytes };
-  return { bytes, warning: `${path} is now UTF-8, since ${file.encoding.charset} cannot hold the new text.` };
+  return {
+    bytes,
+    warning: `${path} is now UTF-8, since the new text cannot be saved in ${file.encoding.charset}.`,
+  };
 }
 
 export function refuseBroken({ problem }: Pick<ParsedFile, "problem">, path: string): void {
