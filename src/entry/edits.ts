@@ -1,6 +1,14 @@
 import { InkwellError } from "../base/errors.ts";
-import { clip, fold, words } from "../base/text.ts";
-import { findSection, headingsOf, matchSections, type Section, sectionsOf } from "./sections.ts";
+import { clip, collapse, fold, words } from "../base/text.ts";
+import {
+  findSection,
+  headingsOf,
+  matchSections,
+  type Section,
+  sectionNames,
+  sectionsOf,
+} from "./sections.ts";
+import { slipOf } from "./slips.ts";
 
 // Each function returns the new body, in which everything outside the change is as it was.
 
@@ -10,15 +18,30 @@ export function append(body: string, content: string, sectionName?: string): str
   if (matchSections(sections, sectionName).length) {
     return insertAt(body, findSection(sections, sectionName).end, content);
   }
-  const cut = sectionName.lastIndexOf("::");
-  const parent = cut < 0 ? undefined : findSection(sections, sectionName.slice(0, cut));
-  const name = sectionName
-    .slice(cut < 0 ? 0 : cut + 2)
-    .trim()
-    .replace(/\s+/g, " ");
-  const level = parent ? Math.min(parent.level + 1, 6) : 2;
-  const heading = /^#{1,6} /.test(name) ? name : `${"#".repeat(level)} ${name}`;
-  return insertAt(body, parent?.end ?? body.length, `${heading}\n\n${content}`);
+  const steps = sectionName.split("::", 7).map(collapse).filter(Boolean);
+  // The start of the path may be there already; the rest is added below it.
+  const known = steps.findLastIndex(
+    (_, i) => matchSections(sections, steps.slice(0, i + 1).join("::")).length,
+  );
+  const parent = known < 0 ? undefined : findSection(sections, steps.slice(0, known + 1).join("::"));
+  const missing = steps.slice(known + 1);
+  refuseSlip(sections, missing[0] ?? "");
+  const headings = missing.map((name, i) =>
+    HASHES.test(name) ? name : `${"#".repeat(Math.min((parent?.level ?? 1) + 1 + i, 6))} ${name}`,
+  );
+  return insertAt(body, parent?.end ?? body.length, [...headings, content].join("\n\n"));
+}
+
+const HASHES = /^#{1,6} /;
+
+function refuseSlip(sections: Section[], name: string): void {
+  const isSlip = slipOf(name);
+  const near = HASHES.test(name)
+    ? []
+    : sections.filter(({ text }) => fold(text) !== fold(name) && isSlip(text));
+  if (near.length === 0) return;
+  const message = `No heading is "${clip(name, 80)}", but one nearly is; pass one of sections, or put "## " before the name to add it.`;
+  throw new InkwellError("not_found", message, { sections: sectionNames(near) });
 }
 
 /** Replaces what stands under the heading, subsections included. */

@@ -14,7 +14,7 @@ export const DEFAULT_TYPE = "related";
 export const DEFAULT_EDGE = "related_to";
 
 // No character class below admits the character that starts its own match, which keeps the scan linear.
-const WIKI = String.raw`(?<!\\)\[\[([^\[\]\n]{1,600})\]\]`;
+const WIKI = String.raw`(?<!\\)\[\[([^\[\]\n]{1,600})\]\](?!\((?:[a-z]{2,8}:|[.#/]))`;
 const INLINE = String.raw`\]\([ \t]{0,8}(?:<([^<>\]\n]{1,1000})>|((?:[^\s()\]]|\([^\s()\]]{0,100}\)){1,1000}))(?=[\s)])`;
 const DEFINITION = String.raw`^ {0,3}\[[^\[\]\n^][^\[\]\n]{0,200}\]:[ \t]{1,8}(\S{1,1000})`;
 const LINK = new RegExp(`${WIKI}|${INLINE}|${DEFINITION}`, "gm");
@@ -36,8 +36,10 @@ export function linksOf(body: string): Link[] {
 function wikiLink(inside: string): Link | undefined {
   // In a table the bar is written `\|`.
   const [reference = ""] = inside.split(/\\?\|/);
-  // A `#` that ends a word, as in `C# style`, is part of the name.
-  const cut = reference.search(/#(?=[^\s#])/);
+  // A shell's test, `[[ -f x ]]`, is no link.
+  if (/^ [-!$"].* $/.test(inside)) return undefined;
+  // The `#` in `C# style` and in `Fix for #12` is part of the name.
+  const cut = reference.search(/#(?=[^\s#])(?<! #(?=\d))/);
   const target = (cut < 0 ? reference : reference.slice(0, cut)).trim();
   if (!target || ATTACHMENT.test(target)) return undefined;
   return untyped("wiki", target, cut < 0 ? "" : reference.slice(cut + 1).replaceAll("#", "::"));

@@ -73,7 +73,10 @@ function repeated(sections: Section[]): Section[][] {
 export function matchSections(sections: Section[], name: string): Section[] {
   const bare = name.replace(/^\s*#{1,6}\s+/, "");
   const steps = bare.split("::");
-  const loose = (text: string) => words(text).join(" ") || fold(text);
+  // `C++` is not `C#`, and `✅ Tests` is not `❌ Tests`, though plain `Tests` may mean either.
+  const loose = (text: string) =>
+    words(text.replace(/(?<=\w)[+#]+/g, (signs) => `x${signs.charCodeAt(0)}`)).join(" ") || fold(text);
+  const emoji = bare.match(/\p{So}/gu) ?? [];
   const byPath = (form: (text: string) => string) => {
     const wanted = steps.map(form);
     return sections.filter(({ path }) => endsPath(path.map(form), wanted));
@@ -82,7 +85,7 @@ export function matchSections(sections: Section[], name: string): Section[] {
     () => sections.filter((section) => fold(section.name) === fold(bare)),
     () => sections.filter((section) => fold(section.text) === fold(bare)),
     () => byPath(fold),
-    () => byPath(loose),
+    () => byPath(loose).filter(({ path }) => emoji.every((sign) => path.join("").includes(sign))),
   ];
   for (const attempt of attempts) {
     const found = attempt();

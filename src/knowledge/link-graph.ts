@@ -23,18 +23,14 @@ export function resolveLink(catalog: Catalog, from: LinkSource, { kind, target }
   if (kind === "path") return atPath(namesakes, from, target);
   const name = fold(target);
   const suffix = `/${name.replace(/^\/|\.md$/g, "")}.md`;
-  const attempts = [
-    () => catalog.find("title", name),
-    () =>
-      /^\.\.?\//.test(target) ? [] : namesakes.filter((entry) => `/${fold(entry.key)}`.endsWith(suffix)),
-    () => [atPath(namesakes, from, `${target.replace(/\.md$/i, "")}.md`) ?? []].flat(),
-    () => catalog.find("alias", name),
+  const ways = [
+    catalog.find("title", name),
+    /^\.\.?\//.test(target) ? [] : namesakes.filter((entry) => `/${fold(entry.key)}`.endsWith(suffix)),
+    target.includes("/") ? [atPath(namesakes, from, `${target.replace(/\.md$/i, "")}.md`) ?? []].flat() : [],
+    catalog.find("alias", name),
   ];
-  for (const attempt of attempts) {
-    const found = attempt();
-    if (found.length) return found.length === 1 ? found[0] : nearest(catalog, from, found);
-  }
-  return undefined;
+  const [first, ...others] = new Set(ways.flat());
+  return others.length ? nearest(catalog, from, ways) : first;
 }
 
 /** Relative to the linking file, or else to the top of its folder tree, as Obsidian allows. */
@@ -50,19 +46,31 @@ function atPath(namesakes: Entry[], from: LinkSource, target: string): Entry | u
   return undefined;
 }
 
-/** Among namesakes: the linking entry's project first, then current entries, its folder, the shortest path. */
-function nearest(catalog: Catalog, from: LinkSource, namesakes: Entry[]): Entry | undefined {
+/**
+ * Among namesakes: the linking entry's project; what is not superseded; the earlier of `ways`; the
+ * projects above, then none; what is not deprecated; the same folder; the shortest path.
+ */
+function nearest(catalog: Catalog, from: LinkSource, ways: Entry[][]): Entry | undefined {
   const own = hubsOf(catalog, from);
   const above = own.flatMap((hub) => ancestryOf(catalog, hub));
-  const distance = (entry: Entry) => {
-    const hubs = hubsOf(catalog, entry);
-    const shares = (family: Entry[]) => hubs.some((hub) => family.includes(hub));
-    const project = shares(own) ? 0 : shares(above) ? 1 : hubs.length === 0 ? 2 : 3;
-    const retired = successorOf(catalog, entry) ? 2 : entry.deprecated ? 1 : 0;
-    const elsewhere = Number(posix.dirname(entry.key) !== posix.dirname(from.key));
-    return project * 10_000 + retired * 1000 + elsewhere * 100 + entry.key.split("/").length;
-  };
-  return namesakes.sort((a, b) => distance(a) - distance(b) || byKey(a, b))[0];
+  const folder = posix.dirname(from.key);
+  const ranked = ways.flatMap((entries, way) =>
+    entries.map((entry) => {
+      const hubs = hubsOf(catalog, entry);
+      const shares = (family: Entry[]) => hubs.some((hub) => family.includes(hub));
+      const rank = [
+        !shares(own),
+        successorOf(catalog, entry) !== undefined,
+        way,
+        shares(above) ? 0 : hubs.length === 0 ? 1 : 2,
+        Boolean(entry.deprecated),
+        posix.dirname(entry.key) !== folder,
+        entry.key.split("/").length,
+      ];
+      return { entry, rank: rank.reduce((sum: number, part) => sum * 64 + Number(part), 0) };
+    }),
+  );
+  return ranked.sort((a, b) => a.rank - b.rank || byKey(a.entry, b.entry))[0]?.entry;
 }
 
 export function linksOut(catalog: Catalog, from: Entry): Relation[] {

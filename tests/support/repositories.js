@@ -1,0 +1,39 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { cleanEnv, connect, tempFolder, writeFiles } from "./inkwell.js";
+
+export function git(cwd, ...args) {
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  const env = cleanEnv({ GIT_CONFIG_GLOBAL: "/dev/null" });
+  return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" });
+}
+
+/** A checkout with one commit, in a folder called `name`. Its origin is never contacted. */
+export function repository(name, origin, files = {}) {
+  const folder = join(tempFolder(), name);
+  writeFiles(folder, { "README.md": name, ...files });
+  git(folder, "init", "-q");
+  git(folder, "add", ".");
+  git(folder, "commit", "-qm", "Start");
+  if (origin) git(folder, "remote", "add", "origin", origin);
+  return folder;
+}
+
+/** Another agent on the same store, working in `cwd`. */
+export const agentIn = ({ args }, cwd, options) => connect(args, { cwd, ...options });
+
+/** The arguments of `remember` for a well-formed decision. */
+export const decision = (title, chosen, more) => ({
+  title,
+  content: `**Context:** ${title}\n**Chosen:** ${chosen}`,
+  entry_type: "decision",
+  ...more,
+});
+
+/** An entry file. */
+export const entryFile = (fields, body) =>
+  `---\n${Object.entries(fields)
+    .map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`)
+    .join("")}---\n\n${body}\n`;
+
+export const titlesOf = (result) => (result.entries ?? result.results).map(({ title }) => title).sort();
