@@ -1,5 +1,5 @@
 import { plural } from "../base/text.ts";
-import type { Stale } from "../knowledge/staleness.ts";
+import { explain, type Stale } from "../knowledge/staleness.ts";
 import type { brief } from "../operations/brief.ts";
 import type { doctor } from "../operations/doctor.ts";
 import type { forget } from "../operations/forget.ts";
@@ -23,8 +23,7 @@ const nameList = (heading: string, entries?: { id: string; title: string }[]) =>
 
 function retired(entry: { stale?: Stale; superseded_by?: string; deprecated?: string }): string {
   const text = lines(
-    entry.stale &&
-      `Stale: ${entry.stale.because.map(({ title, reason }) => `"${title}" is ${reason}`).join(", ")}`,
+    entry.stale && `Stale: ${explain(entry.stale)}`,
     entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
     entry.deprecated && `Deprecated: ${entry.deprecated}`,
   );
@@ -85,7 +84,7 @@ function recallText(entry: ResultOf<typeof recall>): string {
       ),
       retired(entry),
       ...(entry.stale?.because.map((cause) => "diff" in cause && indent(String(cause.diff))) ?? []),
-      entry.resource_state && yellow(`${entry.resource} is ${entry.resource_state}`),
+      entry.resource_state && yellow(`${entry.resource}: ${entry.resource_state}`),
       entry.warning && yellow(entry.warning),
     ),
     entry.content,
@@ -176,8 +175,13 @@ const RENDERERS: Record<string, (result: never) => string> = {
   brief: ({ text }: ResultOf<typeof brief>) => text,
   tags: (result: ResultOf<typeof tags>) =>
     table(result.tags.map(({ tag, count }) => [String(count), tag])) || "No tags.",
-  forget: ({ id, warning, incoming }: ResultOf<typeof forget>) =>
-    lines(`${green("forgotten")} ${id}`, warning && yellow(warning), nameList("Linked from:", incoming)),
+  forget: ({ id, warning, incoming, now_stale }: ResultOf<typeof forget>) =>
+    lines(
+      `${green("forgotten")} ${id}`,
+      warning && yellow(warning),
+      nameList("Linked from:", incoming),
+      nameList(yellow("Now stale:"), now_stale),
+    ),
 };
 
 /** An operation's result, for a person. */

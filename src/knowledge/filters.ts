@@ -6,7 +6,7 @@ import type { CurrentProject } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
 import { headOf, isCurrent, wasValidAt } from "./chains.ts";
 import { currentHub, hubsOf, projectScope, resolveProject } from "./projects.ts";
-import { covers, insideCheckout, isRelativePath } from "./resources.ts";
+import { isRelativePath, pathsAbove, plainPath } from "./resources.ts";
 import { Staleness } from "./staleness.ts";
 
 export interface Filters {
@@ -44,7 +44,7 @@ export function filterFor(catalog: Catalog, filters: Filters, current?: CurrentP
     const staleness = new Staleness(catalog, current);
     tests.push((entry) => Boolean(staleness.of(entry)) === stale);
   }
-  return (entry) => tests.every((test) => test(entry));
+  return tests.length === 1 ? (tests[0] as Test) : (entry) => tests.every((test) => test(entry));
 }
 
 export function timeArgument(name: string, text: string, bareDate: "start" | "end"): number {
@@ -73,11 +73,14 @@ function resourceTest(
   scope?: CurrentProject,
   current?: CurrentProject,
 ): Test {
-  const paths = [path, insideCheckout(path, current) ?? path];
-  const inScope = scope ? projectScope(catalog, currentHub(catalog, scope)) : () => true;
+  const wanted = pathsAbove(path, current);
+  const own = currentHub(catalog, current);
+  const inScope = scope ? projectScope(catalog, own) : () => true;
   return (entry) => {
     const { resource } = entry;
-    if (!resource || !paths.some((form) => covers(resource, form))) return false;
-    return !isRelativePath(resource) || resource.includes(":") || catalog.isHub(entry) || inScope(entry);
+    if (!resource || !wanted.has(plainPath(resource))) return false;
+    // The caller's own hub lies above every file and says nothing of any.
+    if (catalog.isHub(entry)) return entry !== own || plainPath(resource) === plainPath(path);
+    return !isRelativePath(resource) || resource.includes(":") || inScope(entry);
   };
 }

@@ -1,12 +1,14 @@
 import { InkwellError } from "../base/errors.ts";
 import { isUuid, uuidFrom } from "../base/hash.ts";
-import { clip, editDistance, fold, words } from "../base/text.ts";
+import { clip, fold } from "../base/text.ts";
 import type { Entry } from "../entry/entry.ts";
 import { type Fields, normaliseId } from "../entry/fields.ts";
+import { looseName, slipOf } from "../entry/slips.ts";
 import type { CurrentProject } from "./caller.ts";
-import { byKey, type Catalog } from "./catalog.ts";
-import { headOf, isCurrent, lineageOf, successorOf } from "./chains.ts";
-import { remoteKey } from "./repository.ts";
+import type { Catalog } from "./catalog.ts";
+import { headOf, isCurrent, lineageOf } from "./chains.ts";
+import { allHubs, hubsBy, hubTypes, namesOf } from "./hub-index.ts";
+import { isRepositoryKey, keyOfName, keyOfResource, titleFromKey } from "./project-keys.ts";
 import { candidatesOf } from "./resolve-entry.ts";
 
 /** A hub that the write in hand has to create. Its bytes depend on its key alone, so teammates write the same. */
@@ -17,17 +19,6 @@ export interface PlannedHub {
 
 export const PLACEHOLDER = "not recorded yet";
 
-export function allHubs(catalog: Catalog): Entry[] {
-  return hubTypes(catalog)
-    .flatMap((type) => catalog.find("type", type))
-    .filter((hub) => !successorOf(catalog, hub))
-    .sort(byKey);
-}
-
-function hubTypes({ schema }: Catalog): string[] {
-  return [...schema.types].filter(([, rules]) => rules.membership_target).map(([name]) => name);
-}
-
 /** The hubs that an entry belongs to; a superseded hub stands for its successor. */
 export function hubsOf(catalog: Catalog, { part_of }: Pick<Entry, "part_of">): Entry[] {
   return part_of.flatMap((id) => {
@@ -37,8 +28,10 @@ export function hubsOf(catalog: Catalog, { part_of }: Pick<Entry, "part_of">): E
 }
 
 export function sameHubs(catalog: Catalog, a: string[], b: string[]): boolean {
+  if (a.length === b.length && a.every((id, i) => id === b[i])) return true;
+  if (a.length === 0 || b.length === 0) return false;
   const heads = (ids: string[]) => new Set(ids.map((id) => hubsOf(catalog, { part_of: [id] })[0]?.id ?? id));
-  return a.length + b.length === 0 || heads(a).symmetricDifference(heads(b)).size === 0;
+  return heads(a).symmetricDifference(heads(b)).size === 0;
 }
 
 export function membersOf(catalog: Catalog, hub: Entry): Entry[] {
@@ -53,10 +46,19 @@ export function ancestryOf(catalog: Catalog, hub: Entry): Entry[] {
   return [...ancestry];
 }
 
+/** The hub, then its children, and theirs. */
+function descendantsOf(catalog: Catalog, hub: Entry): Entry[] {
+  const family = new Set([hub]);
+  for (const parent of family) {
+    for (const { id } of lineageOf(catalog, parent))
+      for (const child of hubsBy(catalog, "parent", id)) family.add(child);
+  }
+  return [...family];
+}
+
 /** Whether an entry belongs to the hub, to one above or below it, or to no project. With no hub, only the last. */
 export function projectScope(catalog: Catalog, hub: Entry | undefined): (entry: Entry) => boolean {
-  const below = hub ? allHubs(catalog).filter((other) => ancestryOf(catalog, other).includes(hub)) : [];
-  const family = [...(hub ? ancestryOf(catalog, hub) : []), ...below];
+  const family = hub ? [...ancestryOf(catalog, hub), ...descendantsOf(catalog, hub)] : [];
   const ids = new Set(family.flatMap((relative) => lineageOf(catalog, relative).map(({ id }) => id)));
   return (entry) => {
     if (catalog.isHub(entry)) return ids.has(entry.id);
@@ -68,8 +70,7 @@ export function projectScope(catalog: Catalog, hub: Entry | undefined): (entry: 
 export function currentHub(catalog: Catalog, current: CurrentProject | undefined): Entry | undefined {
   if (!current) return undefined;
   if (!current.mainCheckout) return matchHubs(catalog, current.name)[0];
-  const hubs = allHubs(catalog);
-  return hubWithKey(catalog, hubs, current.name) ?? hubWithKey(catalog, hubs, current.mainCheckout);
+  return hubWithKey(catalog, current.name) ?? hubWithKey(catalog, current.mainCheckout);
 }
 
 /** The hub that a filter names; none for the caller's own project before its first write. */
@@ -98,19 +99,31 @@ export function hubForWrite(
     throw new InkwellError("not_found", `No project has the id ${name}; pass the project's name instead.`);
   }
   const near = force || isRepositoryKey(name) ? [] : nearHubs(catalog, name);
-  if (near.length === 0) return planHub(catalog, name);
+  if (near.length === 0) return planNamedHub(catalog, name);
   const message = `No project is named ${quote(name)}, but one nearly is; pass one of the candidates, or force to create it.`;
   throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, near) });
 }
 
 export function hubOfCaller(catalog: Catalog, current: CurrentProject): Entry | PlannedHub {
-  return currentHub(catalog, current) ?? planHub(catalog, current.name, Boolean(current.mainCheckout));
+  const { name, mainCheckout } = current;
+  return (
+    currentHub(catalog, current) ??
+    (mainCheckout ? planHub(catalog, name, titleFromKey(name)) : planNamedHub(catalog, name))
+  );
 }
 
 function findHub(catalog: Catalog, name: string, current?: CurrentProject): Entry | undefined {
   const found = matchHubs(catalog, name);
-  const own = currentHub(catalog, current);
-  if (own && (found.includes(own) || (found.length === 0 && isCurrentName(name, current)))) return own;
+  if (current?.mainCheckout) {
+    const own = currentHub(catalog, current);
+    if (own && found.includes(own)) return own;
+    // In a repository its own name means itself, even before it has a hub, and never a namesake elsewhere.
+    if (isCurrentName(name, current) && found.every(({ resource = "" }) => isRepositoryKey(resource)))
+      return own;
+  } else if (current && found.length !== 1 && fold(name) !== fold(current.name)) {
+    const own = currentHub(catalog, current);
+    if (own && (found.includes(own) || (found.length === 0 && isCurrentName(name, current)))) return own;
+  }
   if (found.length < 2) return found[0];
   const message = `${found.length} projects are named ${quote(name)}; pass the id of one of the candidates.`;
   throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, found) });
@@ -120,45 +133,46 @@ function findHub(catalog: Catalog, name: string, current?: CurrentProject): Entr
 function matchHubs(catalog: Catalog, name: string): Entry[] {
   const byId = catalog.get(normaliseId(name));
   if (byId && catalog.isHub(byId)) return [headOf(catalog, byId)];
-  const hubs = allHubs(catalog);
-  const keyed = hubWithKey(catalog, hubs, keyOf(name));
-  const [folded, loose] = [fold(name), looseName(name)];
-  const tests: ((hub: Entry) => unknown)[] = [
-    (hub) => fold(hub.title) === folded,
-    (hub) => hub.aliases?.some((alias) => fold(alias) === folded),
-    (hub) => hub === keyed,
-    (hub) => loose && namesOf(hub).some((known) => looseName(known) === loose),
-    (hub) => folded.length >= 4 && hub.id.startsWith(folded),
+  const folded = fold(name);
+  const alike = hubsBy(catalog, "name", looseName(name));
+  const attempts = [
+    () => alike.filter((hub) => fold(hub.title) === folded),
+    () => alike.filter((hub) => hub.aliases?.some((alias) => fold(alias) === folded)),
+    () => [hubWithKey(catalog, keyOfName(name)) ?? []].flat(),
+    () => alike,
+    // Four hex digits could as well be a new project's name: `cafe`, `2027`.
+    () => (/^[0-9a-f-]{6,}$/.test(folded) ? allHubs(catalog, ({ id }) => id.startsWith(folded)) : []),
   ];
-  return tests.map((test) => hubs.filter(test)).find((found) => found.length) ?? [];
+  return (
+    attempts
+      .values()
+      .map((attempt) => attempt())
+      .find((found) => found.length) ?? []
+  );
 }
 
-function hubWithKey(catalog: Catalog, hubs: Entry[], key: string): Entry | undefined {
-  const isKey = (resource = "") =>
-    resource.replace(/\/$/, "") === key || (remoteKey(resource) ?? resource.toLowerCase()) === key;
+function hubWithKey(catalog: Catalog, key: string): Entry | undefined {
   const created = catalog.get(uuidFrom(key));
-  return hubs.find((hub) => isKey(hub.resource)) ?? (created && headOf(catalog, created));
+  return hubsBy(catalog, "key", key)[0] ?? (created && headOf(catalog, created));
 }
 
-/** A slip of the finger. Names that differ in a number or a short word (`api-v2`, `team-b`) are meant to. */
 function nearHubs(catalog: Catalog, name: string): Entry[] {
-  const marks = (text: string) =>
-    `${words(text).filter((word) => word.length <= 2)} ${text.replace(/\D/g, "")}`;
-  const loose = looseName(name);
-  const most = loose.length >= 10 ? 2 : 1;
-  const isNear = (known: string) =>
-    marks(known) === marks(name) && editDistance(looseName(known), loose, most) <= most;
-  return loose.length < 4 ? [] : allHubs(catalog).filter((hub) => namesOf(hub).some(isNear));
+  const isSlip = slipOf(name);
+  return allHubs(catalog, (hub) => namesOf(hub).some(isSlip));
 }
 
-function planHub(catalog: Catalog, name: string, isKey = isRepositoryKey(name)): PlannedHub {
+function planNamedHub(catalog: Catalog, name: string): PlannedHub {
+  const key = keyOfName(name);
+  return planHub(catalog, key, isRepositoryKey(name) ? titleFromKey(key) : name.trim());
+}
+
+function planHub(catalog: Catalog, key: string, title: string): PlannedHub {
   const [type] = hubTypes(catalog);
   if (!type)
     throw new InkwellError("invalid", "schema.json has no type with membership_target; leave project out.");
-  const key = isKey ? (remoteKey(name) ?? name) : keyOf(name);
   const labels = catalog.schema.types.get(type)?.body ?? [];
   return {
-    fields: { id: uuidFrom(key), title: isKey ? titleFromKey(key) : name.trim(), type, resource: key },
+    fields: { id: uuidFrom(key), title, type, resource: key },
     body: labels.map((label) => `**${label}:** ${PLACEHOLDER}`).join("\n"),
   };
 }
@@ -166,27 +180,15 @@ function planHub(catalog: Catalog, name: string, isKey = isRepositoryKey(name)):
 function isCurrentName(name: string, current: CurrentProject | undefined): boolean {
   return (
     current !== undefined &&
-    [current.name, titleFromKey(current.name)].some((own) => fold(own) === fold(name))
+    [current.name, titleFromKey(current.name)].some(
+      (own) => looseName(own) === looseName(name) || own === keyOfName(name),
+    )
   );
 }
 
-const isRepositoryKey = (name: string) =>
-  /^(?:\/|[a-z]:\\|[^\s/]+\.[^\s/]+\/\S|\S+:\/\/|\S+@\S+:)/i.test(name);
-const keyOf = (name: string) => (isRepositoryKey(name) ? (remoteKey(name) ?? name) : `name:${fold(name)}`);
-const looseName = (name: string) => fold(name).replace(/[\s_./-]/g, "");
-const namesOf = (hub: Entry) => [hub.title, ...(hub.aliases ?? [])];
 const quote = (name: string) => JSON.stringify(clip(name, 80));
-
-export function titleFromKey(key: string): string {
-  return (
-    key
-      .split(/[\\/]/)
-      .findLast(Boolean)
-      ?.replace(/\.git$/, "") || key
-  );
-}
 
 /** The hub that already stands for this repository or name. */
 export function hubForResource(catalog: Catalog, resource: string | undefined): Entry | undefined {
-  return resource ? hubWithKey(catalog, allHubs(catalog), remoteKey(resource) ?? resource) : undefined;
+  return resource ? hubWithKey(catalog, keyOfResource(resource)) : undefined;
 }

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { CurrentProject } from "./caller.ts";
+import { remoteKey } from "./project-keys.ts";
 
 /** The current project of someone in `folder`: `name` if given, else the git repository. It needs no git. */
 export function currentProjectAt(folder: string, name?: string): CurrentProject | undefined {
@@ -9,36 +10,25 @@ export function currentProjectAt(folder: string, name?: string): CurrentProject 
     const common = commonGitFolder(checkout);
     if (common) {
       if (name) return { name, checkout, folder: start };
-      const mainCheckout = basename(common) === ".git" ? dirname(common) : common;
-      const origin = originOf(textOf(join(common, "config")));
-      return {
-        name: (origin && remoteKey(origin)) ?? localOrigin(origin) ?? mainCheckout,
-        mainCheckout,
-        checkout,
-        folder: start,
-      };
+      const mainCheckout = mainCheckoutOf(common);
+      return { name: keyOfOrigin(originOf(common)) ?? mainCheckout, mainCheckout, checkout, folder: start };
     }
     if (checkout === dirname(checkout)) return name ? { name } : undefined;
   }
 }
 
-/** Lower-case `host/path` without credentials, port or `.git`; none if it is no remote address. */
-export function remoteKey(url: string): string | undefined {
-  const [, host, path] =
-    /^(?!file:)[a-z][a-z+]*:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/(.+)$/i.exec(url) ??
-    /^(?:[^/@]+@)?([^/:\\]{2,}):(?!\/\/)(.+)$/.exec(url) ??
-    [];
-  const steps = path?.split("/").filter(Boolean).join("/");
-  return host && steps ? `${host}/${steps.replace(/\.git$/i, "")}`.toLowerCase() : undefined;
+/** A clone of a folder on this machine is the same project as that folder, and so on up. */
+function keyOfOrigin(origin: string | undefined, hopsLeft = 8): string | undefined {
+  if (!origin || hopsLeft === 0) return undefined;
+  const path = origin.replace(/^file:\/\//, "");
+  if (!isAbsolute(path)) return remoteKey(origin);
+  const folder = realOrGiven(resolve(path));
+  const common = commonGitFolder(folder) ?? folder;
+  return keyOfOrigin(originOf(common), hopsLeft - 1) ?? mainCheckoutOf(common);
 }
 
-/** A clone of a folder on this machine is the same project as that folder. */
-function localOrigin(origin: string | undefined): string | undefined {
-  const path = origin?.replace(/^file:\/\//, "");
-  if (!path || resolve(path) !== path.replace(/\/$/, "")) return undefined;
-  const real = realOrGiven(path).replace(/\/\.git$/, "");
-  const further = originOf(textOf(join(real, ".git", "config")));
-  return (further && remoteKey(further)) ?? real;
+function mainCheckoutOf(common: string): string {
+  return basename(common) === ".git" ? dirname(common) : common;
 }
 
 /** The `.git` folder that all worktrees of this checkout share. */
@@ -50,7 +40,8 @@ function commonGitFolder(checkout: string): string | undefined {
   return realOrGiven(resolve(own, textOf(join(own, "commondir")).trim()));
 }
 
-function originOf(config: string): string | undefined {
+function originOf(gitFolder: string): string | undefined {
+  const config = textOf(join(gitFolder, "config"));
   const section = /^\s*\[remote\s+"origin"\]([\s\S]*?)(?=^\s*\[|(?![\s\S]))/im.exec(config)?.[1];
   return /^\s*url\s*=\s*"?([^"\r\n]*[^"\s])/im.exec(section ?? "")?.[1];
 }

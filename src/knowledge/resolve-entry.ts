@@ -1,11 +1,10 @@
 import { InkwellError } from "../base/errors.ts";
 import { clip, editDistance, fold, words } from "../base/text.ts";
-import type { Entry } from "../entry/entry.ts";
+import { type Entry, named } from "../entry/entry.ts";
 import { normaliseId } from "../entry/fields.ts";
 import { byTitle, type Catalog } from "./catalog.ts";
 import { isCurrent, successorOf } from "./chains.ts";
 
-const SHORTEST_PREFIX = 4;
 const LISTED = 10;
 
 /** The entries that `reference` names exactly: by id, title, alias or id prefix. */
@@ -14,11 +13,7 @@ export function matchEntries(catalog: Catalog, reference: string): Entry[] {
   const exact = catalog.get(id);
   if (exact) return [exact];
   const name = fold(reference);
-  const prefix = id.toLowerCase();
-  const byPrefix = () =>
-    prefix.length < SHORTEST_PREFIX || /\s/.test(prefix)
-      ? []
-      : [...catalog.all().filter((entry) => entry.id.startsWith(prefix) || entry.id.startsWith(id))];
+  const byPrefix = () => [...new Set([id, id.toLowerCase()].flatMap((form) => catalog.withIdPrefix(form)))];
   const attempts = [
     () => catalog.find("title", name).filter((entry) => isCurrent(catalog, entry)),
     () => catalog.find("alias", name).filter((entry) => isCurrent(catalog, entry)),
@@ -54,11 +49,12 @@ export function refuseSuperseded(catalog: Catalog, entry: Entry): void {
 }
 
 export function candidatesOf(catalog: Catalog, entries: Entry[]): object[] {
-  return entries.slice(0, LISTED).map(({ id, title, type, part_of }) => ({
-    id,
-    title,
-    type,
-    project: catalog.get(part_of[0])?.title,
+  return entries.slice(0, LISTED).map((entry) => ({
+    ...named(entry),
+    type: entry.type,
+    project: catalog.get(entry.part_of[0])?.title,
+    // Nothing else tells two repositories of one name apart.
+    resource: catalog.isHub(entry) ? entry.resource : undefined,
   }));
 }
 

@@ -4,6 +4,7 @@ import { shortHash } from "../base/hash.ts";
 import type { CurrentProject } from "./caller.ts";
 import { realOrGiven } from "./repository.ts";
 
+const DEEPEST_FOLDER = 100;
 const LARGEST_HASHED_FILE = 64 * 1024 * 1024;
 
 /** A resource as a path relative to the caller's checkout; none if it does not lie inside. */
@@ -36,10 +37,21 @@ export function isRelativePath(resource: string): boolean {
   return !isAbsolute(resource) && !resource.split(/[\\/]/).includes("..");
 }
 
-/** Whether `resource` is this path or a folder above it. */
-export function covers(resource: string, path: string): boolean {
-  const [folder, file] = [posix.normalize(`${resource}/`), posix.normalize(`${path}/`)];
-  return file.startsWith(folder);
+/** Without `./`, doubled slashes or a slash at the end. */
+export function plainPath(path: string): string {
+  return posix.normalize(`${path}/`).slice(0, -1);
+}
+
+/** The path and each folder above it: as given, relative to the checkout, and absolute. */
+export function pathsAbove(path: string, project: CurrentProject | undefined): Set<string> {
+  const inside = insideCheckout(path, project);
+  const forms = inside && project?.checkout ? [path, inside, join(project.checkout, inside)] : [path];
+  return new Set(
+    forms.flatMap((form) => {
+      const steps = plainPath(form).split("/");
+      return steps.slice(0, DEEPEST_FOLDER).map((_, i) => steps.slice(0, i + 1).join("/"));
+    }),
+  );
 }
 
 function exists(path: string): boolean {

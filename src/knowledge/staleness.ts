@@ -1,5 +1,6 @@
 import { shortHash } from "../base/hash.ts";
 import { round } from "../base/sparse.ts";
+import { clip, collapse } from "../base/text.ts";
 import { type Entry, fingerprint } from "../entry/entry.ts";
 import { weightOf } from "../entry/schema.ts";
 import type { CurrentProject } from "./caller.ts";
@@ -19,6 +20,24 @@ export interface Cause {
 export interface Stale {
   score: number;
   because: Cause[];
+}
+
+const PHRASES: Record<Cause["reason"], string> = {
+  changed: "has changed",
+  superseded: "is superseded",
+  deprecated: "is deprecated",
+  gone: "is gone",
+  stale: "is stale",
+  missing: "is missing",
+  conflict: "conflicts with it",
+};
+
+/** Why an entry is stale, in words. */
+export function explain({ because }: Stale, most = 3): string {
+  const causes = because
+    .slice(0, most)
+    .map(({ title, reason }) => `"${clip(collapse(title), 80)}" ${PHRASES[reason]}`);
+  return [...causes, ...(because.length > most ? [`and ${because.length - most} more`] : [])].join(", ");
 }
 
 /** One thing that an entry relies on. */
@@ -47,6 +66,9 @@ function reliancesOf(catalog: Catalog, from: LinkSource & Pick<Entry, "links" | 
   return [...reliances.values()];
 }
 
+// An entry's body never changes, so its hash is worked out once.
+const fingerprints = new WeakMap<Entry, string>();
+
 /**
  * What `checked` records of a target. For a retired one it is the fingerprint of the retirement,
  * so that accepting it lasts until the successor changes in turn.
@@ -54,7 +76,8 @@ function reliancesOf(catalog: Catalog, from: LinkSource & Pick<Entry, "links" | 
 function stateOf(catalog: Catalog, target: Entry | undefined): string {
   if (!target) return GONE;
   const head = headOf(catalog, target);
-  const text = fingerprint(head.body);
+  const text = fingerprints.get(head) ?? fingerprint(head.body);
+  fingerprints.set(head, text);
   if (head.deprecated) return shortHash(`deprecated ${head.id}`);
   return head === target ? text : shortHash(`superseded ${head.id} ${text}`);
 }
@@ -185,7 +208,7 @@ export function watchDependents(catalog: Catalog, entry: Entry, project?: Curren
     linksIn(catalog, target)
       .filter(({ link }) => weightOf(catalog.schema, link) > 0)
       .map((relation) => relation.entry);
-  const direct = relying(entry);
+  const direct = [...new Set(relying(entry))];
   const before = new Staleness(catalog, project);
   const sound = [...new Set([...direct, ...direct.flatMap(relying)])].filter((other) => !before.of(other));
   return () => {

@@ -1,6 +1,7 @@
 import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
-import { messageOf } from "../base/errors.ts";
+import { InkwellError, messageOf } from "../base/errors.ts";
 import type { Caller } from "../knowledge/caller.ts";
+import { explain } from "../knowledge/staleness.ts";
 import type { brief } from "../operations/brief.ts";
 import type { list } from "../operations/list.ts";
 import type { ResultOf } from "../operations/operation.ts";
@@ -33,7 +34,7 @@ export function offerResources(server: Server, service: Service, caller: Caller)
   }));
 
   server.setRequestHandler("resources/list", async ({ params }) => {
-    const offset = Number(params?.cursor) || 0;
+    const offset = Math.max(0, Math.trunc(Number(params?.cursor)) || 0);
     const page = (await service.call("list", { sort: "recent", limit: PAGE, offset }, caller)) as ResultOf<
       typeof list
     >;
@@ -51,6 +52,8 @@ export function offerResources(server: Server, service: Service, caller: Caller)
     try {
       return { contents: [{ uri, mimeType, text: await read(uri, service, caller) }] };
     } catch (error) {
+      // A store that cannot be read must not pass for an entry that is gone.
+      if (error instanceof InkwellError && error.code === "io") throw error;
       throw new ResourceNotFoundError(uri, messageOf(error));
     }
   });
@@ -68,7 +71,7 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
     const flags = [
       superseded_by && `> Superseded by kb://${superseded_by}`,
       deprecated && `> Deprecated: ${deprecated}`,
-      stale && `> Stale: ${stale.because.map((cause) => `"${cause.title}" is ${cause.reason}`).join(", ")}`,
+      stale && `> Stale: ${explain(stale)}`,
     ];
     return [content.startsWith(`# ${title}`) || `# ${title}`, ...flags, content]
       .filter((part) => typeof part === "string" && part)

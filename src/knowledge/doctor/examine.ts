@@ -9,7 +9,7 @@ import { byKey, type Catalog } from "../catalog.ts";
 import { claimedSuccessors, headOf, isCurrent, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
-import { Staleness } from "../staleness.ts";
+import { explain, Staleness } from "../staleness.ts";
 import { textOf } from "../write/guards.ts";
 import { linkText } from "../write/warnings.ts";
 import { type Finding, type Kind, REMEDIES } from "./kinds.ts";
@@ -48,10 +48,9 @@ export async function examine(knowledge: Knowledge, caller: Caller): Promise<Fin
       report("cleanup_candidate", "not recalled in 90 days");
     const twin = twins.get(entry);
     if (twin) report("near_duplicate", `it says nearly the same as ${twin.key}`);
-    const causes = staleness.of(entry)?.because ?? [];
-    if (causes.length)
-      report("stale", causes.map(({ title, reason }) => `"${title}" is ${reason}`).join(", "));
-    for (const { id, reason } of causes)
+    const stale = staleness.of(entry);
+    if (stale) report("stale", explain(stale));
+    for (const { id, reason } of stale?.because ?? [])
       if (reason === "conflict") report("sync_conflict", `it conflicts with ${id}`);
   });
   return findings;

@@ -15,12 +15,12 @@ export function* schemaFindings(catalog: Catalog, entry: Entry): Generator<[Kind
   const tags = entry.tags.filter((tag) => schema.types.has(tag));
   if (tags.length) yield ["tag_type_collision", `it is tagged ${tags.join(", ")}`];
   if (membership === "required" && entry.part_of.length === 0)
-    yield ["missing_part_of", `a ${entry.type} needs a project`];
+    yield ["missing_part_of", `type ${entry.type} needs a project`];
   if (membership === "none" && entry.part_of.length > 0)
-    yield ["part_of_on_none_type", `a ${entry.type} takes no project`];
+    yield ["part_of_on_none_type", `type ${entry.type} takes no project`];
   for (const id of entry.part_of) {
     const hub = catalog.get(id);
     if (!hub) yield ["part_of_dangling", `no entry has the id ${id}`];
-    else if (!catalog.isHub(hub)) yield ["part_of_target_not_membership", `${id} is a ${hub.type}`];
+    else if (!catalog.isHub(hub)) yield ["part_of_target_not_membership", `${id} is of type ${hub.type}`];
   }
 }

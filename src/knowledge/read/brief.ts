@@ -5,16 +5,9 @@ import { dateOf, type Entry } from "../../entry/entry.ts";
 import type { CurrentProject } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { isCurrent } from "../chains.ts";
-import {
-  ancestryOf,
-  currentHub,
-  hubsOf,
-  PLACEHOLDER,
-  projectScope,
-  resolveProject,
-  titleFromKey,
-} from "../projects.ts";
-import { Staleness } from "../staleness.ts";
+import { titleFromKey } from "../project-keys.ts";
+import { ancestryOf, currentHub, hubsOf, PLACEHOLDER, projectScope, resolveProject } from "../projects.ts";
+import { explain, Staleness } from "../staleness.ts";
 import { newestFirst } from "./relations.ts";
 
 interface Part {
@@ -56,8 +49,10 @@ export function brief(
     const hubs = hubsOf(catalog, entry);
     return hubs.length === 0 || hubs.some((parent) => ancestry.includes(parent));
   };
-  const why = (entry: Entry) =>
-    staleness.of(entry)?.because.map(({ title, reason }) => `"${oneLine(title, 60)}" is ${reason}`);
+  const why = (entry: Entry) => explain(staleness.of(entry) ?? { score: 0, because: [] }, 2);
+  // When the budget is short, a project's own decisions matter more than its company's or its children's.
+  const isOwn = (entry: Entry) => hubsOf(catalog, entry).includes(hub as Entry);
+  const ownFirst = (list: Entry[]) => [...list.filter(isOwn), ...list.filter((entry) => !isOwn(entry))];
   const parts: Part[] = [
     {
       heading: "Preferences",
@@ -66,10 +61,10 @@ export function brief(
     },
     {
       heading: "Stale: check before use, then review",
-      entries: stale,
-      line: (entry) => why(entry)?.slice(0, 2).join(", ") ?? "",
+      entries: ownFirst(stale),
+      line: why,
     },
-    { heading: "Current decisions", entries: decision, line: (entry) => gist(entry, "Chosen") },
+    { heading: "Current decisions", entries: ownFirst(decision), line: (entry) => gist(entry, "Chosen") },
     {
       heading: "Recent changes",
       entries: other.slice(0, RECENT),
@@ -121,7 +116,9 @@ function fill(parts: Part[], tokens: number): string {
 
 /** The line that carries an entry's point, else its start. */
 function gist({ body }: Entry, label: string): string {
-  const field = new RegExp(`^\\*\\*${label}:\\*{0,2}(.+)`, "im").exec(body)?.[1];
+  const field = new RegExp(`^\\*\\*${label}(?::\\*\\*|\\*\\*:|:)\\s*(.+(?:\\n(?!\\*\\*).+){0,5})`, "im").exec(
+    body,
+  )?.[1];
   return oneLine((field ?? body).slice(0, 1000).replace(/\[([^\]]*)\]\(kb:[^)]*\)/g, "$1"), 180);
 }
 

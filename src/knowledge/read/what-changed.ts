@@ -24,7 +24,10 @@ export function withWhatChanged({ catalog, history }: Knowledge, entry: Entry, c
     .find((body) => fingerprint(body) === wanted);
   const before = earlier ?? (cause.reason === "superseded" ? target?.body : undefined);
   const diff = before === undefined ? "" : changedLines(before, target ? headOf(catalog, target).body : "");
-  return diff ? { ...cause, diff } : cause;
+  // Only history still knows what a forgotten entry was called.
+  const last = target ? undefined : history.versions(cause.id)[0];
+  const title = (last && parseFile(last.read()).fields.title) ?? cause.title;
+  return diff ? { ...cause, title, diff } : { ...cause, title };
 }
 
 function changedLines(before: string, after: string): string {

@@ -7,11 +7,11 @@ import type { Caller } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { PlannedHub } from "../projects.ts";
 import { refuseSuperseded, resolveEntry } from "../resolve-entry.ts";
-import { watchDependents } from "../staleness.ts";
+import { Staleness, watchDependents } from "../staleness.ts";
 import type { ChangeNote, Transaction } from "../transaction.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import { refuseNewSecrets, refuseOtherVersion, textOf } from "./guards.ts";
-import { warningsFor } from "./warnings.ts";
+import { stillStale, warningsFor } from "./warnings.ts";
 
 /** One write in progress. */
 export interface Writing {
@@ -113,12 +113,14 @@ export function noteOf({ caller, source, reason }: Writing, action: string): Cha
 
 /** What `remember` and `edit` answer. Advice is for a write that brought new text. */
 export function resultOf(
-  { knowledge, transaction }: Writing,
+  { knowledge, transaction, caller }: Writing,
   { entry, action, nowStale = [] }: Outcome,
   advise = true,
 ) {
   if (action !== "unchanged") knowledge.usage.wrote(entry.id);
   const advice = advise && action !== "unchanged" ? warningsFor(knowledge.catalog, entry) : [];
+  const stale = new Staleness(knowledge.catalog, caller.project).of(entry);
+  if (stale) advice.push(stillStale(stale));
   return {
     ...named(entry),
     action,

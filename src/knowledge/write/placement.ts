@@ -57,17 +57,17 @@ export function place(
   const untouched = old?.type === type && !request.part_of && request.project === undefined;
   const needsHub = rules.membership === "required" && !untouched;
   if (ids.size === 0 && current && (needsHub || (file && rules.membership !== "none")))
-    join(hubOfCaller(catalog, current));
+    join(hubForWrite(catalog, current.name, current, true));
   if (ids.size === 0 && needsHub) {
     throw new InkwellError(
       "invalid",
-      `A ${type} belongs to a project and there is no current one; pass project (a new name creates it) or part_of.`,
+      `An entry of type ${type} belongs to a project and there is no current one; pass project (a new name creates it) or part_of.`,
     );
   }
   if (ids.size > 0 && rules.membership === "none" && !untouched) {
     throw new InkwellError(
       "invalid",
-      `A ${type} cannot belong to a project; leave out project, and pass part_of: [].`,
+      `An entry of type ${type} cannot belong to a project; leave out project, and pass part_of: [].`,
     );
   }
   const part_of = [...ids];
@@ -101,7 +101,7 @@ function hubId(catalog: Catalog, name: string, current?: CurrentProject): string
   if (found[0] && !found.some((entry) => catalog.isHub(entry))) {
     throw new InkwellError(
       "invalid",
-      `part_of names a ${found[0].type}, not a hub; link to it in the content, and pass project instead.`,
+      `part_of names an entry of type ${found[0].type}, not a hub; link to it in the content, and pass project instead.`,
     );
   }
   const hub = resolveProject(catalog, name, current) ?? currentHub(catalog, current);

@@ -7,6 +7,7 @@ import { headingsOf } from "../../entry/sections.ts";
 import type { Catalog } from "../catalog.ts";
 import { successorOf } from "../chains.ts";
 import { resolveLink } from "../link-graph.ts";
+import { explain, type Stale } from "../staleness.ts";
 
 const FREE_FORM_TYPES = ["note", "reference"];
 const MOST_LINK_WARNINGS = 5;
@@ -18,13 +19,24 @@ export function warningsFor(catalog: Catalog, entry: Entry): string[] {
   return [
     ...(FREE_FORM_TYPES.includes(entry.type) ? [] : atomicityWarnings(entry.body)),
     ...(fields.length
-      ? [`Missing body fields for a ${entry.type}: add lines that start ${fields.join(", ")}`]
+      ? [`Missing body fields for type ${entry.type}: add lines that start ${fields.join(", ")}`]
       : []),
     ...(keys.length
-      ? [`A ${entry.type} needs ${keys.join(", ")} in its frontmatter; add it in the file.`]
+      ? [`Type ${entry.type} needs ${keys.join(", ")} in its frontmatter; add it in the file.`]
       : []),
     ...entry.links.flatMap((link) => linkWarning(catalog, entry, link) ?? []).slice(0, MOST_LINK_WARNINGS),
   ];
+}
+
+/** An agent that has just corrected or confirmed an entry expects the flag to be gone. */
+export function stillStale(stale: Stale): string {
+  const reasons = new Set(stale.because.map(({ reason }) => reason));
+  const remedy = reasons.has("conflict")
+    ? "put the right text in the entry that should stay, and forget the other"
+    : reasons.size === 1 && reasons.has("stale")
+      ? "review that entry first"
+      : "if it holds now, confirm it with review";
+  return `It is still stale, as ${explain(stale)}; ${remedy}.`;
 }
 
 function atomicityWarnings(body: string): string[] {
