@@ -1,0 +1,22 @@
+import { later } from "../base/async.ts";
+import { messageOf } from "../base/errors.ts";
+import { stderrLog } from "../base/log.ts";
+import type { Store } from "../operations/operation.ts";
+
+// Long enough for the handshake to go first.
+const WARM_UP_AFTER_MS = 50;
+
+/** Reads the folder and builds the index before the first call needs them. */
+export function warmUp({ knowledge }: Store): void {
+  later(WARM_UP_AFTER_MS, () =>
+    knowledge
+      .refresh()
+      .then(() => knowledge.search.update())
+      .catch((error) => stderrLog("warn", "The store could not be opened", { cause: messageOf(error) })),
+  );
+}
+
+/** Resolves on SIGTERM or SIGINT. The same signal again ends the process at once. */
+export function signalled(): Promise<unknown> {
+  return new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
+}

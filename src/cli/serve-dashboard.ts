@@ -1,0 +1,30 @@
+import { spawn } from "node:child_process";
+import type { Invocation } from "./command.ts";
+import { serveNetwork } from "./serve-network.ts";
+
+const OPENERS: Record<string, string> = { darwin: "open", win32: "explorer" };
+
+export async function serveDashboard(invocation: Invocation): Promise<undefined> {
+  const { settings, flags, print } = invocation;
+  const show = async (url = "") => {
+    await print({ url }, () => `The dashboard is at ${url}`);
+    if (process.stdout.isTTY) openBrowser(url);
+  };
+  if (settings.url) return void (await show(settings.url));
+  // With only one listener, --host and --port can mean no other.
+  const own = {
+    dashboardHost: flags.has("host") ? settings.host : settings.dashboardHost,
+    dashboardPort: flags.has("port") ? settings.port : settings.dashboardPort,
+  };
+  await serveNetwork({ ...settings, ...own, transport: "stdio", enableDashboard: true }, async (server) => {
+    await show(server.dashboardUrl);
+    return new Promise(() => {});
+  });
+}
+
+/** Where there is none, the printed address has to do. */
+function openBrowser(url: string): void {
+  spawn(OPENERS[process.platform] ?? "xdg-open", [url], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
+}

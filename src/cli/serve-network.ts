@@ -1,0 +1,45 @@
+import { InkwellError } from "../base/errors.ts";
+import { stderrLog } from "../base/log.ts";
+import { type HttpServer, startHttp } from "../http/server.ts";
+import type { Store } from "../operations/operation.ts";
+import type { Settings } from "../settings/settings.ts";
+import { openStore } from "../wiring/store.ts";
+import { openTeams, type Stores, singleStore } from "../wiring/teams.ts";
+import { signalled, warmUp } from "./lifetime.ts";
+
+const onlyStdio = () =>
+  new InkwellError(
+    "invalid",
+    "--url names a server that already listens and has a dashboard; use that address, or leave out --url and INKWELL_URL.",
+  );
+
+/** Serves until a signal comes, or until what `whileUp` returns resolves. */
+export async function serveNetwork(
+  settings: Settings,
+  whileUp?: (server: HttpServer) => Promise<unknown>,
+): Promise<void> {
+  if (settings.url) throw onlyStdio();
+  const signal = signalled();
+  const stores = await openStores(settings);
+  try {
+    const server = startHttp(settings, stores, stderrLog);
+    await Promise.race([signal, whileUp?.(server) ?? signal]);
+    stderrLog("info", "Stopping");
+    await server.close();
+  } finally {
+    await stores.close();
+  }
+}
+
+/** The dashboard of a stdio server, on the same open store. */
+export function dashboardBeside(settings: Settings, store: Store | undefined): HttpServer {
+  if (!store) throw onlyStdio();
+  return startHttp(settings, singleStore(store), stderrLog);
+}
+
+async function openStores(settings: Settings): Promise<Stores> {
+  if (settings.multiTenant) return openTeams(settings, stderrLog);
+  const store = await openStore(settings, { longLived: true });
+  warmUp(store);
+  return singleStore(store);
+}

@@ -1,0 +1,49 @@
+import { flag, parseArguments, required, text } from "../../operations/parameters.ts";
+import { type Team, teamAdmin } from "../../teams/admin.ts";
+import type { TeamRegistry } from "../../teams/registry.ts";
+import { jsonOf, type Route } from "../route.ts";
+import type { Site } from "../site.ts";
+
+const NEW_TEAM = { name: required(text("Up to 64 of a-z, 0-9, - and _")) };
+const WHICH_KEY = { read_only: flag("Only the team's read-only key") };
+
+export function adminRoutes(site: Site, registry: TeamRegistry): Route[] {
+  const admin = teamAdmin(registry);
+  const keyRoute = (action: "rotate" | "revoke", summary: string, logged: string): Route => ({
+    method: "post",
+    path: `/admin/api/teams/:name/${action}`,
+    summary,
+    key: "admin",
+    body: WHICH_KEY,
+    async handle(c) {
+      const { read_only = false } = parseArguments(action, WHICH_KEY, await jsonOf(c));
+      const team: Team = await admin[action](c.req.param("name") ?? "", read_only);
+      site.log("info", logged, { team: team.name, read_only });
+      await site.streams.check();
+      return c.json(team);
+    },
+  });
+  return [
+    {
+      method: "get",
+      path: "/admin/api/teams",
+      summary: "List the teams",
+      key: "admin",
+      handle: async (c) => c.json(await admin.list()),
+    },
+    {
+      method: "post",
+      path: "/admin/api/teams",
+      summary: "Add a team; its api_key is shown this once",
+      key: "admin",
+      body: NEW_TEAM,
+      async handle(c) {
+        const team = await admin.add(parseArguments("add-team", NEW_TEAM, await jsonOf(c)).name);
+        site.log("info", "A team was added", { team: team.name });
+        return c.json(team);
+      },
+    },
+    keyRoute("rotate", "Give a team a new key in place of the old one", "A key was replaced"),
+    keyRoute("revoke", "End a team's keys, cookies and streams; its entries stay", "A key was revoked"),
+  ];
+}

@@ -1,0 +1,36 @@
+import type { EntryChange } from "../../knowledge/reconciler.ts";
+import type { Route } from "../route.ts";
+import type { Site } from "../site.ts";
+
+export function eventsRoute(site: Site): Route {
+  return {
+    method: "get",
+    path: "/api/events",
+    summary: "Follow the changes to entries, whoever makes them",
+    description: "Server-sent events: ready once, then change with {action, id, title, type, version}.",
+    produces: "text/event-stream",
+    async handle(c) {
+      // Or the first reading of the folder would arrive as changes.
+      await c.var.store.knowledge.refresh();
+      const stream = site.openStream(c);
+      void site.stores.use(c.var.access.folder, async ({ knowledge }) => {
+        const stop = knowledge.onChange((change) => {
+          for (const event of eventsOf(change)) stream.send("change", JSON.stringify(event));
+        });
+        stream.send("ready", "{}");
+        await stream.closed;
+        stop();
+      });
+      return stream.response;
+    },
+  };
+}
+
+/** A file whose id was changed by hand is one entry gone and another come. */
+function eventsOf({ before, after }: EntryChange) {
+  if (before?.version === after?.version) return [];
+  const actions = before?.id === after?.id ? { updated: after } : { deleted: before, created: after };
+  return Object.entries(actions).flatMap(([action, entry]) =>
+    entry ? { action, id: entry.id, title: entry.title, type: entry.type, version: entry.version } : [],
+  );
+}

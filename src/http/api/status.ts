@@ -1,0 +1,41 @@
+import { VERSION } from "../../base/version.ts";
+import { single } from "../metrics.ts";
+import type { Route } from "../route.ts";
+import type { Site } from "../site.ts";
+
+const PROMETHEUS = "text/plain; version=0.0.4; charset=utf-8";
+
+export function statusRoutes(site: Site): Route[] {
+  return [
+    {
+      method: "get",
+      path: "/health",
+      summary: "Whether the server is up",
+      key: "none",
+      handle: (c) => c.json({ status: "ok", version: VERSION }),
+    },
+    {
+      method: "get",
+      path: "/metrics",
+      summary: "Counts and timings for Prometheus; a team's key sees only that team's",
+      key: "any",
+      produces: "text/plain",
+      handle(c) {
+        const { team } = c.var.access;
+        const text = site.requests.text(team) + site.calls.text(team) + (team ? "" : processMetrics(site));
+        return c.body(text, 200, { "content-type": PROMETHEUS });
+      },
+    },
+  ];
+}
+
+function processMetrics({ stores, streams }: Site): string {
+  const { user, system } = process.cpuUsage();
+  return [
+    single("inkwell_open_stores", "gauge", "Stores held in memory.", stores.countOpen()),
+    single("inkwell_open_streams", "gauge", "Event streams and SSE sessions.", streams.size),
+    single("process_resident_memory_bytes", "gauge", "Resident memory.", process.memoryUsage().rss),
+    single("process_cpu_seconds_total", "counter", "User and system time.", (user + system) / 1e6),
+    single("process_start_time_seconds", "gauge", "Start, in Unix time.", performance.timeOrigin / 1000),
+  ].join("");
+}

@@ -1,0 +1,104 @@
+import { type Context, type Handler, Hono, type MiddlewareHandler } from "hono";
+import { HTTP_STATUS, InkwellError, toFailure } from "../base/errors.ts";
+import { adminRoutes } from "./api/admin.ts";
+import { entryRoutes } from "./api/entries.ts";
+import { eventsRoute } from "./api/events.ts";
+import { openApiRoute } from "./api/openapi.ts";
+import { operationRoutes } from "./api/operations.ts";
+import { statusRoutes } from "./api/status.ts";
+import { sessionRoutes } from "./auth/routes.ts";
+import { limitBody } from "./body-limit.ts";
+import { callerOf } from "./caller.ts";
+import type { Env } from "./env.ts";
+import { sseRoutes } from "./mcp/sse.ts";
+import { streamableRoute } from "./mcp/streamable.ts";
+import { isLoopback, sameOriginOnly } from "./origin.ts";
+import { mountPages } from "./pages.ts";
+import type { Route } from "./route.ts";
+import type { Site } from "./site.ts";
+
+/** Everything that a listener on `host` answers. */
+export function createApp(site: Site, host: string, speaksMcp: boolean): Hono<Env> {
+  const { schema, registry } = site.stores;
+  const described = [
+    ...operationRoutes(schema),
+    ...entryRoutes(schema),
+    eventsRoute(site),
+    ...statusRoutes(site),
+    ...sessionRoutes(site.gate),
+    ...(registry ? adminRoutes(site, registry) : []),
+  ];
+  const routes = [
+    ...described,
+    openApiRoute(described, site.keys.areRequired),
+    ...(speaksMcp ? [streamableRoute(site), ...sseRoutes(site)] : []),
+  ];
+
+  const app = new Hono<Env>({ strict: false });
+  app.use(observed(site));
+  app.use(sameOriginOnly(isLoopback(host) && !site.keys.areRequired, site.settings.publicUrl));
+  for (const route of routes) app.on(route.method, route.path, guarded(site, route));
+  mountPages(app, site);
+  for (const [path, same] of Map.groupBy(routes, (route) => route.path))
+    app.all(path, wrongMethod(site, same));
+  app.notFound((c) =>
+    refuse(c, new InkwellError("not_found", "There is no such route; /api/openapi.json lists them.")),
+  );
+  app.onError((error, c) => {
+    if (toFailure(error).code === "io")
+      site.logSparingly("error", "A request failed", { route: c.req.routePath, cause: error.message });
+    return refuse(c, error);
+  });
+  return app;
+}
+
+/** The one way into a route: the key first, then the body's size, then the store. */
+function guarded(site: Site, { key, handle }: Route): Handler<Env> {
+  return async (c) => {
+    if (key !== "none") c.set("access", await site.gate.identify(c));
+    const access = c.get("access");
+    if (key === "admin" && access.role !== "admin")
+      throw new InkwellError("unauthorized", "Only the admin manages teams; send the admin key.");
+    await limitBody(c);
+    if (key) return handle(c);
+    if (access.role === "admin")
+      throw new InkwellError("unauthorized", "The admin key opens no team's entries; send the team's key.");
+    c.set("caller", callerOf(c));
+    c.set("service", site.serviceFor(access));
+    return site.stores.use(access.folder, async (store) => {
+      c.set("store", store);
+      return handle(c);
+    });
+  };
+}
+
+function wrongMethod(site: Site, routes: Route[]): Handler<Env> {
+  const allow = routes.map(({ method }) => method.toUpperCase()).join(", ");
+  return async (c) => {
+    if (routes.every(({ key }) => key !== "none")) await site.gate.identify(c);
+    const error = `This route does not take that method; use ${allow}.`;
+    return c.json({ error, code: "invalid", detail: error }, 405, { allow });
+  };
+}
+
+function refuse(c: Context<Env>, thrown: unknown): Response {
+  const failure = toFailure(thrown);
+  if (failure.code === "unauthorized") c.header("www-authenticate", 'Bearer realm="inkwell"');
+  if (failure.retry_after) c.header("retry-after", String(failure.retry_after));
+  return c.json({ ...failure, detail: failure.error }, HTTP_STATUS[failure.code]);
+}
+
+/** Only the route's pattern is recorded: a path or a query may hold a title, or a key sent by mistake. */
+function observed(site: Site): MiddlewareHandler<Env> {
+  return async (c, next) => {
+    const start = performance.now();
+    await next();
+    const { headers, status } = c.res;
+    if (!headers.has("cache-control")) headers.set("cache-control", "no-store");
+    headers.set("x-content-type-options", "nosniff");
+    const labels = { team: c.get("access")?.team, route: c.req.routePath, status };
+    site.requests.observe(labels, start);
+    if (status === 401 || status === 403 || status === 429)
+      site.logSparingly("warn", "A request was refused", { ...labels, peer: c.env.peer() });
+  };
+}

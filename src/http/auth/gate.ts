@@ -1,0 +1,77 @@
+import type { Context } from "hono";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { InkwellError } from "../../base/errors.ts";
+import { sha256 } from "../../base/hash.ts";
+import type { Settings } from "../../settings/settings.ts";
+import type { Env } from "../env.ts";
+import { Guesses } from "./guesses.ts";
+import { type Access, type Keys, OPEN } from "./keys.ts";
+import { SESSION_SECONDS, Sessions } from "./sessions.ts";
+
+const COOKIE = "inkwell_session";
+/** A key this long is taken to be beyond guessing, and is never slowed down. */
+const STRONG_KEY_LENGTH = 32;
+
+const unauthorized = (message: string) => new InkwellError("unauthorized", message);
+
+/** Finds out who sends a request, by its bearer key or its cookie. */
+export class Gate {
+  readonly #keys: Keys;
+  readonly #sessions: Sessions;
+  readonly #guesses: Guesses;
+  readonly #cookie;
+
+  constructor(keys: Keys, { loginLimit, publicUrl }: Settings) {
+    this.#keys = keys;
+    this.#sessions = new Sessions(keys);
+    this.#guesses = new Guesses(loginLimit);
+    const secure = publicUrl?.startsWith("https:");
+    this.#cookie = { httpOnly: true, sameSite: "Strict", path: "/", secure } as const;
+  }
+
+  async identify(c: Context<Env>): Promise<Access> {
+    if (!this.#keys.areRequired) return OPEN;
+    const key = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+    // Headers arrive as Latin-1, whatever was sent.
+    if (key) return this.#withKey(c, Buffer.from(key, "latin1").toString(), false);
+    const token = getCookie(c, COOKIE);
+    if (!token) throw unauthorized("This server needs a key; send it as Authorization: Bearer <key>.");
+    // A forged token tests a guess at the server's own key, as a log-in does.
+    if (token.startsWith(".")) await this.#guesses.awaitTurn(c.env.peer());
+    const access = await this.#sessions.accessOf(token);
+    if (access) return access;
+    this.#guesses.failed(c.env.peer(), sha256(token));
+    throw unauthorized("The session has ended; log in again.");
+  }
+
+  /** How a stream checks, for as long as it is open, that its key or session still holds. */
+  recheckOf(c: Context<Env>): () => Promise<boolean> {
+    const { access } = c.var;
+    const byCookie = access.role !== "open" && !/^Bearer /i.test(c.req.header("authorization") ?? "");
+    const token = byCookie && getCookie(c, COOKIE);
+    return async () =>
+      token ? Boolean(await this.#sessions.accessOf(token)) : this.#keys.stillHolds(access);
+  }
+
+  async logIn(c: Context<Env>, key: string): Promise<Access> {
+    if (!this.#keys.areRequired) return OPEN;
+    const access = await this.#withKey(c, key, true);
+    setCookie(c, COOKIE, this.#sessions.start(access), { ...this.#cookie, maxAge: SESSION_SECONDS });
+    return access;
+  }
+
+  async logOut(c: Context<Env>): Promise<void> {
+    await this.#sessions.end(deleteCookie(c, COOKIE, this.#cookie) ?? "");
+  }
+
+  async #withKey(c: Context<Env>, key: string, isLogIn: boolean): Promise<Access> {
+    if (key.trim().length < STRONG_KEY_LENGTH) await this.#guesses.awaitTurn(c.env.peer());
+    const hash = sha256(key.trim());
+    const access = await this.#keys.withHash(hash);
+    if (access === "revoked")
+      throw unauthorized("This key was revoked; ask the server's admin for a new one.");
+    if (access) return access;
+    this.#guesses.failed(c.env.peer(), isLogIn ? undefined : hash);
+    throw unauthorized("This key is not valid; check it, or ask the server's admin for a new one.");
+  }
+}

@@ -1,0 +1,41 @@
+import { sleep } from "../../base/async.ts";
+import { RateLimit, rateLimited } from "../rate-limit.ts";
+
+const TURN_MS = 200;
+const LONGEST_WAIT_MS = 5000;
+
+/**
+ * Holds back someone who guesses keys. Locking an address out would let a stranger shut out all
+ * who share a proxy with them, so past the limit guesses are slowed down and a right key still works.
+ */
+export class Guesses {
+  readonly #failures: RateLimit;
+  readonly #repeats = new RateLimit(1);
+  #nextTurn = 0;
+
+  constructor(limit: number) {
+    this.#failures = new RateLimit(limit);
+  }
+
+  /** Await it before looking at a credential that could be guessed. */
+  async awaitTurn(address: string): Promise<void> {
+    const seconds = this.#failures.wait(address);
+    if (seconds === 0) return;
+    const wait = Math.max(0, this.#nextTurn - performance.now());
+    if (wait > LONGEST_WAIT_MS) throw this.#refusal(seconds);
+    this.#nextTurn = performance.now() + wait + TURN_MS;
+    await sleep(wait);
+  }
+
+  /** Throws past the limit. With `hash`, a client that keeps sending one wrong key counts once a minute. */
+  failed(address: string, hash?: string): void {
+    if (hash && this.#repeats.wait(hash) > 0) return;
+    const seconds = this.#failures.take(address);
+    if (seconds > 0) throw this.#refusal(seconds);
+    if (hash) this.#repeats.take(hash);
+  }
+
+  #refusal(seconds: number): Error {
+    return rateLimited(`${this.#failures.limit} failed log-ins`, "--login-limit", seconds);
+  }
+}

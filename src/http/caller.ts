@@ -1,0 +1,29 @@
+import type { Context } from "hono";
+import { LIMITS, tooLarge } from "../base/limits.ts";
+import { clip, collapse } from "../base/text.ts";
+import type { Caller } from "../knowledge/caller.ts";
+import type { Env } from "./env.ts";
+
+/** Its project has no checkout, so no file of the server's is ever opened on its behalf. */
+export function callerOf(c: Context<Env>): Caller {
+  const project = headerText(c, "inkwell-project");
+  if (project.length > LIMITS.titleCharacters)
+    throw tooLarge("Inkwell-Project", "500 characters", "send the project's name or its repository");
+  // Before protocol 2026-07-28 a client names itself only in the handshake, which a stateless server forgets.
+  const agent = /^[\w.-]+/.exec(c.req.header("user-agent") ?? "")?.[0];
+  const name = headerText(c, "inkwell-client") || (agent === "Mozilla" ? "browser" : agent);
+  return { name: name && clip(name, 100), project: project ? { name: project } : undefined };
+}
+
+/** Text beyond ASCII may come percent-encoded or as raw UTF-8. */
+function headerText(c: Context<Env>, name: string): string {
+  const raw = c.req.header(name);
+  if (!raw) return "";
+  const utf8 = Buffer.from(raw, "latin1").toString();
+  const text = utf8.includes("\ufffd") || /[^\0-\xff]/.test(raw) ? raw : utf8;
+  try {
+    return collapse(decodeURIComponent(text).replace(/\p{Cc}/gu, " "));
+  } catch {
+    return collapse(text);
+  }
+}

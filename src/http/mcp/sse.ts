@@ -1,0 +1,55 @@
+import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
+import { InkwellError } from "../../base/errors.ts";
+import { createMcpServer } from "../../mcp/server.ts";
+import { mediaTypeOf, type Route } from "../route.ts";
+import type { Site } from "../site.ts";
+import { PARSE_ERROR } from "./streamable.ts";
+
+/** The transport of protocol 2024-11-05: answers come down one stream, and messages are posted beside it. */
+export function sseRoutes(site: Site): Route[] {
+  const sessions = new Map<string, { transport: Transport; keyHash: string }>();
+  const prefix = site.settings.publicUrl ? new URL(site.settings.publicUrl).pathname.replace(/\/$/, "") : "";
+  return [
+    {
+      method: "get",
+      path: "/sse",
+      summary: "MCP over SSE",
+      async handle(c) {
+        const id = crypto.randomUUID();
+        const stream = site.openStream(c);
+        const transport: Transport = {
+          start: async () => stream.send("endpoint", `${prefix}/messages?session_id=${id}`),
+          send: async (message) => stream.send("message", JSON.stringify(message)),
+          close: () => stream.end(),
+        };
+        sessions.set(id, { transport, keyHash: c.var.access.keyHash });
+        await createMcpServer(c.var.service, c.var.caller).connect(transport);
+        void stream.closed.then(() => {
+          sessions.delete(id);
+          transport.onclose?.();
+        });
+        return stream.response;
+      },
+    },
+    {
+      method: "post",
+      path: "/messages",
+      summary: "A message for an SSE session",
+      async handle(c) {
+        const session = sessions.get(c.req.query("session_id") ?? "");
+        // To any other key than the one that opened it, a session does not exist.
+        if (session?.keyHash !== c.var.access.keyHash)
+          throw new InkwellError("not_found", "There is no such session; connect to /sse again.");
+        if (mediaTypeOf(c) !== "application/json") return c.json(PARSE_ERROR, 415);
+        let messages: JSONRPCMessage[];
+        try {
+          messages = [await c.req.json()].flat().map((message) => parseJSONRPCMessage(message));
+        } catch {
+          return c.json(PARSE_ERROR, 400);
+        }
+        for (const message of messages) session.transport.onmessage?.(message);
+        return c.text("Accepted", 202);
+      },
+    },
+  ];
+}

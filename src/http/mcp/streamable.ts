@@ -1,0 +1,58 @@
+import { type AuthInfo, createMcpHandler } from "@modelcontextprotocol/server";
+import type { Context } from "hono";
+import { createMcpServer } from "../../mcp/server.ts";
+import type { Env } from "../env.ts";
+import type { Route } from "../route.ts";
+import type { Site } from "../site.ts";
+import type { EventStream } from "../streams.ts";
+
+type Variables = Env["Variables"];
+
+/** Stateless: each request gets an MCP server of its own, bound to that request's key. */
+export function streamableRoute(site: Site): Route {
+  const handler = createMcpHandler(
+    ({ authInfo }) => {
+      const { service, caller } = (authInfo as AuthInfo).extra as Variables;
+      return createMcpServer(service, caller);
+    },
+    { keepAliveMs: 5000 },
+  );
+  return {
+    method: "post",
+    path: "/mcp",
+    summary: "MCP over streamable HTTP",
+    async handle(c) {
+      const parsedBody = await parsed(c);
+      if (parsedBody === undefined) return c.json(PARSE_ERROR, 400);
+      // The SDK hands `authInfo` to the factory untouched.
+      const authInfo = { token: "", clientId: "", scopes: [], extra: c.var };
+      const response = await handler.fetch(c.req.raw, { authInfo, parsedBody });
+      const isEndless = c.req.header("mcp-method") === "subscriptions/listen" && response.ok;
+      if (!isEndless || !response.body) return response;
+      const stream = site.openStream(c);
+      void relay(response.body, stream);
+      return stream.response;
+    },
+  };
+}
+
+export const PARSE_ERROR = {
+  jsonrpc: "2.0",
+  id: null,
+  error: { code: -32700, message: "The body is not a JSON-RPC message; send one as application/json." },
+};
+
+const parsed = (c: Context<Env>) => c.req.json<unknown>().catch(() => undefined);
+
+/** Through a stream of ours, a subscription ends with its key and with the server. */
+async function relay(body: ReadableStream<Uint8Array>, stream: EventStream): Promise<void> {
+  const reader = body.getReader();
+  void stream.closed.then(() => reader.cancel()).catch(() => {});
+  try {
+    for (let part = await reader.read(); !part.done; part = await reader.read())
+      stream.write(Buffer.from(part.value).toString());
+  } catch {
+    // The client has gone.
+  }
+  await stream.end();
+}

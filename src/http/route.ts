@@ -1,0 +1,59 @@
+import type { Context } from "hono";
+import { InkwellError } from "../base/errors.ts";
+import { type ArgumentsOf, type Parameters, parseArguments, splitList } from "../operations/parameters.ts";
+import type { Env } from "./env.ts";
+
+/** Defined once, for the router and for the OpenAPI document. */
+export interface Route {
+  method: "get" | "post" | "patch" | "delete";
+  /** With `:name` for a parameter. */
+  path: string;
+  summary: string;
+  description?: string;
+  /** Who may call it: by default a key that leads to a store. `any` is every valid key. */
+  key?: "none" | "any" | "admin";
+  query?: Parameters;
+  body?: Parameters;
+  /** The media type of a success, if that is not JSON. */
+  produces?: string;
+  handle(c: Context<Env>): Response | Promise<Response>;
+}
+
+/** The query string as arguments. Other names are ignored, as they were by the Python server. */
+export function queryOf<P extends Parameters>(c: Context<Env>, parameters: P): ArgumentsOf<P> {
+  const given = Object.entries(parameters).map(([name, { schema }]) => {
+    const values = c.req.queries(name);
+    return [name, schema.type === "array" ? values?.flatMap(splitList) : values?.at(-1)];
+  });
+  return parseArguments(c.req.path, parameters, Object.fromEntries(given));
+}
+
+export function mediaTypeOf(c: Context<Env>): string | undefined {
+  return c.req.header("content-type")?.split(";")[0]?.trim().toLowerCase();
+}
+
+/** The JSON object in the body. No body stands for an empty one. */
+export async function jsonOf(c: Context<Env>): Promise<Record<string, unknown>> {
+  const type = mediaTypeOf(c);
+  const bytes = await c.req.arrayBuffer();
+  // A page on another site can send the other types without the browser asking first.
+  if (type !== "application/json" && (type || bytes.byteLength > 0))
+    throw new InkwellError("invalid", "The body is not marked as JSON; send Content-Type: application/json.");
+  let value: unknown;
+  try {
+    value = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || "{}") ?? {};
+  } catch {
+    throw new InkwellError(
+      "invalid",
+      'The body is not valid JSON in UTF-8; send an object, such as {"a": 1}.',
+    );
+  }
+  if (typeof value === "object" && !Array.isArray(value) && !isDeeperThan(8, value))
+    return value as Record<string, unknown>;
+  throw new InkwellError("invalid", "The body is not a flat JSON object; pass the arguments by name.");
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+}

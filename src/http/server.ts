@@ -1,0 +1,97 @@
+import { sleep } from "../base/async.ts";
+import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { type Handler, type Listener, listen } from "../runtime/listen.ts";
+import { FIRST_DASHBOARD_PORT, FIRST_PORT } from "../settings/server.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Stores } from "../wiring/teams.ts";
+import { createApp } from "./app.ts";
+import { isLoopback } from "./origin.ts";
+import { Site } from "./site.ts";
+
+export interface HttpServer {
+  /** Of the listener that speaks MCP. */
+  url?: string;
+  dashboardUrl?: string;
+  /** Stops listening and lets the calls in flight finish. The stores stay open. */
+  close(): Promise<void>;
+}
+
+interface Address {
+  host: string;
+  port: number | undefined;
+  firstPort: number;
+  /** What the names of its flags start with. */
+  flags: "--" | "--dashboard-";
+}
+
+const PORTS_TRIED = 200;
+/** How long a client may take over its last request and answer once the work is done. */
+const LINGER_MS = 2000;
+
+/** Starts the listeners that the settings ask for: a network transport's, the dashboard's, or both. */
+export function startHttp(settings: Settings, stores: Stores, log: Log): HttpServer {
+  const site = new Site(settings, stores, log);
+  const listeners: Listener[] = [];
+  const start = (address: Address, speaksMcp: boolean) => {
+    const { host, flags } = address;
+    if (!isLoopback(host) && !site.keys.areRequired && !settings.noAuth) {
+      throw new InkwellError(
+        "invalid",
+        `${flags}host ${host} would let anyone on the network read and write; set INKWELL_API_KEY, use --multi-tenant, or pass --no-auth.`,
+      );
+    }
+    const app = createApp(site, host, speaksMcp);
+    const listener = bind(address, (request, peer) => app.fetch(request, { peer }));
+    listeners.push(listener);
+    return `http://${reachable(host)}:${listener.port}`;
+  };
+
+  const { host, port, dashboardHost, dashboardPort } = settings;
+  const main = { host, port, firstPort: FIRST_PORT, flags: "--" } as const;
+  const beside = { host: dashboardHost, port: dashboardPort, firstPort: FIRST_DASHBOARD_PORT };
+  const url = settings.transport === "stdio" ? undefined : start(main, true);
+  const dashboardUrl = settings.enableDashboard
+    ? start({ ...beside, flags: "--dashboard-" }, false)
+    : undefined;
+  if (url) log("info", "Listening", { url, host, keys: site.keys.areRequired });
+  if (dashboardUrl) log("info", "The dashboard is up", { url: dashboardUrl, host: dashboardHost });
+
+  return {
+    url,
+    dashboardUrl,
+    async close() {
+      const answered = Promise.all(listeners.map((listener) => listener.close()));
+      await site.idle();
+      // An SSE session's last answers are still on their way to its stream.
+      await sleep(10);
+      await site.streams.close();
+      await Promise.race([answered, sleep(LINGER_MS)]);
+      await site.idle();
+    },
+  };
+}
+
+function bind({ host, port, firstPort, flags }: Address, handler: Handler): Listener {
+  for (let tried = port ?? firstPort; ; tried++) {
+    try {
+      return listen(host.replace(/^\[(.*)\]$/, "$1"), tried, handler);
+    } catch (error) {
+      const isTaken = systemCode(error) === "EADDRINUSE";
+      if (isTaken && port === undefined && tried < firstPort + PORTS_TRIED) continue;
+      throw new InkwellError(
+        "invalid",
+        isTaken
+          ? `Port ${tried} on ${host} is in use; stop what listens there, or pass another ${flags}port.`
+          : `Inkwell cannot listen on ${host}, port ${tried} (${messageOf(error)}); pass an address of this machine as ${flags}host, and a ${flags}port that you may use.`,
+      );
+    }
+  }
+}
+
+/** The host as a URL has it; for "every address", the loopback one. */
+function reachable(host: string): string {
+  const bare = host.replace(/^\[(.*)\]$/, "$1");
+  if (bare === "0.0.0.0") return "127.0.0.1";
+  return bare.includes(":") ? `[${bare === "::" ? "::1" : bare}]` : bare;
+}

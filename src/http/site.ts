@@ -1,0 +1,96 @@
+import type { Context } from "hono";
+import { InkwellError, toFailure } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import { OPERATIONS } from "../operations/index.ts";
+import { localService, type Service } from "../operations/service.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Stores } from "../wiring/teams.ts";
+import { Gate } from "./auth/gate.ts";
+import { type Access, Keys } from "./auth/keys.ts";
+import type { Env } from "./env.ts";
+import { Histogram } from "./metrics.ts";
+import { RateLimit, rateLimited } from "./rate-limit.ts";
+import { type EventStream, Streams } from "./streams.ts";
+
+// A client in a loop must not fill the disk with its refusals.
+const LINES_A_MINUTE = 60;
+
+/** What the listeners of one process share: stores, keys, limits, streams and counts. */
+export class Site {
+  readonly settings: Settings;
+  readonly stores: Stores;
+  readonly log: Log;
+  readonly keys: Keys;
+  readonly gate: Gate;
+  readonly streams = new Streams();
+  readonly requests = new Histogram("inkwell_http_request_seconds", "Time until a response starts.");
+  readonly calls = new Histogram("inkwell_operation_seconds", "Time of an operation, over MCP or REST.");
+  readonly #writes: RateLimit;
+  readonly #lines = new RateLimit(LINES_A_MINUTE);
+  readonly #inFlight = new Set<Promise<unknown>>();
+
+  constructor(settings: Settings, stores: Stores, log: Log) {
+    this.settings = settings;
+    this.stores = stores;
+    this.log = log;
+    this.keys = new Keys(settings, stores.registry);
+    this.gate = new Gate(this.keys, settings);
+    this.#writes = new RateLimit(settings.writeLimit);
+  }
+
+  /** The operations as this key may use them. Each call borrows the store, since MCP's outlive their request. */
+  serviceFor(access: Access): Service {
+    const options = { beforeWrite: () => this.#admitWrite(access) };
+    const borrow = <T>(job: (service: Service) => Promise<T>) => {
+      const work = this.stores.use(access.folder, (store) => job(localService(store, options)));
+      this.#inFlight.add(work);
+      return work.finally(() => this.#inFlight.delete(work));
+    };
+    return {
+      tools: () => borrow((service) => service.tools()),
+      call: (name, args, caller) =>
+        this.#measure(access, name, () => borrow((service) => service.call(name, args, caller))),
+      close: async () => {},
+    };
+  }
+
+  /** A stream that ends when the request's key or session does. */
+  openStream(c: Context<Env>): EventStream {
+    const stream = this.streams.open(this.gate.recheckOf(c));
+    // Hono answers HEAD by dropping the body, and nobody would ever close this one.
+    if (c.req.raw.method === "HEAD") void stream.end();
+    return stream;
+  }
+
+  /** For lines that a client can cause at will. */
+  readonly logSparingly: Log = (level, message, fields) => {
+    if (this.#lines.take(message) === 0) this.log(level, message, fields);
+  };
+
+  /** Resolves when no call is running. */
+  async idle(): Promise<void> {
+    while (this.#inFlight.size > 0) await Promise.allSettled(this.#inFlight);
+  }
+
+  #admitWrite({ readOnly, keyHash }: Access): void {
+    if (readOnly) throw new InkwellError("forbidden", "This key can only read; use a full key to write.");
+    const seconds = this.#writes.take(keyHash);
+    if (seconds > 0) throw rateLimited(`${this.#writes.limit} writes`, "--write-limit", seconds);
+  }
+
+  async #measure({ team }: Access, name: string, call: () => Promise<object>): Promise<object> {
+    const start = performance.now();
+    const operation = OPERATIONS.some((known) => known.name === name) ? name : "unknown";
+    let outcome = "ok";
+    try {
+      return await call();
+    } catch (thrown) {
+      const { code, error } = toFailure(thrown);
+      if (code === "io") this.logSparingly("error", "An operation failed", { team, operation, cause: error });
+      outcome = code;
+      throw thrown;
+    } finally {
+      this.calls.observe({ team, operation, outcome }, start);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+/** A team as it is stored. A key itself never is: only its SHA-256, in hex. */
+export interface TeamRecord {
+  name: string;
+  /** Under `teams/`. */
+  folder: string;
+  key_hash: string;
+  read_only_key_hash: string | null;
+  created_at: string;
+  revoked_at: string | null;
+}
+
+export type TeamChange = Partial<Pick<TeamRecord, "key_hash" | "read_only_key_hash" | "revoked_at">>;
+
+/** Where teams are kept. Nothing may be cached: a revocation by any process holds from the next call. */
+export interface TeamRegistry {
+  /** By name. */
+  all(): Promise<TeamRecord[]>;
+  named(name: string): Promise<TeamRecord | undefined>;
+  /** The team, revoked or not, that has this hash for either of its keys. */
+  withKeyHash(hash: string): Promise<TeamRecord | undefined>;
+  /** False if the name or the folder is taken. */
+  insert(team: Omit<TeamRecord, "read_only_key_hash" | "revoked_at">): Promise<boolean>;
+  /** Changes the given fields, all or none. */
+  update(name: string, change: TeamChange): Promise<void>;
+  close(): Promise<void>;
+}

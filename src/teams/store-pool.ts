@@ -1,0 +1,80 @@
+import { later } from "../base/async.ts";
+
+interface Closable {
+  close(): Promise<void>;
+}
+
+export interface PoolOptions<S> {
+  open(name: string): Promise<S>;
+  idleMs: number;
+  /** Past this many, the longest idle are closed at once. Those in use never are. */
+  most: number;
+  onCloseError(name: string, error: unknown): void;
+}
+
+interface Slot<S> {
+  store: Promise<S>;
+  users: number;
+  timer?: NodeJS.Timeout;
+}
+
+/** Opens stores on demand and closes them when idle, so that memory follows the teams at work. */
+export class StorePool<S extends Closable> {
+  readonly #options: PoolOptions<S>;
+  /** Least recently used first. */
+  readonly #slots = new Map<string, Slot<S>>();
+  readonly #closing = new Map<string, Promise<void>>();
+
+  constructor(options: PoolOptions<S>) {
+    this.#options = options;
+  }
+
+  get size(): number {
+    return this.#slots.size;
+  }
+
+  /** The store stays open until `job` ends. */
+  async use<T>(name: string, job: (store: S) => Promise<T>): Promise<T> {
+    const slot = this.#slots.get(name) ?? this.#open(name);
+    this.#slots.delete(name);
+    this.#slots.set(name, slot);
+    clearTimeout(slot.timer);
+    slot.users++;
+    try {
+      return await job(await slot.store);
+    } finally {
+      if (--slot.users === 0) slot.timer = later(this.#options.idleMs, () => this.#retire(name, slot));
+      this.#trim();
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const [name, slot] of this.#slots) this.#retire(name, slot);
+    await Promise.all(this.#closing.values());
+  }
+
+  /** It waits for an earlier instance to finish closing. A failure is not remembered. */
+  #open(name: string): Slot<S> {
+    const store = Promise.resolve(this.#closing.get(name)).then(() => this.#options.open(name));
+    store.catch(() => this.#slots.delete(name));
+    return { store, users: 0 };
+  }
+
+  #trim(): void {
+    for (const [name, slot] of this.#slots) {
+      if (this.#slots.size <= this.#options.most) return;
+      if (slot.users === 0) this.#retire(name, slot);
+    }
+  }
+
+  #retire(name: string, slot: Slot<S>): void {
+    if (this.#slots.get(name) !== slot) return;
+    clearTimeout(slot.timer);
+    this.#slots.delete(name);
+    const closing = slot.store
+      .then((store) => store.close())
+      .catch((error) => this.#options.onCloseError(name, error))
+      .finally(() => this.#closing.get(name) === closing && this.#closing.delete(name));
+    this.#closing.set(name, closing);
+  }
+}

@@ -1,0 +1,89 @@
+import { basename, join } from "node:path";
+import { InkwellError, messageOf } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
+import type { Schema } from "../entry/schema.ts";
+import type { Store } from "../operations/operation.ts";
+import type { Settings } from "../settings/settings.ts";
+import { loadSchema } from "../store/schema-file.ts";
+import { TEAM_NAME } from "../teams/admin.ts";
+import type { TeamRegistry } from "../teams/registry.ts";
+import { StorePool } from "../teams/store-pool.ts";
+import { createEmbedder } from "./embedder.ts";
+import { openRegistry } from "./registry.ts";
+import { openStore } from "./store.ts";
+
+/** What a network server serves: one store, or one for each team. */
+export interface Stores {
+  schema: Schema;
+  /** Only with teams. */
+  registry?: TeamRegistry;
+  /** Lends the store in a team's folder until `job` ends. */
+  use<T>(folder: string | undefined, job: (store: Store) => Promise<T>): Promise<T>;
+  countOpen(): number;
+  close(): Promise<void>;
+}
+
+const IDLE_MS = 10 * 60_000;
+const MOST_OPEN = 64;
+
+export function singleStore(store: Store): Stores {
+  return {
+    schema: store.knowledge.catalog.schema,
+    use: (_, job) => job(store),
+    countOpen: () => 1,
+    close: () => store.close(),
+  };
+}
+
+export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
+  refuseMisfits(settings);
+  const common = { schema: await loadSchema(settings.dataPath), embedder: await createEmbedder(settings) };
+  const registry = await openRegistry(settings);
+  // A registry that cannot be read should stop the start, not each request.
+  await registry.all();
+  const pool = new StorePool<Store>({
+    idleMs: IDLE_MS,
+    most: MOST_OPEN,
+    open: (team) =>
+      openStore(settingsOfTeam(settings, team), {
+        longLived: true,
+        common,
+        log: (level, message, fields) => log(level, message, { ...fields, team }),
+      }),
+    onCloseError: (team, error) => log("warn", "A store did not close", { team, cause: messageOf(error) }),
+  });
+  return {
+    schema: common.schema,
+    registry,
+    use: (folder, job) => pool.use(folder ?? "", job),
+    countOpen: () => pool.size,
+    close: () => pool.close().finally(() => registry.close()),
+  };
+}
+
+function settingsOfTeam(settings: Settings, folder: string): Settings {
+  if (!TEAM_NAME.test(folder))
+    throw new InkwellError("io", "This team's folder is not a plain name; correct it in admin.db.");
+  const dataPath = join(settings.dataPath, "teams", folder);
+  return {
+    ...settings,
+    dataPath,
+    queryLog: settings.queryLog && join(dataPath, basename(settings.queryLog)),
+  };
+}
+
+function refuseMisfits({ adminApiKey, entriesPath, syncRepo, syncConfig }: Settings): void {
+  if (!adminApiKey)
+    throw new InkwellError(
+      "invalid",
+      "--multi-tenant needs a key for managing teams; set INKWELL_ADMIN_API_KEY or pass --admin-api-key.",
+    );
+  const shared = { "--entries-path": entriesPath, "--sync-repo": syncRepo, "--sync-config": syncConfig };
+  for (const [flag, value] of Object.entries(shared)) {
+    if (value)
+      throw new InkwellError(
+        "invalid",
+        `--multi-tenant cannot be used with ${flag}, whose entries every team would see; leave one of them out.`,
+      );
+  }
+}
