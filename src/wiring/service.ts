@@ -1,11 +1,26 @@
+import { InkwellError } from "../base/errors.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
 import { localService, type Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type OpenOptions, openStore } from "./store.ts";
 
-/** The operations that these settings lead to. */
-export async function openService(settings: Settings, options: OpenOptions): Promise<Service> {
+/** The operations that these settings lead to. `timeoutMs` is for each call to a remote server. */
+export async function openService(
+  settings: Settings,
+  { timeoutMs, ...options }: OpenOptions & { timeoutMs?: number },
+): Promise<Service> {
+  const { url, apiKey } = settings;
+  if (url) {
+    const { remoteService } = await import("../remote/service.ts");
+    return remoteService({ url, key: apiKey, keyVariable: "INKWELL_API_KEY" }, timeoutMs);
+  }
+  if (settings.multiTenant) {
+    throw new InkwellError(
+      "invalid",
+      "With --multi-tenant each team has its own store; pass --url with the team's key, or --multi-tenant=false --data-path <root>/teams/<name>.",
+    );
+  }
   return localService(await openStore(settings, options), options);
 }
 

@@ -1,5 +1,7 @@
 import type { Command } from "../command.ts";
 
+const teams = () => import("../team-commands.ts");
+
 export const SERVER_COMMANDS: Command[] = [
   {
     name: "serve",
@@ -12,5 +14,37 @@ export const SERVER_COMMANDS: Command[] = [
     summary: "Serve the dashboard, and open it in the browser",
     examples: ["dashboard", "dashboard --port 9000"],
     run: async (invocation) => (await import("../serve-dashboard.ts")).serveDashboard(invocation),
+  },
+  {
+    name: "add-team",
+    summary: "Add a team, and show its key",
+    usage: "<name>",
+    examples: [
+      "add-team platform --data-path /srv/inkwell",
+      "add-team platform --url https://memory.example.com",
+    ],
+    run: async (invocation) => (await teams()).addTeam(invocation),
+  },
+  {
+    name: "list-teams",
+    summary: "List the teams",
+    examples: ["list-teams --json"],
+    run: async (invocation) => (await teams()).listTeams(invocation),
+  },
+  {
+    name: "rotate-key",
+    summary: "Give a team a new key in place of the old one",
+    usage: "<name>",
+    options: { "read-only": { help: "Make a key that can only read; the full key stays" } },
+    examples: ["rotate-key platform", "rotate-key platform --read-only"],
+    run: async (invocation) => (await teams()).rotateKey(invocation),
+  },
+  {
+    name: "revoke-team",
+    summary: "End a team's access; its entries stay",
+    usage: "<name>",
+    options: { "read-only": { help: "End only its read-only key" } },
+    examples: ["revoke-team platform"],
+    run: async (invocation) => (await teams()).revokeTeam(invocation),
   },
 ];

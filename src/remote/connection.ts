@@ -1,0 +1,88 @@
+import { type ErrorCode, HTTP_STATUS, InkwellError, messageOf } from "../base/errors.ts";
+import { LIMITS, tooLarge } from "../base/limits.ts";
+import { clip } from "../base/text.ts";
+import { VERSION } from "../base/version.ts";
+
+export interface Remote {
+  url: string;
+  key: string | undefined;
+  /** Where the user sets `key`, for messages. */
+  keyVariable: string;
+}
+
+export interface RemoteRequest {
+  path: string;
+  /** With one the method is POST. */
+  body?: unknown;
+  headers?: Record<string, string>;
+  timeoutMs?: number;
+}
+
+const TIMEOUT_MS = 30_000;
+
+/** One exchange with an Inkwell server. Its refusals are thrown as they would be had they happened here. */
+export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T> {
+  // People paste the address that they gave their MCP client.
+  const url = remote.url.replace(/\/(?:mcp|sse)$/, "");
+  const { status, headers, text } = await exchange({ ...remote, url }, request);
+  const answer = parse(
+    headers.get("content-type") === "text/event-stream" ? /^data: (.+)$/m.exec(text)?.[1] : text,
+  );
+  if (answer && status === 200) return answer as T;
+
+  const { error, code, detail: _, ...details } = answer ?? {};
+  if (code === "unauthorized") {
+    const cause = remote.key ? `refused the key (${String(error).split(";")[0]})` : "needs a key";
+    throw new InkwellError(code, `The server at ${url} ${cause}; set ${remote.keyVariable} to a valid one.`);
+  }
+  if (typeof error === "string" && Object.hasOwn(HTTP_STATUS, String(code)))
+    throw new InkwellError(code as ErrorCode, error, details);
+  const moved = headers.get("location");
+  throw new InkwellError(
+    "io",
+    moved
+      ? `${url} redirects to ${clip(moved, 200)}, where the key is not sent; pass the server's own address as --url.`
+      : `${url} answered ${status}, but not as Inkwell does; check --url, and that the server behind it is up.`,
+  );
+}
+
+async function exchange({ url, key, keyVariable }: Remote, request: RemoteRequest) {
+  const { path, timeoutMs = TIMEOUT_MS } = request;
+  const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+  if (body && Buffer.byteLength(body) > LIMITS.requestBytes)
+    throw tooLarge("The request", "4 MiB", "send less at a time");
+  // The runtime's own complaint about such a header would quote the key.
+  if (key && /[^ -~]/.test(key.trim()))
+    throw new InkwellError(
+      "invalid",
+      `${keyVariable} holds a character that no key has; copy the key again.`,
+    );
+  const signal = AbortSignal.timeout(timeoutMs);
+  const headers = {
+    "user-agent": `inkwell/${VERSION}`,
+    ...(body && { "content-type": "application/json" }),
+    ...(key && { authorization: `Bearer ${key.trim()}` }),
+    ...request.headers,
+  };
+  try {
+    const method = body ? "POST" : "GET";
+    const response = await fetch(url + path, { method, headers, body, signal, redirect: "manual" });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  } catch (error) {
+    throw new InkwellError(
+      "io",
+      signal.aborted
+        ? `The server at ${url} did not answer within ${timeoutMs / 1000} s; a write may still have gone through, so look before you repeat it.`
+        : `The server at ${url} cannot be reached (${messageOf(error)}); check --url, and that the server is running.`,
+    );
+  }
+}
+
+function parse(text = ""): Record<string, unknown> | undefined {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === "object" && value ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

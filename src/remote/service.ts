@@ -1,0 +1,69 @@
+import { InkwellError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import type { Caller, CurrentProject } from "../knowledge/caller.ts";
+import { insideCheckout } from "../knowledge/resources.ts";
+import type { Service, Tool } from "../operations/service.ts";
+import { ask, type Remote } from "./connection.ts";
+
+/** These go through the whole store. */
+const LONG_OPERATIONS = ["rebuild", "doctor", "retag", "sync"];
+const LONG_TIMEOUT_MS = 240_000;
+/** Less than any client gives a server to start. */
+const TOOLS_TIMEOUT_MS = 8000;
+
+/** The operations of another Inkwell server. `timeoutMs` replaces the limit of every call. */
+export function remoteService(remote: Remote, timeoutMs?: number): Service {
+  return {
+    async tools() {
+      const { result } = await ask<{ result?: { tools: Tool[] } }>(remote, {
+        path: "/mcp",
+        body: { jsonrpc: "2.0", id: 1, method: "tools/list" },
+        headers: { accept: "application/json, text/event-stream" },
+        timeoutMs: timeoutMs ?? TOOLS_TIMEOUT_MS,
+      });
+      if (result) return result.tools;
+      throw new InkwellError(
+        "io",
+        `${remote.url} listed no tools; check that --url names an Inkwell server.`,
+      );
+    },
+    async call(name, args, caller) {
+      // `entries` is a route but no operation.
+      if (!/^[a-z_]+$/.test(name) || name === "entries")
+        throw new InkwellError(
+          "not_found",
+          `There is no operation "${clip(name, 60)}"; use one of the tools.`,
+        );
+      return ask(remote, {
+        path: `/api/${name}`,
+        body: withPortableResource(name, args ?? {}, caller.project),
+        headers: headersOf(caller),
+        timeoutMs: timeoutMs ?? (LONG_OPERATIONS.includes(name) ? LONG_TIMEOUT_MS : undefined),
+      });
+    },
+    close: async () => {},
+  };
+}
+
+function headersOf({ name, project }: Caller): Record<string, string> {
+  const encode = (text: string) => encodeURI(text.toWellFormed());
+  return {
+    ...(name && { "inkwell-client": encode(name) }),
+    ...(project && { "inkwell-project": encode(nameOf(project)) }),
+  };
+}
+
+/** The server tells a repository from a plain name by its form, which a host without a dot does not have. */
+function nameOf({ name, mainCheckout }: CurrentProject): string {
+  return mainCheckout && /^[^./\\]+\//.test(name) ? `git://${name}` : name;
+}
+
+/** Only this side knows the checkout, so it does to a path in it what a local store would. */
+function withPortableResource(operation: string, args: object, project: CurrentProject | undefined): object {
+  const given = args as Record<string, unknown>;
+  const isFile = typeof given.resource === "string" && given.resource && given.entry_type !== "hub";
+  const resource = isFile && insideCheckout(given.resource as string, project);
+  if (!resource || !project) return args;
+  const hasHub = [given.project, given.entry_id, given.part_of].some((value) => String(value ?? ""));
+  return { ...args, resource, ...(operation === "remember" && !hasHub && { project: nameOf(project) }) };
+}
