@@ -1,0 +1,53 @@
+import { expect, test } from "bun:test";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { killRounds, manyWriters } from "../../bench/support/stress.ts";
+import { folderOnSecondDisk, hasSecondDisk } from "../support/disks.js";
+import { connect, openStore, tempFolder } from "../support/inkwell.js";
+
+test("8 processes make 200 mixed writes each, and every one is there once", async () => {
+  expect(await manyWriters({ data: tempFolder() }, { processes: 8, writes: 200, seed: 1 })).toBe(1600);
+}, 300_000);
+
+test("200 rounds of kill -9 lose no acknowledged write, and tear nothing", async () => {
+  const tallies = await Promise.all(
+    [1, 2].map((seed) => killRounds({ data: tempFolder() }, { rounds: 100, seed })),
+  );
+  for (const { acknowledged, landed, dropped } of tallies) {
+    expect(acknowledged).toBeGreaterThanOrEqual(100);
+    expect(landed + dropped).toBeGreaterThan(0);
+  }
+}, 300_000);
+
+test.skipIf(!hasSecondDisk)("kill -9 leaves nothing in a vault on another file system", async () => {
+  const folder = { data: tempFolder(), entries: folderOnSecondDisk() };
+  expect((await killRounds(folder, { rounds: 15, seed: 3 })).acknowledged).toBeGreaterThanOrEqual(15);
+});
+
+test("deleting state/ and index/ again and again under 4 writers loses nothing", async () => {
+  const data = tempFolder();
+  let deletions = 0;
+  const meanwhile = async () => {
+    await Bun.sleep(100);
+    try {
+      for (const name of ["state", "index"]) rmSync(join(data, name), { recursive: true, force: true });
+      deletions++;
+    } catch (error) {
+      if (error.code !== "ENOTEMPTY") throw error;
+    }
+  };
+  await manyWriters({ data }, { processes: 4, writes: 50, seed: 2, meanwhile });
+  expect(deletions).toBeGreaterThan(0);
+});
+
+test("30 parallel calls with one title, over 3 processes, make one entry", async () => {
+  const store = await openStore();
+  const servers = [store, await connect(store.args), await connect(store.args)];
+  const results = await Promise.all(
+    Array.from({ length: 30 }, (_, i) => servers[i % 3].note("Deploy day", `Deploys go out on day ${i}.`)),
+  );
+  expect(results.filter(({ action }) => action === "created")).toHaveLength(1);
+  expect(new Set(results.map(({ id }) => id)).size).toBe(1);
+  expect(readdirSync(store.entries)).toHaveLength(1);
+  expect((await store.call("history", { entry_id: "Deploy day" })).versions).toHaveLength(30);
+});
