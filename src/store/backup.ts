@@ -1,0 +1,135 @@
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { InkwellError, systemCode } from "../base/errors.ts";
+import { sparse } from "../base/sparse.ts";
+import { syncToDisk } from "./durable.ts";
+import { realPath } from "./entry-files.ts";
+import { type Layout, layoutOf } from "./layout.ts";
+import type { Ledger } from "./ledger.ts";
+import { Mirror } from "./mirror.ts";
+
+export interface BackupSource {
+  layout: Layout;
+  /** The `entries/` folder of each shared repository, by name. */
+  shared?: ReadonlyMap<string, string>;
+  /** The ledger that a store's writers use; `team` is absent for the data path's own store. */
+  ledgerOf(layout: Layout, team?: string): Promise<Ledger>;
+}
+
+const UNLOCKED_PASSES = 20;
+const CANNOT_LOCK = ["EROFS", "EACCES", "EPERM", "ENOSPC", "EDQUOT"];
+
+/** Copies all that cannot be rebuilt into `dest`, which is then a data path. Each store is as it was at one moment. */
+export async function backUp(source: BackupSource, dest: string) {
+  const { layout, shared = new Map() } = source;
+  refuseUnfit(source, dest);
+  const made = mkdirSync(dest, { recursive: true, mode: 0o700 });
+  // A backup that was cut short must not look like one.
+  const draft = join(dest, "incomplete");
+  mkdirSync(draft);
+  try {
+    // Before the teams' folders, so that every team it lists has one.
+    if (existsSync(join(layout.data, "admin.db")))
+      await copyDatabase(join(layout.data, "admin.db"), join(draft, "admin.db"));
+    const mirrors = mirrorsOf(layout, draft);
+    for (const [name, folder] of shared)
+      mirrors.push(new Mirror(folder, join(draft, "shared", name, "entries")));
+    await copyStore(mirrors, await source.ledgerOf(layout));
+    const teams = teamsIn(layout);
+    for (const team of teams) {
+      const own = layoutOf(join(layout.data, "teams", team));
+      const copies = mirrorsOf(own, join(draft, "teams", team));
+      await copyStore(copies, await source.ledgerOf(own, team));
+      mirrors.push(...copies);
+    }
+    for (const mirror of mirrors) await mirror.syncToDisk();
+    const folders = readdirSync(draft).filter((name) => name === "teams" || name === "shared");
+    for (const folder of folders.map((name) => join(draft, name))) {
+      for (const name of ["", ...readdirSync(folder)]) await syncToDisk(join(folder, name));
+    }
+    for (const name of readdirSync(draft)) renameSync(join(draft, name), join(dest, name));
+    rmSync(draft, { recursive: true });
+    for (const folder of [dest, dirname(dest)]) await syncToDisk(folder);
+
+    const sizes = mirrors.flatMap((mirror) => mirror.sizes);
+    const bytes = sizes.reduce((sum, size) => sum + size, 0);
+    const skipped = mirrors.flatMap((mirror) => mirror.skipped);
+    return { dest, files: sizes.length, bytes, ...sparse({ teams, skipped }) };
+  } catch (error) {
+    rmSync(made ? dest : draft, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+function refuseUnfit({ layout, shared = new Map() }: BackupSource, dest: string): void {
+  const refuse = (message: string) => new InkwellError("invalid", message);
+  if (![layout.data, layout.entries, ...shared.values()].some((folder) => existsSync(folder)))
+    throw refuse(
+      `There is nothing to back up at ${layout.data}; pass the --data-path that Inkwell runs with.`,
+    );
+  const stats = statSync(dest, { throwIfNoEntry: false });
+  if (stats && (!stats.isDirectory() || readdirSync(dest).some((name) => name !== "lost+found")))
+    throw refuse(`--dest ${dest} exists and is not an empty folder; pass a new one.`);
+  const { entries, history, index, state, data } = layout;
+  const around = [entries, history, index, state, join(data, "teams"), ...shared.values()].find((folder) =>
+    (realPath(dest) + sep).startsWith(realPath(folder) + sep),
+  );
+  if (around) throw refuse(`--dest ${dest} lies inside ${around}; pass a folder outside it.`);
+}
+
+function mirrorsOf({ data, entries, history, index, state }: Layout, to: string): Mirror[] {
+  mkdirSync(join(to, "entries"), { recursive: true });
+  return [
+    new Mirror(entries, join(to, "entries"), [history, index, state]),
+    new Mirror(history, join(to, "history")),
+    new Mirror(join(data, "schema.json"), join(to, "schema.json")),
+  ];
+}
+
+function teamsIn({ data }: Layout): string[] {
+  const folder = join(data, "teams");
+  const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  return isFolder(folder)
+    ? readdirSync(folder)
+        .filter((name) => isFolder(join(folder, name)))
+        .sort()
+    : [];
+}
+
+/** The bulk is copied while others write; they wait only for what changed meanwhile. */
+async function copyStore(mirrors: Mirror[], ledger: Ledger): Promise<void> {
+  const pass = async () => {
+    let differed = false;
+    for (const mirror of mirrors) differed = (await mirror.update()) || differed;
+    return differed;
+  };
+  let locked = false;
+  try {
+    await pass();
+    await ledger
+      .withLock(() => {
+        locked = true;
+        return pass();
+      })
+      .catch(async (error) => {
+        if (locked || !CANNOT_LOCK.includes(systemCode(error) ?? "")) throw error;
+        // On a read-only or full disk, a pass that finds no change shows the same as the lock.
+        for (let passes = 0; await pass(); passes++) if (passes === UNLOCKED_PASSES) throw error;
+      });
+  } finally {
+    await ledger.close();
+  }
+}
+
+async function copyDatabase(from: string, to: string): Promise<void> {
+  const db = new DatabaseSync(from, { readOnly: true });
+  try {
+    db.exec("PRAGMA busy_timeout = 10000");
+    db.prepare("VACUUM INTO ?").run(to);
+  } finally {
+    db.close();
+  }
+  chmodSync(to, statSync(from).mode & 0o777);
+  await syncToDisk(to);
+}
