@@ -6,8 +6,10 @@ export interface Calibration {
   paraphrase: number;
 }
 
+export type Role = "query" | "document";
+
 export interface EmbedOptions {
-  role: "query" | "document";
+  role: Role;
   /** Someone is waiting: go ahead of the backlog. */
   urgent: boolean;
   /** Use every core, not one. */
@@ -20,11 +22,28 @@ export interface Embedder {
   readonly name: string;
   /** Differs whenever the vectors would, so that two models' vectors never mix. */
   readonly id: string;
+  /** Between two documents. Like the next two, it may settle only with the first `embed`. */
   readonly calibration: Calibration;
+  /** Between a query and a document, which a model with prefixes scores differently. */
+  readonly queryCalibration: Calibration;
+  /** Whether a translation lands near its original; nothing while that is unknown. */
+  readonly multilingual: boolean | undefined;
   /** How many texts of the backlog to hand over at a time. */
   readonly batchSize: number;
   /** Loads the model on first use. Rejects, saying why, if it cannot be used. */
   embed(texts: string[], options: EmbedOptions): Promise<Float32Array[]>;
+}
+
+export type Embed = Embedder["embed"];
+
+/** No failure: the model is on its way, or has asked for a pause. */
+export class NotReady extends Error {
+  readonly retryInMs: number;
+
+  constructor(message: string, retryInMs: number) {
+    super(message);
+    this.retryInMs = retryInMs;
+  }
 }
 
 /** A cosine on a scale that holds for any model: 0 for unrelated texts, 1 for paraphrases. */
@@ -37,4 +56,10 @@ export function normalise(vector: Float32Array): Float32Array {
   for (const value of vector) squares += value * value;
   const length = Math.sqrt(squares) || 1;
   return vector.map((value) => value / length);
+}
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += (a[i] as number) * (b[i] as number);
+  return sum;
 }

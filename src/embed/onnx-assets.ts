@@ -1,6 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
 
-export const ONNX_VERSION = manifest.dependencies["onnxruntime-node"];
+export const ONNX_VERSION = manifest.dependencies["onnxruntime-common"];
 export const WASM_ASSET = "npm/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm";
 
 // Only platforms whose library honours ORT_DISABLE_TELEMETRY; the rest use WebAssembly.

@@ -1,40 +1,64 @@
-import { Tokenizer } from "@huggingface/tokenizers";
 import { Tensor } from "onnxruntime-common";
-import { readAsset } from "../runtime/assets.ts";
-import { BUNDLED_MODEL } from "./bundled-model.ts";
 import { normalise } from "./embedder.ts";
-import { openSession } from "./onnx-session.ts";
+import type { Model, OnnxSpec, Recipe } from "./model-spec.ts";
+import { type OnnxSession, openSession } from "./onnx-session.ts";
+import { loadLayer, pool } from "./pooling.ts";
+import { readTokenizer, type Tokenizer } from "./tokenizer.ts";
 
-// More text than this cannot fit the model, so it is not worth tokenizing.
-const CHARACTERS_PER_TOKEN = 8;
+const FINISHED_OUTPUTS = ["sentence_embedding", "sentence_embeddings", "text_embeds"];
+const TOKEN_OUTPUTS = ["last_hidden_state", "token_embeddings"];
 
-/** Loads the model, and returns the function that embeds one text. Batches are no faster, and change the vectors. */
-export async function loadModel(): Promise<(text: string) => Promise<Float32Array>> {
-  const { maxTokens } = BUNDLED_MODEL;
-  const tokenizer = new Tokenizer(JSON.parse(readAsset(BUNDLED_MODEL.tokenizer.asset).toString()), {});
-  const session = await openSession(readAsset(BUNDLED_MODEL.weights.asset));
+const COLUMNS: Record<string, (id: number, position: number) => number> = {
+  input_ids: (id) => id,
+  attention_mask: () => 1,
+  token_type_ids: () => 0,
+  position_ids: (_, position) => position,
+};
 
-  return async (text) => {
-    const { ids } = tokenizer.encode(text.slice(0, maxTokens * CHARACTERS_PER_TOKEN));
-    // The tokenizer does not truncate, and the closing token has to stay.
-    if (ids.length > maxTokens) ids.splice(maxTokens - 1, ids.length - maxTokens);
-    const columns: Record<string, BigInt64Array> = {
-      input_ids: BigInt64Array.from(ids, BigInt),
-      attention_mask: new BigInt64Array(ids.length).fill(1n),
-    };
-    const feeds = session.inputs.map((name) => [
+export async function loadOnnxModel(spec: OnnxSpec): Promise<Model> {
+  const tokenizer = readTokenizer(spec.tokenizer);
+  return transformer(await openSession(spec.weights, spec.externalData), tokenizer, spec);
+}
+
+/** One text at a time: batches are no faster, and change a quantised model's vectors. */
+export function transformer(session: OnnxSession, tokenizer: Tokenizer, recipe: Recipe): Model {
+  const columns = Object.entries(session.inputs).map(([name, type]) => {
+    const cell = COLUMNS[name];
+    if (cell) return { name, type, cell };
+    session.dispose();
+    throw new Error(`it needs the input "${name}"; export it for feature extraction, without a cache`);
+  });
+  const output =
+    [...FINISHED_OUTPUTS, ...TOKEN_OUTPUTS].find((name) => session.outputs.includes(name)) ??
+    session.outputs[0] ??
+    "";
+  // A graph that gives the sentence's vector has its pooling and layers inside.
+  const layers = FINISHED_OUTPUTS.includes(output) ? [] : recipe.layers.map(loadLayer);
+  const cased = (text: string) => (recipe.lowerCase ? text.toLowerCase() : text);
+
+  return async (text, role) => {
+    const prefix = recipe.prefixes[role];
+    const ids = tokenizer.framed(cased(prefix + text), recipe.maxTokens);
+    const feeds = columns.map(({ name, type, cell }) => [
       name,
-      new Tensor("int64", columns[name] ?? new BigInt64Array(ids.length), [1, ids.length]),
+      new Tensor(type, ids.map(cell), [1, ids.length]),
     ]);
-    const [hidden] = Object.values(await session.run(Object.fromEntries(feeds)));
-    return meanOfRows(hidden?.data as Float32Array, ids.length);
+    const result = await session.run(Object.fromEntries(feeds), output);
+    const values = floatsOf(result);
+    if (result.dims.length < 3) return normalise(values);
+    const skipped =
+      prefix && !recipe.poolsPrefix
+        ? tokenizer.framed(cased(prefix.trimEnd()), recipe.maxTokens).length - 1
+        : 0;
+    const pooled = pool(values, ids.length, recipe.pooling, skipped);
+    return normalise(layers.reduce((vector, layer) => layer(vector), pooled));
   };
 }
 
-function meanOfRows(matrix: Float32Array, rows: number): Float32Array {
-  const sum = new Float32Array(matrix.length / rows);
-  for (let start = 0; start < matrix.length; start += sum.length) {
-    for (let i = 0; i < sum.length; i++) sum[i] = (sum[i] as number) + (matrix[start + i] as number);
-  }
-  return normalise(sum);
+function floatsOf({ type, data }: Tensor): Float32Array {
+  if (data instanceof Float32Array) return data;
+  if (type === "float16" && data instanceof Uint16Array)
+    return new Float32Array(new Float16Array(data.buffer, data.byteOffset, data.length));
+  if (type.startsWith("float")) return new Float32Array(data as ArrayLike<number>);
+  throw new Error(`its output is ${type}; choose an export whose output is floating-point`);
 }

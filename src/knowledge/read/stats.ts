@@ -1,5 +1,10 @@
 import { sparse } from "../../base/sparse.ts";
+import { mostlyNotEnglish } from "../../embed/language.ts";
 import type { Knowledge } from "../knowledge.ts";
+
+const MULTILINGUAL_ADVICE =
+  "Most entries are not in English, and this model knows only English; to search them by meaning, pass a multilingual one: " +
+  "--embedding-model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.";
 
 export async function statsOf(knowledge: Knowledge) {
   await knowledge.refresh();
@@ -23,7 +28,11 @@ export async function statsOf(knowledge: Knowledge) {
     model,
     backend,
     ...sparse({
-      model_error: modelError && `The model cannot be used, so search is by keyword only: ${modelError}`,
+      model_error: modelError && `Search is by keyword only until the model can be used: ${modelError}.`,
+      model_advice:
+        knowledge.options.embedder?.multilingual === false &&
+        mostlyNotEnglish([...catalog.all()]) &&
+        MULTILINGUAL_ADVICE,
     }),
   };
 }

@@ -1,0 +1,25 @@
+import { InkwellError, messageOf } from "../base/errors.ts";
+import { stderrLog } from "../base/log.ts";
+import { prepareBundledModel } from "../embed/bundled-loader.ts";
+import { OnnxEmbedder } from "../embed/onnx-embedder.ts";
+import { createEmbedder } from "../wiring/embedder.ts";
+import type { Invocation } from "./command.ts";
+import { progressBar } from "./terminal.ts";
+
+export async function fetchModel({ settings, print }: Invocation): Promise<undefined> {
+  const embedder = await createEmbedder(settings, {
+    longLived: false,
+    progress: progressBar(),
+    log: stderrLog,
+  });
+  if (!embedder)
+    throw new InkwellError("invalid", "--embedding-provider none has no model; choose local or openai.");
+  try {
+    // Not by way of its worker, which runs this very command.
+    if (embedder instanceof OnnxEmbedder) await prepareBundledModel();
+    else await embedder.embed(["ready"], { role: "query", urgent: false });
+  } catch (error) {
+    throw new InkwellError("io", `${embedder.name} cannot be used: ${messageOf(error)}.`);
+  }
+  await print({ success: true, model: embedder.name }, () => `${embedder.name} is ready.`);
+}

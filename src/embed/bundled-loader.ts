@@ -1,0 +1,102 @@
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { join } from "node:path";
+import { isCompiled, readAsset, userCacheFolder } from "../runtime/assets.ts";
+import { BUNDLED_MODEL } from "./bundled-model.ts";
+import type { Model } from "./model-spec.ts";
+import { ONNX_VERSION } from "./onnx-assets.ts";
+import { transformer } from "./onnx-model.ts";
+import {
+  type Binding,
+  loadBinding,
+  nativeSession,
+  type OnnxSession,
+  openSession,
+  prefersNative,
+} from "./onnx-session.ts";
+import { parseTokenizer } from "./tokenizer.ts";
+
+const GRAPH = "graph.onnx";
+const WEIGHTS = "weights.bin";
+
+const preparedFolder = () =>
+  join(
+    userCacheFolder(),
+    `bundled-${BUNDLED_MODEL.weights.sha256.slice(0, 16)}-${ONNX_VERSION}-${process.arch}`,
+  );
+
+export async function loadBundledModel(): Promise<Model> {
+  const tokenizer = parseTokenizer(readAsset(BUNDLED_MODEL.tokenizer.asset).toString());
+  const prepared = prefersNative() ? await preparedSession().catch(() => undefined) : undefined;
+  return transformer(prepared ?? (await openSession(readAsset(BUNDLED_MODEL.weights.asset))), tokenizer, {
+    maxTokens: BUNDLED_MODEL.maxTokens,
+    prefixes: { query: "", document: "" },
+    lowerCase: false,
+    pooling: ["mean"],
+    poolsPrefix: true,
+    layers: [],
+  });
+}
+
+/**
+ * Saves the optimised graph, with its weights in a file of their own. The runtime maps such a
+ * file instead of copying it, and need not optimise at every start. The vectors are the same.
+ */
+export async function prepareBundledModel(binding?: Binding): Promise<void> {
+  const folder = preparedFolder();
+  if (!prefersNative() || existsSync(folder)) return;
+  mkdirSync(userCacheFolder(), { recursive: true, mode: 0o700 });
+  const draft = mkdtempSync(`${folder}.`);
+  try {
+    const session = await nativeSession(
+      binding ?? (await loadBinding()),
+      readAsset(BUNDLED_MODEL.weights.asset),
+      {
+        // The level above this one fits the graph to one processor.
+        graphOptimizationLevel: "extended",
+        optimizedModelFilePath: join(draft, GRAPH),
+        extra: { session: { optimized_model_external_initializers_file_name: WEIGHTS } },
+      },
+    );
+    session.dispose();
+    for (const name of [GRAPH, WEIGHTS]) {
+      const file = openSync(join(draft, name), "r+");
+      fsyncSync(file);
+      closeSync(file);
+    }
+    renameSync(draft, folder);
+  } catch (error) {
+    // Another process may have been quicker.
+    if (!existsSync(folder)) throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+async function preparedSession(): Promise<OnnxSession> {
+  const folder = preparedFolder();
+  if (isCompiled && !existsSync(folder)) await prepareInChild();
+  const binding = await loadBinding();
+  await prepareBundledModel(binding);
+  try {
+    return await nativeSession(binding, join(folder, GRAPH), { graphOptimizationLevel: "disabled" });
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/** Unpacking and optimising take about 200 MB, which only the end of a process gives back. */
+async function prepareInChild(): Promise<void> {
+  const { spawnSync } = await import("node:child_process");
+  const env = Object.entries(process.env).filter(([name]) => !/^(?:INKWELL|ENGRAM)_/.test(name));
+  spawnSync(process.execPath, ["fetch-model"], { env: Object.fromEntries(env), stdio: "ignore" });
+}

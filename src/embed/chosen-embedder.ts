@@ -1,0 +1,65 @@
+import { BUNDLED_MODEL } from "./bundled-model.ts";
+import { type Measurement, measure } from "./calibration.ts";
+import type { Calibration, Embed, Embedder, EmbedOptions } from "./embedder.ts";
+import type { ModelRecord } from "./model-record.ts";
+
+type Source = Pick<Embedder, "name" | "id" | "batchSize"> & { embed: Embed };
+
+/** A model that the user chose. No vector leaves it before its scale has been measured. */
+export class ChosenEmbedder implements Embedder {
+  readonly name: string;
+  readonly id: string;
+  readonly batchSize: number;
+  readonly #embed: Embed;
+  readonly #record: ModelRecord;
+  // By urgency, so that a call never waits on the patience of the backlog.
+  readonly #measuring = new Map<boolean, Promise<void>>();
+  #known: Measurement | undefined;
+
+  constructor({ name, id, batchSize, embed }: Source, record: ModelRecord) {
+    this.name = name;
+    this.id = id;
+    this.batchSize = batchSize;
+    this.#embed = embed;
+    this.#record = record;
+  }
+
+  get calibration(): Calibration {
+    return this.#measurement()?.documents ?? BUNDLED_MODEL.calibration;
+  }
+
+  get queryCalibration(): Calibration {
+    return this.#measurement()?.queries ?? BUNDLED_MODEL.calibration;
+  }
+
+  get multilingual(): boolean | undefined {
+    return this.#measurement()?.multilingual;
+  }
+
+  async embed(texts: string[], options: EmbedOptions): Promise<Float32Array[]> {
+    const vectors = await this.#embed(texts, options);
+    if (!this.#measurement()) await this.#measure(options.urgent);
+    return vectors;
+  }
+
+  #measurement(): Measurement | undefined {
+    if (!this.#known) {
+      const { measured } = this.#record.read();
+      if (measured?.id === this.id) this.#known = measured;
+    }
+    return this.#known;
+  }
+
+  #measure(urgent: boolean): Promise<void> {
+    const running =
+      this.#measuring.get(urgent) ??
+      measure(this.#embed, urgent)
+        .then((measurement) => {
+          this.#known = measurement;
+          this.#record.update({ measured: { ...measurement, id: this.id } });
+        })
+        .finally(() => this.#measuring.delete(urgent));
+    this.#measuring.set(urgent, running);
+    return running;
+  }
+}

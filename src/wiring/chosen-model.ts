@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { InkwellError } from "../base/errors.ts";
+import { sha256 } from "../base/hash.ts";
+import { ChosenEmbedder } from "../embed/chosen-embedder.ts";
+import type { Embed, Embedder } from "../embed/embedder.ts";
+import { EndpointModel } from "../embed/endpoint-model.ts";
+import { folderModel } from "../embed/folder-model.ts";
+import { HubModel } from "../embed/hub-model.ts";
+import { ModelRecord } from "../embed/model-record.ts";
+import { userCacheFolder } from "../runtime/assets.ts";
+import { expandPath } from "../settings/flags.ts";
+import type { Settings } from "../settings/settings.ts";
+import { FileLock } from "../store/file-lock.ts";
+import { layoutOf } from "../store/layout.ts";
+import type { EmbedderOptions } from "./embedder.ts";
+
+const HUB_NAME = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w./-]*))?$/;
+const DEFAULT_HUB = "https://huggingface.co";
+const DEFAULT_ENDPOINT = "https://api.openai.com/v1";
+const DEFAULT_ENDPOINT_MODEL = "text-embedding-3-small";
+const LOCAL_BATCH = 16;
+const ENDPOINT_BATCH = 64;
+
+const recordOf = (settings: Settings, key: string) => new ModelRecord(layoutOf(settings.dataPath).state, key);
+const idOf = (kind: string, key: string) => `${kind}-${sha256(key).slice(0, 16)}`;
+
+/** A folder that exists wins over a hub name that looks like it. */
+export function localEmbedder(
+  model: string,
+  settings: Settings,
+  { longLived = true, progress, log }: EmbedderOptions,
+): Embedder {
+  const path = expandPath(model);
+  const [, name, revision = "main"] = HUB_NAME.exec(model) ?? [];
+  if (!name || existsSync(path)) {
+    const { fingerprint, embed } = folderModel(path);
+    const id = idOf("folder", `${path}\0${fingerprint}`);
+    return new ChosenEmbedder({ name: path, id, batchSize: LOCAL_BATCH, embed }, recordOf(settings, path));
+  }
+  const key = `${name}@${revision}`;
+  const record = recordOf(settings, key);
+  const hub = new HubModel({
+    name,
+    revision,
+    endpoint: (process.env.HF_ENDPOINT || DEFAULT_HUB).replace(/\/+$/, ""),
+    token: process.env.HF_TOKEN?.trim() || undefined,
+    cacheFolder: join(userCacheFolder(), "models"),
+    record,
+    lockAt: (file) => new FileLock(file),
+    patient: !longLived,
+    progress,
+    // Where there is a bar, lines would tear it.
+    log: progress ? undefined : log,
+  });
+  const embed: Embed = (texts, options) => hub.embed(texts, options);
+  return new ChosenEmbedder({ name: model, id: idOf("hub", key), batchSize: LOCAL_BATCH, embed }, record);
+}
+
+export function endpointEmbedder(settings: Settings, { longLived = true }: EmbedderOptions): Embedder {
+  const { embeddingUrl, embeddingModel: model = DEFAULT_ENDPOINT_MODEL } = settings;
+  const key = process.env.OPENAI_API_KEY?.trim() || undefined;
+  if (!embeddingUrl && !key) {
+    throw new InkwellError(
+      "invalid",
+      "--embedding-provider openai has no key and no address; set OPENAI_API_KEY, or pass --embedding-url for a server of your own.",
+    );
+  }
+  const url = embeddingsUrl(embeddingUrl ?? DEFAULT_ENDPOINT);
+  const place = `${url.origin}${url.pathname}\0${model}`;
+  const record = recordOf(settings, place);
+  const endpoint = new EndpointModel({ url, model, key }, record, !longLived);
+  const embed: Embed = (texts, options) => endpoint.embed(texts, options);
+  const id = idOf("endpoint", `${place}\0${endpoint.generation}`);
+  return new ChosenEmbedder({ name: model, id, batchSize: ENDPOINT_BATCH, embed }, record);
+}
+
+/** Takes a bare host, an API's base, or the route itself. */
+function embeddingsUrl(given: string): URL {
+  const url = new URL(given);
+  if (url.username || url.password)
+    throw new InkwellError(
+      "invalid",
+      "--embedding-url holds a user name or password; drop it, and put the key in OPENAI_API_KEY.",
+    );
+  const base = url.pathname.replace(/\/+$/, "") || "/v1";
+  url.pathname = base.endsWith("/embeddings") ? base : `${base}/embeddings`;
+  return url;
+}
