@@ -1,4 +1,5 @@
 import { words } from "../base/text.ts";
+import { labelsDiffer, namesAlternatives, numbersDiffer, swapsRoles, type Worded } from "./contrast.ts";
 
 export interface Text {
   title: string;
@@ -23,28 +24,69 @@ function dice(a: string[], b: string[]): number {
   return (2 * first.intersection(second).size) / (first.size + second.size) || 0;
 }
 
+const FILLERS = new Set(
+  `a an the and or but so as of in on at to for from by with is are was were be been it its this that there
+   we you our they them has have do does s t`.split(/\s+/),
+);
+
+/** The words that carry meaning, cut so that `retries` meets `retried`. Numbers and short words stay whole. */
+function stems(list: string[]): string[] {
+  return list
+    .filter((word) => !FILLERS.has(word))
+    .map((word) =>
+      /^\p{L}{4,}$/u.test(word) ? word.replace(/(?<=...)(?:ing|ed|e?s|e)$/, "").slice(0, 6) : word,
+    );
+}
+
+function worded(text: Text): Worded {
+  const [title, body] = [contentWords(text.title), contentWords(text.body)];
+  return { title, body, all: new Set([...title, ...body]) };
+}
+
+/** The title has a word that its own body repeats and the other text lacks: a subject of its own. */
+function hasOwnSubject({ title, body }: Worded, other: Set<string>): boolean {
+  const repeated = new Set(stems(body));
+  return stems(title).some((stem) => repeated.has(stem) && !other.has(stem));
+}
+
+/** The share of words that a rewording must keep. The surer the model is, the fewer. */
+function wordsNeeded(meaning: number, likeTitle: boolean): number {
+  if (meaning >= 0.9) return meaning >= 1 ? 0.5 : 0.6;
+  return likeTitle ? 0.7 : 0.8;
+}
+
 /**
  * How alike two entries are, from 0 to 1, if they are duplicates; else nothing. `meaning` is the
  * model's view (1 for paraphrases). It alone never decides: to a model, "list untracked files"
  * and "delete untracked files" are close.
  */
-export function duplicateScore(a: Text, b: Text, meaning = 0): number | undefined {
-  const [wordsA, wordsB] = [contentWords(a.body), contentWords(b.body)];
-  const [titleA, titleB] = [contentWords(a.title), contentWords(b.title)];
-  const sharedWords = dice(wordsA, wordsB);
-  const sharedOrder = dice(wordPairs(wordsA), wordPairs(wordsB));
-  const sharedTitle = dice(titleA, titleB);
-  const score = Math.min(1, Math.max((sharedWords + sharedOrder) / 2, meaning * 0.85));
+export function duplicateScore(first: Text, second: Text, meaning = 0): number | undefined {
+  const [a, b] = [worded(first), worded(second)];
+  const [stemsA, stemsB] = [stems([...a.all]), stems([...b.all])];
+  const shared = dice(stemsA, stemsB);
+  const sharedBody = dice(stems(a.body), stems(b.body));
+  const sharedOrder = dice(wordPairs(a.body), wordPairs(b.body));
+  const sharedTitle = dice(stems(a.title), stems(b.title));
 
+  if (namesAlternatives(a, b)) return undefined;
   // A few words, such as "Yes." or "See above", can be true of any number of things.
-  const saysLittle = Math.min(wordsA.length, wordsB.length) < 4;
+  const saysLittle = Math.min(a.body.length, b.body.length) < 4;
   if (sharedOrder === 1 && !saysLittle) return 1;
   // "Sprint 12" and "Sprint 13" name two things, however alike their text.
-  const numbers = (title: string[]) => title.filter((word) => /\d/.test(word));
-  const [numbersA, numbersB] = [numbers(titleA), numbers(titleB)];
-  if (numbersA.length && numbersB.length && dice(numbersA, numbersB) < 1) return undefined;
+  if (labelsDiffer(a.title, b.title)) return undefined;
+  // In a text that was reworded throughout, and that the model finds the same, a new word is a synonym.
+  const reworded = meaning >= 1 && sharedOrder < 0.5;
+  if (!reworded && hasOwnSubject(a, new Set(stemsB)) && hasOwnSubject(b, new Set(stemsA))) return undefined;
+  if (sharedBody >= 0.9 && swapsRoles(a.body, b.body)) return undefined;
 
-  const saysTheSame = !saysLittle && (sharedOrder >= 0.85 || (meaning >= 1.07 && sharedWords >= 0.55));
-  const similarContent = sharedWords >= 0.8 || (meaning >= 1 && sharedWords >= 0.5);
-  return saysTheSame || (sharedTitle >= 0.5 && similarContent) ? score : undefined;
+  // Under a like title another number is the same fact, changed, which should supersede the old one.
+  const likeTitle = sharedTitle >= 0.5;
+  if (!likeTitle && (saysLittle || numbersDiffer(a.body, b.body))) return undefined;
+  const isDuplicate =
+    sharedOrder >= 0.85 ||
+    (likeTitle && sharedBody >= 0.8) ||
+    (!saysLittle && shared >= wordsNeeded(meaning, likeTitle));
+  return isDuplicate
+    ? Math.min(1, Math.max((sharedBody + sharedOrder) / 2, shared, meaning * 0.85))
+    : undefined;
 }

@@ -1,0 +1,69 @@
+// Signs that two alike texts state different facts. Models are blind to them: to a model, a
+// sentence about staging and the same sentence about production are paraphrases.
+
+/** Alternatives that developers' notes often differ in. Spellings of one thing are joined by `/`. */
+const ALTERNATIVES = [
+  "staging production/prod development/dev qa sandbox preview local",
+  "linux macos/mac/osx windows ios android",
+  "frontend backend",
+  "client server",
+  "primary replica",
+  "public private internal",
+  "read write",
+  "input output",
+  "import export",
+  "upload download",
+  "inbound/incoming outbound/outgoing",
+  "min/minimum max/maximum",
+  "daily weekly monthly yearly",
+].map((group) => group.split(" ").map((spellings) => spellings.split("/")));
+
+/** A text's words, with its title's apart. */
+export interface Worded {
+  title: string[];
+  body: string[];
+  all: Set<string>;
+}
+
+/** Each title names an alternative of which the other text says nothing. */
+export function namesAlternatives(a: Worded, b: Worded): boolean {
+  const onlyIn = (own: Worded, other: Worded) => (spellings: string[]) =>
+    spellings.some((word) => own.title.includes(word)) && !spellings.some((word) => other.all.has(word));
+  return ALTERNATIVES.some((group) => group.some(onlyIn(a, b)) && group.some(onlyIn(b, a)));
+}
+
+/** Each list has a number that the other lacks. */
+export function numbersDiffer(a: string[], b: string[]): boolean {
+  const numbers = (list: string[]) => new Set(list.filter((word) => /\d/.test(word)));
+  const [first, second] = [numbers(a), numbers(b)];
+  return !first.isSubsetOf(second) && !second.isSubsetOf(first);
+}
+
+/** Titles that count things off: `Sprint 12` and `Sprint 13`, `Plan A` and `Plan B`. */
+export function labelsDiffer(a: string[], b: string[]): boolean {
+  const [lastA = "", lastB = ""] = [a.at(-1), b.at(-1)];
+  return numbersDiffer(a, b) || (lastA !== lastB && /^[a-z] [a-z]$/.test(`${lastA} ${lastB}`));
+}
+
+/** Two words have changed places, as in "from Oslo to Rome" and "from Rome to Oslo". Around "and" that is harmless. */
+export function swapsRoles(a: string[], b: string[]): boolean {
+  const following = (list: string[]) => {
+    const next = new Map<string, Set<string>>();
+    for (const [i, word] of list.entries()) {
+      const before = list[i - 1] ?? "";
+      next.set(before, (next.get(before) ?? new Set<string>()).add(word));
+    }
+    return next;
+  };
+  const [nextA, nextB] = [following(a), following(b)];
+  const replaced = new Set<string>();
+  for (const [before, wordsA] of nextA) {
+    const wordsB = nextB.get(before);
+    if (!wordsB || before === "and" || before === "or") continue;
+    const [[old, ...moreOld], [fresh, ...moreFresh]] = [wordsA.difference(wordsB), wordsB.difference(wordsA)];
+    if (!old || !fresh || moreOld.length || moreFresh.length) continue;
+    if (replaced.has(`${fresh} ${old}`)) return true;
+    replaced.add(`${old} ${fresh}`);
+  }
+  return false;
+}
