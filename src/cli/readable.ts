@@ -143,10 +143,12 @@ function historyText(result: ResultOf<typeof history>): string {
 
 function doctorText({ checks, ...rest }: ResultOf<typeof doctor>): string {
   const found = Object.entries(checks).filter(([, { count }]) => count > 0);
+  const repositories: { problems?: string[] }[] = Object.values(("sync" in rest && rest.sync) || {});
+  const isSound = found.length === 0 && !repositories.some(({ problems }) => problems?.length);
   const reports = found.map(([kind, { count, details = [], remedy = "" }]) =>
     lines(yellow(`${kind}: ${count}`), indent(lines(...details, count > details.length && "…", dim(remedy)))),
   );
-  return blocks(...reports, found.length === 0 && green("No problems found."), fieldsText(rest));
+  return blocks(...reports, isSound && green("No problems found."), fieldsText(rest));
 }
 
 /** Any result, as `name: value` lines. */

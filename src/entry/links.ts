@@ -1,3 +1,4 @@
+import { fold } from "../base/text.ts";
 import { normaliseId } from "./fields.ts";
 import { proseParagraphs } from "./markdown.ts";
 
@@ -16,21 +17,32 @@ export const DEFAULT_EDGE = "related_to";
 // No character class below admits the character that starts its own match, which keeps the scan linear.
 const WIKI = String.raw`(?<!\\)\[\[([^\[\]\n]{1,600})\]\](?!\((?:[a-z]{2,8}:|[.#/]))`;
 const INLINE = String.raw`\]\([ \t]{0,8}(?:<([^<>\]\n]{1,1000})>|((?:[^\s()\]]|\([^\s()\]]{0,100}\)){1,1000}))(?=[\s)])`;
-const DEFINITION = String.raw`^ {0,3}\[[^\[\]\n^][^\[\]\n]{0,200}\]:[ \t]{1,8}(\S{1,1000})`;
+const DEFINITION = String.raw`^ {0,3}\[([^\[\]\n^][^\[\]\n]{0,200})\]:[ \t]{1,8}(\S{1,1000})`;
 const LINK = new RegExp(`${WIKI}|${INLINE}|${DEFINITION}`, "gm");
+// Obsidian leaves `[[Note#]]` when no heading is picked.
+const EMPTY_HEADING = /(?<=\S\S)#$/;
 const ATTACHMENT =
   /\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|mov|webm|canvas|base|excalidraw)$/i;
 
 export function linksOf(body: string): Link[] {
   if (!/\[\[|\]\(|\]:/.test(body)) return [];
   const links = new Map<string, Link>();
+  // In Foam, `[name]: other.md` says where `[[name]]` leads.
+  const redefined = new Set<string>();
   for (const paragraph of proseParagraphs(body)) {
-    for (const [, wiki, angled, bare, defined] of paragraph.matchAll(LINK)) {
+    for (const [, wiki, angled, bare, label, defined] of paragraph.matchAll(LINK)) {
       const link = wiki ? wikiLink(wiki) : destinationLink(angled ?? bare ?? defined ?? "");
       if (link) links.set(JSON.stringify(link), link);
+      if (label && link?.kind === "path" && !fold(link.target).endsWith(`${fold(label)}.md`))
+        redefined.add(fold(label));
     }
   }
-  return [...links.values()];
+  return [...links.values()].filter(({ kind, target }) => kind !== "wiki" || !redefined.has(fold(target)));
+}
+
+/** `[x](setup)` may mean `setup.md`, or as well a folder of source code: it is a link only if it resolves. */
+export function isTentative({ kind, target }: Link): boolean {
+  return kind === "path" && !/\.md$/i.test(target);
 }
 
 function wikiLink(inside: string): Link | undefined {
@@ -40,7 +52,7 @@ function wikiLink(inside: string): Link | undefined {
   if (/^ [-!$"].* $/.test(inside)) return undefined;
   // The `#` in `C# style` and in `Fix for #12` is part of the name.
   const cut = reference.search(/#(?=[^\s#])(?<! #(?=\d))/);
-  const target = (cut < 0 ? reference : reference.slice(0, cut)).trim();
+  const target = (cut < 0 ? reference : reference.slice(0, cut)).trim().replace(EMPTY_HEADING, "");
   if (!target || ATTACHMENT.test(target)) return undefined;
   return untyped("wiki", target, cut < 0 ? "" : reference.slice(cut + 1).replaceAll("#", "::"));
 }
@@ -57,7 +69,8 @@ function destinationLink(destination: string): Link | undefined {
     };
   }
   const isRelative = !/^(?:[a-z][a-z0-9+.-]*:|\/\/)/i.test(address);
-  return isRelative && /\.md$/i.test(address) ? untyped("path", address, fragment) : undefined;
+  const path = address.replace(/\/$/, "");
+  return isRelative && /\.md$|(?:^|\/)[^./?]+$/i.test(path) ? untyped("path", path, fragment) : undefined;
 }
 
 function untyped(kind: Link["kind"], target: string, section: string): Link {

@@ -42,7 +42,7 @@ function indexOf(catalog: Catalog): HubIndex {
   return index;
 }
 
-/** Superseded hubs are left out, here and in `allHubs`. */
+/** Left out, here and in `allHubs`: superseded hubs, and copies of one hub in several shared repositories. */
 export function hubsBy(catalog: Catalog, lookup: Lookup, value: string): Entry[] {
   return standing(catalog, indexOf(catalog).lookups[lookup].get(value));
 }
@@ -52,7 +52,7 @@ export function allHubs(catalog: Catalog, test: (hub: Entry) => boolean = () => 
 }
 
 function standing(catalog: Catalog, hubs: Entry[]): Entry[] {
-  return hubs.filter((hub) => !successorOf(catalog, hub)).sort(byKey);
+  return hubs.filter((hub) => hub.id === hub.claim && !successorOf(catalog, hub)).sort(byKey);
 }
 
 export function hubTypes({ schema }: Catalog): string[] {

@@ -16,32 +16,43 @@ export interface Relation {
 /** What a link needs to know of the entry that it stands in. */
 export type LinkSource = Pick<Entry, "key" | "part_of">;
 
+/** The files that a link to their folder leads to. */
+const FOLDER_NOTES = ["index.md", "readme.md"];
+
 /** Links resolve on reading, so one works as soon as its target exists. */
 export function resolveLink(catalog: Catalog, from: LinkSource, { kind, target }: Link): Entry | undefined {
   if (kind === "id") return catalog.get(target);
-  const namesakes = catalog.find("fileName", lastStep(target));
-  if (kind === "path") return atPath(namesakes, from, target);
+  if (kind === "path") return atPath(catalog, from, target);
   const name = fold(target);
-  const suffix = `/${name.replace(/^\/|\.md$/g, "")}.md`;
+  const stem = name.replace(/^\/|\.md$/g, "");
+  const endingIn = (path: string) =>
+    catalog.find("fileName", lastStep(path)).filter((entry) => `/${fold(entry.key)}`.endsWith(`/${path}`));
   const ways = [
     catalog.find("title", name),
-    /^\.\.?\//.test(target) ? [] : namesakes.filter((entry) => `/${fold(entry.key)}`.endsWith(suffix)),
-    target.includes("/") ? [atPath(namesakes, from, `${target.replace(/\.md$/i, "")}.md`) ?? []].flat() : [],
+    endingIn(`${stem}.md`),
+    target.includes("/") ? [atPath(catalog, from, target) ?? []].flat() : [],
     catalog.find("alias", name),
   ];
+  if (ways.every((found) => found.length === 0))
+    ways.push(...FOLDER_NOTES.map((note) => endingIn(`${stem}/${note}`)));
   const [first, ...others] = new Set(ways.flat());
   return others.length ? nearest(catalog, from, ways) : first;
 }
 
 /** Relative to the linking file, or else to the top of its folder tree, as Obsidian allows. */
-function atPath(namesakes: Entry[], from: LinkSource, target: string): Entry | undefined {
+function atPath(catalog: Catalog, from: LinkSource, target: string): Entry | undefined {
   const { root, path } = splitKey(from.key);
+  const files = /\.md$/i.test(target)
+    ? [target]
+    : [`${target}.md`, ...FOLDER_NOTES.map((note) => `${target}/${note}`)];
   for (const base of target.startsWith("/") ? ["."] : [posix.dirname(path), "."]) {
-    const key = joinKey(root, posix.join(base, target));
-    const found =
-      namesakes.find((entry) => entry.key === key) ??
-      namesakes.find((entry) => fold(entry.key) === fold(key));
-    if (found) return found;
+    for (const file of files) {
+      const key = joinKey(root, posix.join(base, file));
+      const found =
+        catalog.byKey.get(key) ??
+        catalog.find("fileName", lastStep(file)).find((entry) => fold(entry.key) === fold(key));
+      if (found) return found;
+    }
   }
   return undefined;
 }
@@ -88,6 +99,7 @@ export function linksIn(catalog: Catalog, to: Entry): Relation[] {
   const names = lineage.flatMap((entry) => [
     entry.id,
     ...[entry.title, fileStem(entry.key), ...(entry.aliases ?? [])].map(lastStep),
+    ...(FOLDER_NOTES.includes(fold(posix.basename(entry.key))) ? [lastStep(posix.dirname(entry.key))] : []),
   ]);
   const sources = new Set([...new Set(names)].flatMap((name) => catalog.find("linkName", name)));
   const relations = [...sources].sort(byKey).flatMap((entry) =>

@@ -2,6 +2,7 @@ import { shortHash } from "../base/hash.ts";
 import { round } from "../base/sparse.ts";
 import { clip, collapse } from "../base/text.ts";
 import { type Entry, fingerprint } from "../entry/entry.ts";
+import { isTentative } from "../entry/links.ts";
 import { weightOf } from "../entry/schema.ts";
 import type { CurrentProject } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
@@ -59,6 +60,7 @@ function reliancesOf(catalog: Catalog, from: LinkSource & Pick<Entry, "links" | 
     const resolved = resolveLink(catalog, from, link);
     // A link by title moves on to a successor of that title; what was checked is still the old one.
     const earlier = resolved && link.kind === "wiki" ? lineageOf(catalog, resolved) : [];
+    if (!resolved && isTentative(link)) continue;
     const target = earlier.find(({ id }) => recorded(from, id)) ?? resolved;
     const id = target?.id ?? link.target;
     if (weight > (reliances.get(id)?.weight ?? 0)) reliances.set(id, { id, weight, target });
@@ -110,6 +112,7 @@ export class Staleness {
   readonly #catalog: Catalog;
   readonly #project: CurrentProject | undefined;
   readonly #files = new Map<string, string | undefined>();
+  #last: { entry: Entry; because: Cause[] } | undefined;
   #hub: { entry?: Entry } | undefined;
 
   constructor(catalog: Catalog, project?: CurrentProject) {
@@ -121,13 +124,15 @@ export class Staleness {
   of(entry: Entry): Stale | undefined {
     if (entry.links.length === 0 && !entry.checked) return undefined;
     const { score, because } = this.#assess(entry, 1);
+    this.#last = { entry, because };
     const isStale = round(score) >= STALE_FROM && isCurrent(this.#catalog, entry);
     return isStale ? { score: round(score), because } : undefined;
   }
 
   /** The entries whose new text made this one stale, directly or through another. */
   correctionsOf(entry: Entry, hop: 1 | 2 = 1): Entry[] {
-    return this.#assess(entry, hop).because.flatMap(({ id, reason, superseded_by }) => {
+    const { because } = hop === 1 && this.#last?.entry === entry ? this.#last : this.#assess(entry, hop);
+    return because.flatMap(({ id, reason, superseded_by }) => {
       const source = this.#catalog.get(superseded_by ?? id);
       if (!source || source.deprecated) return [];
       return reason === "stale" ? this.correctionsOf(headOf(this.#catalog, source), 2) : [source];
@@ -180,7 +185,8 @@ export class Staleness {
 
   #directCause(entry: Entry, id: string, target: Entry | undefined): Cause | undefined {
     const known = recorded(entry, id);
-    if (known === stateOf(this.#catalog, target)) return undefined;
+    // Most links in a folder of hand-written notes have no record, and then no text need be hashed.
+    if (known && known === stateOf(this.#catalog, target)) return undefined;
     if (!target) return { id, title: id, reason: "gone" };
     const { title } = target;
     const head = headOf(this.#catalog, target);

@@ -1,12 +1,16 @@
 import { expect, test } from "bun:test";
+import { join } from "node:path";
 import { linksOf } from "../../src/entry/links.ts";
-import { openStore } from "../support/inkwell.js";
+import { openStore, outsideData } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
 test.each([
   ["[[Title]] ![[Embedded]] ![[logo.png]] [[#Own heading]]", ["Title", "Embedded"]],
   ["[[Title#Head#Sub|label]] | [[Cell\\|label]] [[Note#^block]]", ["Title > Head::Sub", "Cell", "Note"]],
-  ["[[C# style]] [[Fix for #12]] [[CI/CD]]", ["C# style", "Fix for #12", "CI/CD"]],
+  [
+    "[[C# style]] [[Fix for #12]] [[CI/CD]] [[F#]] [[Api#|x]]",
+    ["C# style", "Fix for #12", "CI/CD", "F#", "Api"],
+  ],
   [
     "[a](../My%20note.md#top) [b](<x y.md> 'title') [c](https://x.io/a.md)",
     ["../My note.md > top", "x y.md"],
@@ -84,4 +88,38 @@ test("a hub with thousands of members is recalled within the budget", async () =
   const result = await call("recall", { entry_id: "Big", hops: 2, relations_limit: 100 });
   expect(result.relations.in_digest.note.count).toBe(2000);
   expect(JSON.stringify(result).length).toBeLessThan(2000);
+});
+
+test("a link may leave out .md or name a folder, and one to source code does not dangle", async () => {
+  const store = await openStore({
+    files: {
+      "a/from.md": "[x](Page) [y](../guide/) [[team]] [[Old name]] [code](src/db)\n\n[old name]: ../moved.md",
+      "a/Page.md": entryFile({ id: "page" }, ""),
+      "guide/README.md": entryFile({ id: "guide" }, ""),
+      "b/team/index.md": entryFile({ id: "team" }, ""),
+      "moved.md": entryFile({ id: "moved" }, ""),
+    },
+  });
+  const ids = ["page", "guide", "team", "moved"];
+  expect(await targets(store, "from")).toEqual(ids);
+  for (const entry_id of ids) expect((await store.call("recall", { entry_id })).relations.in_total).toBe(1);
+  expect((await store.call("doctor")).checks.dangling_link.count).toBe(0);
+});
+
+const vaults = outsideData("vaults");
+
+test.skipIf(!vaults).each([
+  [
+    "foam-docs",
+    [
+      "dev/contribution-guide.md: ../../CONTRIBUTING.md",
+      "dev/design/static-site-publishing-research.md: ../../user/publishing/publishing.md",
+      "user/tools/cli/search.md: [[cli-grep]]",
+    ],
+  ],
+  ["obsidian-tasks-docs", []],
+])("in %s only the links to absent files dangle", async (vault, dangling) => {
+  const { call } = await openStore({ flags: ["--entries-path", join(vaults, vault)] });
+  const { details = [] } = (await call("doctor")).checks.dangling_link;
+  expect(details).toEqual(dangling.map((link) => `${link} points to no entry`));
 });

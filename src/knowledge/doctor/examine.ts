@@ -2,6 +2,7 @@ import { inSlices } from "../../base/async.ts";
 import { clip } from "../../base/text.ts";
 import { DAY_MS } from "../../base/time.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
+import { isTentative } from "../../entry/links.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { secretsIn } from "../../entry/secrets.ts";
 import type { Caller } from "../caller.ts";
@@ -75,6 +76,7 @@ function* fileFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]
 function* linkFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]> {
   for (const link of entry.links) {
     const target = resolveLink(catalog, entry, link);
+    if (!target && isTentative(link)) continue;
     if (!target) yield ["dangling_link", `${linkText(link)} points to no entry`];
     else if (successorOf(catalog, target) && headOf(catalog, target) !== entry) {
       yield ["link_to_superseded", `${linkText(link)} is superseded by ${headOf(catalog, target).id}`];

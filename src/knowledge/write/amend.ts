@@ -3,6 +3,7 @@ import { isoSecond } from "../../base/time.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { FIELD_KEYS, type Fields, sameValue } from "../../entry/fields.ts";
 import { refuseBroken, renderNew } from "../../entry/render.ts";
+import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { PlannedHub } from "../projects.ts";
@@ -70,7 +71,7 @@ export async function amend(
   guardSecrets(writing, { ...fields, body }, old);
   const bytes = transaction.render(old, { fields: { ...fields, checked, updated: isoSecond() }, body });
   const nowStale = watchDependents(knowledge.catalog, old, caller.project);
-  await createHub(writing, amendment.newHub);
+  await createHub(writing, amendment.newHub, old);
   const entry = await transaction.put(old.key, bytes, noteOf(writing, action), old);
   return { entry, action, nowStale: nowStale() };
 }
@@ -88,18 +89,20 @@ export function guardSecrets(
   if (!knowledge.options.allowSecrets) refuseNewSecrets([textOf(text), reason, source], old);
 }
 
-export async function createHub(writing: Writing, hub: PlannedHub | undefined): Promise<void> {
+/** A new hub goes where its member goes: beside its file if it has one, else where its type is routed. */
+export async function createHub(
+  writing: Writing,
+  hub: PlannedHub | undefined,
+  member: { type: string; key?: string },
+): Promise<void> {
   if (!hub) return;
   const { knowledge, transaction } = writing;
-  const { id, title, type } = hub.fields;
+  const { id, title } = hub.fields;
   guardSecrets(writing, { ...hub.fields, body: "" });
-  const root = knowledge.options.shared?.route(knowledge.catalog, {
-    id,
-    title,
-    type,
-    resource: hub.fields.resource,
-    part_of: [],
-  });
+  const root =
+    member.key === undefined
+      ? knowledge.options.shared?.route(knowledge.catalog, { ...hub.fields, part_of: [], type: member.type })
+      : splitKey(member.key).root;
   await transaction.put(
     transaction.keyFor(title, id, root),
     renderNew(hub.fields, hub.body),

@@ -159,7 +159,7 @@ async function create(writing: Writing, draft: Draft): Promise<Outcome> {
     { ...draft, id, checked, created: isoSecond(), source: writing.source ?? caller.name },
     draft.body,
   );
-  await createHub(writing, draft.newHub);
+  await createHub(writing, draft.newHub, draft);
   const key = transaction.keyFor(draft.title, id, options.shared?.route(catalog, { ...draft, id }));
   return { entry: await transaction.put(key, bytes, noteOf(writing, "created")), action: "created" };
 }

@@ -40,7 +40,7 @@ export async function supersede(writing: Writing, old: Entry, amendment: Amendme
   };
   const bytes = transaction.render(old, { fields, body });
   const nowStale = watchDependents(knowledge.catalog, old, caller.project);
-  await createHub(writing, amendment.newHub);
+  await createHub(writing, amendment.newHub, old);
   const entry = await transaction.put(key, bytes, noteOf(writing, "created"));
   await transaction.tidy("mark the old file as superseded", () =>
     transaction.change(old, { fields: { superseded_by: id } }, noteOf(writing, "superseded")),

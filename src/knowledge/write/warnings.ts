@@ -1,6 +1,6 @@
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { DEFAULT_EDGE, type Link } from "../../entry/links.ts";
+import { DEFAULT_EDGE, isTentative, type Link } from "../../entry/links.ts";
 import { proseLines } from "../../entry/markdown.ts";
 import { missingBodyFields, missingKeys } from "../../entry/schema.ts";
 import { headingsOf } from "../../entry/sections.ts";
@@ -65,6 +65,7 @@ function countParagraphs(body: string): number {
 
 function linkWarning(catalog: Catalog, from: Entry, link: Link): string | undefined {
   const target = resolveLink(catalog, from, link);
+  if (!target && isTentative(link)) return undefined;
   if (!target) return `The link ${linkText(link)} points to no entry; correct it, or create its target.`;
   const successor = successorOf(catalog, target);
   if (successor && successor !== from)
