@@ -1,5 +1,5 @@
 import { find } from "../knowledge/read/find.ts";
-import { SEARCH_MODES } from "../search/engine.ts";
+import { SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
 import { choice, count, required, text } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
@@ -24,6 +24,8 @@ export const search = defineOperation({
   effect: "reads",
   async run(args, { knowledge, caller }) {
     const result = await find(knowledge, { ...args, mode: args.mode ?? "hybrid" }, caller);
+    // A hook searches for the user's prompt, which belongs in no log.
+    if (caller.name === "hook") return result;
     knowledge.usage.searched(
       args.query,
       result.results.map(({ id }) => id),

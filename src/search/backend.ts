@@ -1,55 +1,96 @@
-import type { Vector } from "./vector.ts";
+// The seam between the engine and an index. Users' own backend modules implement it, so it is
+// frozen: nothing here may change meaning, and nothing may become required.
+//
+// A backend stores terms and vectors, and proposes candidates. The engine analyses the text, applies
+// the operators, scores the candidates and cuts the snippets, so every backend ranks alike.
 
-/** What search needs of an entry. */
-export interface SearchDocument {
+/** A unit vector in a quarter of the memory: component `i` is `values[i] * scale`. */
+export interface Vector {
+  values: Int8Array;
+  scale: number;
+}
+
+export interface IndexedEntry {
   /** Unique, and stable while the file stays where it is. */
   key: string;
   /** Changes whenever the file does. */
   version: string;
-  id: string;
-  title: string;
-  tags: string[];
-  type: string;
-  aliases?: string[];
-  body: string;
+  /**
+   * With repeats. Store them as they are: each is 1 to 64 UTF-16 code units, and its only ASCII
+   * characters are `a-z`, `0-9` and `_`.
+   */
+  terms: string[];
 }
 
 export interface Held {
   version: string;
-  /** Every vector of the entry is there. */
+  /** `setVectors` was called for this version with `complete`. */
   embedded: boolean;
 }
 
+export interface EntryVectors {
+  key: string;
+  /** Skip the entry if the index holds another version, or none. */
+  version: string;
+  /** They replace the entry's earlier ones. All vectors of one index have the same length. */
+  vectors: Vector[];
+  /** False while more are to come. */
+  complete: boolean;
+}
+
+export interface Statistics {
+  entries: number;
+  /** The mean length of `terms`; 0 for an empty index. */
+  averageLength: number;
+  /** For each term that was asked about, how many entries hold it. */
+  frequencies: number[];
+}
+
 export interface CandidateQuery {
-  /** Empty for a search by meaning alone. */
-  text: string;
+  /** An entry needs only one of them. `weight` is the term's rarity (IDF), for a backend without its own. */
+  terms: { term: string; weight: number }[];
   vector?: Vector;
-  /** The filters. They apply before the cut to `limit`. */
-  accepts(key: string): boolean;
-  /** How many to take from each of the two sides. */
+  /** How many entries to take from each side: the best by terms (BM25 or the like), and the nearest by vector. */
   limit: number;
+  /** Only entries that pass count towards `limit`. It can be slow: ask best first, and stop when there are enough. */
+  accepts(key: string): boolean;
+  /** A shortcut that may be ignored: `accepts` refuses any entry that lacks all the terms of one of these groups. */
+  required: string[][];
 }
 
 export interface Candidate {
   key: string;
-  /** BM25 over the sum of the query's IDFs: about 1 when every term is there once. */
-  keyword: number;
-  /** None while the entry has no vector. */
-  cosine?: number;
+  /**
+   * The query vector's cosine with each of the entry's vectors, in their order, whichever side found
+   * the entry. Absent or empty if either has no vector.
+   */
+  cosines?: number[];
 }
 
-/** An index over documents. It is a cache: the engine compares it with the files and sends what differs. */
+/**
+ * An index is a cache: the engine compares it with the files and sends what differs. `open` comes
+ * first, and `put`, `remove`, `setVectors` and `save` never overlap; reads may come at any time.
+ * Several processes can share a store, so a write that is repeated must do no harm.
+ */
 export interface SearchBackend {
   readonly name: string;
-  /** What the index holds from earlier runs, by key. */
-  open(): Promise<Map<string, Held>>;
-  /** Adds documents, or replaces them together with their vectors. */
-  put(documents: SearchDocument[]): Promise<void>;
+  /**
+   * What the index holds from earlier runs, by key; the engine keeps the map and changes it. `format`
+   * names the analyser and the model: an index that was built under another must be emptied.
+   */
+  open(format: string): Promise<Map<string, Held>>;
+  /** Adds entries, or replaces them and drops their vectors. */
+  put(entries: IndexedEntry[]): Promise<void>;
+  /** Unknown keys are ignored. */
   remove(keys: string[]): Promise<void>;
-  /** The whole entry's vector first, then its passages'. */
-  setVectors(key: string, vectors: Vector[], complete: boolean): Promise<void>;
+  setVectors(entries: EntryVectors[]): Promise<void>;
+  statistics(terms: string[]): Promise<Statistics>;
+  /** Up to `limit` distinct terms that start with `prefix`, the most frequent first. */
+  termsStartingWith(prefix: string, limit: number): Promise<string[]>;
+  /** Both sides' entries, each once, in any order. */
   candidates(query: CandidateQuery): Promise<Candidate[]>;
-  /** Persists the index, with no trace of what was removed. */
-  save(): Promise<void>;
+  /** Persists the index. With `erase`, no trace of a removed or replaced entry may stay in its storage. */
+  save(options: { erase: boolean }): Promise<void>;
+  /** Also called when `open` was not. */
   close(): Promise<void>;
 }

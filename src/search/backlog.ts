@@ -1,31 +1,43 @@
-import { inSlices } from "../base/async.ts";
-import type { SearchBackend, SearchDocument } from "./backend.ts";
-import { textsToEmbed } from "./passages.ts";
-import type { Vector } from "./vector.ts";
+import type { EntryVectors, Vector } from "./backend.ts";
+import type { SearchDocument } from "./document.ts";
+import { textsToEmbed, wholeText } from "./passages.ts";
 import type { Vectoriser } from "./vectoriser.ts";
+
+const LOOKUPS_AT_ONCE = 256;
 
 /** The entries that lack vectors. Every entry gets its first before any gets its passages'. */
 export class Backlog {
   readonly #vectoriser: Vectoriser;
-  readonly #backend: SearchBackend;
+  readonly #store: (entries: EntryVectors[]) => Promise<void>;
   readonly #bare = new Map<string, SearchDocument>();
   readonly #partial = new Map<string, SearchDocument>();
+  /** Those that have not been looked up in the cache yet. */
+  readonly #unchecked = new Set<string>();
 
-  constructor(vectoriser: Vectoriser, backend: SearchBackend) {
+  constructor(vectoriser: Vectoriser, store: (entries: EntryVectors[]) => Promise<void>) {
     this.#vectoriser = vectoriser;
-    this.#backend = backend;
+    this.#store = store;
   }
 
   get size(): number {
     return this.#bare.size + this.#partial.size;
   }
 
-  /** Whether what is left is about `characters` of text or less. */
-  isWithin(characters: number): boolean {
+  /** How many have no vector at all. */
+  get bare(): number {
+    return this.#bare.size;
+  }
+
+  get unchecked(): number {
+    return this.#unchecked.size;
+  }
+
+  /** Whether the entries without any vector are about `characters` of work or less; with `passages`, all. */
+  isWithin(characters: number, passages: boolean): boolean {
     let left = characters;
-    for (const queue of [this.#bare, this.#partial]) {
+    for (const queue of passages ? [this.#bare, this.#partial] : [this.#bare]) {
       for (const { body } of queue.values()) {
-        left -= body.length + 200;
+        left -= 60 + (passages ? body.length : Math.min(body.length, 1000));
         if (left < 0) return false;
       }
     }
@@ -35,28 +47,45 @@ export class Backlog {
   add(document: SearchDocument): void {
     this.#partial.delete(document.key);
     this.#bare.set(document.key, document);
+    this.#unchecked.add(document.key);
   }
 
   delete(key: string): void {
     this.#bare.delete(key);
     this.#partial.delete(key);
+    this.#unchecked.delete(key);
+  }
+
+  /** Another process may have filled the cache meanwhile. */
+  recheck(): void {
+    for (const queue of [this.#bare, this.#partial]) for (const key of queue.keys()) this.#unchecked.add(key);
   }
 
   /** Takes the vectors that this or another process has made before. */
-  async takeCached(documents = [...this.#bare.values(), ...this.#partial.values()]): Promise<void> {
-    const found: [SearchDocument, Vector[], boolean][] = [];
-    await inSlices(documents, (document) => {
-      const vectors = this.#vectoriser.cache.get(textsToEmbed(document));
-      const complete = vectors.every(Boolean);
-      if (vectors[0])
-        found.push([document, vectors.slice(0, complete ? undefined : 1) as Vector[], complete]);
-    });
-    for (const result of found) await this.#deliver(...result);
+  async takeCached(): Promise<void> {
+    const { cache } = this.#vectoriser;
+    while (this.#unchecked.size > 0) {
+      const keys = this.#unchecked.values().take(LOOKUPS_AT_ONCE).toArray();
+      for (const key of keys) this.#unchecked.delete(key);
+      const documents = keys.flatMap((key) => this.#waiting(key) ?? []);
+      const wholes = cache.get(documents.map(wholeText));
+      const found = documents.flatMap((document, i) => {
+        if (!wholes[i]) return [];
+        const passages = cache.get(textsToEmbed(document).slice(1));
+        const complete = passages.every(Boolean);
+        if (!complete && this.#partial.has(document.key)) return [];
+        return { document, vectors: [wholes[i], ...(complete ? (passages as Vector[]) : [])], complete };
+      });
+      await this.#deliver(found);
+      if (this.#unchecked.size > 0) await new Promise((resolve) => setImmediate(resolve));
+    }
   }
 
   /** Embeds one batch. False if there was nothing to do, or the model failed. */
   async step(options: { urgent: boolean; allCores?: boolean }): Promise<boolean> {
     const first = this.#bare.size > 0;
+    // With every core at work, a longer batch leaves fewer of them idle at its end.
+    const batchSize = this.#vectoriser.embedder.batchSize * (options.allCores ? 4 : 1);
     const batch: { document: SearchDocument; texts: string[]; complete: boolean }[] = [];
     let count = 0;
     for (const document of (first ? this.#bare : this.#partial).values()) {
@@ -64,7 +93,7 @@ export class Backlog {
       const texts = first ? all.slice(0, 1) : all;
       batch.push({ document, texts, complete: texts.length === all.length });
       count += texts.length;
-      if (count >= this.#vectoriser.embedder.batchSize) break;
+      if (count >= batchSize) break;
     }
     const vectors =
       count > 0 &&
@@ -73,18 +102,38 @@ export class Backlog {
         options,
       ));
     if (!vectors) return false;
-    for (const { document, texts, complete } of batch) {
-      await this.#deliver(document, vectors.splice(0, texts.length), complete);
-    }
+    await this.#deliver(
+      batch.map(({ document, texts, complete }) => ({
+        document,
+        vectors: vectors.splice(0, texts.length),
+        complete,
+      })),
+    );
     return true;
   }
 
-  async #deliver(document: SearchDocument, vectors: Vector[], complete: boolean): Promise<void> {
-    const { key } = document;
-    // The entry may have changed, or been finished, while the model ran.
-    if ((this.#bare.get(key) ?? this.#partial.get(key)) !== document) return;
-    this.delete(key);
-    if (!complete) this.#partial.set(key, document);
-    await this.#backend.setVectors(key, vectors, complete);
+  #waiting(key: string): SearchDocument | undefined {
+    return this.#bare.get(key) ?? this.#partial.get(key);
+  }
+
+  async #deliver(
+    results: { document: SearchDocument; vectors: Vector[]; complete: boolean }[],
+  ): Promise<void> {
+    // An entry may change, or be finished, while the model runs or the backend writes.
+    const isWaiting = ({ document }: (typeof results)[number]) => this.#waiting(document.key) === document;
+    const wanted = results.filter(isWaiting);
+    if (wanted.length === 0) return;
+    await this.#store(
+      wanted.map(({ document: { key, version }, vectors, complete }) => ({
+        key,
+        version,
+        vectors,
+        complete,
+      })),
+    );
+    for (const { document, complete } of wanted.filter(isWaiting)) {
+      this.delete(document.key);
+      if (!complete) this.#partial.set(document.key, document);
+    }
   }
 }

@@ -1,41 +1,21 @@
 import { later, type Progress, Queue } from "../base/async.ts";
-import { calibrated, type Embedder } from "../embed/embedder.ts";
-import type { SearchBackend, SearchDocument } from "./backend.ts";
+import type { Embedder } from "../embed/embedder.ts";
+import type { Stemming } from "./analysis/languages.ts";
+import type { Held, SearchBackend, Vector } from "./backend.ts";
 import { Backlog } from "./backlog.ts";
-import { fuse, type Hit, type Match, matchOf } from "./fusion.ts";
-import { textsToEmbed } from "./passages.ts";
+import type { SearchDocument } from "./document.ts";
+import { textsToEmbed, wholeText } from "./passages.ts";
+import type { Neighbour, Ranking, SearchRequest } from "./request.ts";
+import type { Searcher } from "./searcher.ts";
 import { Vectoriser } from "./vectoriser.ts";
-
-export const SEARCH_MODES = ["hybrid", "keyword", "semantic", "literal"] as const;
-
-export interface SearchRequest {
-  query: string;
-  mode: (typeof SEARCH_MODES)[number];
-  accepts(key: string): boolean;
-  limit: number;
-}
-
-export interface Ranking {
-  query: string;
-  /** Best first, and more than `limit` where there are more, so that the caller can reorder. */
-  hits: Hit[];
-  match: Match;
-  unmatchedTerms?: string[];
-  correctedQuery?: string;
-}
-
-/** An entry near a text. `similarity` is 0 for unrelated texts and 1 for paraphrases; none without vectors. */
-export interface Neighbour {
-  key: string;
-  keyword: number;
-  similarity?: number;
-}
 
 export interface EngineParts {
   /** Live: the engine reads it whenever it is told of a change. */
   documents: ReadonlyMap<string, SearchDocument>;
   backend: SearchBackend;
   embedder: Embedder | undefined;
+  /** By default each entry's language is detected. */
+  stemming?: Stemming;
   indexFolder: string;
   /** Takes the duty of embedding the backlog, which one process has at a time. */
   lease(): Promise<(() => Promise<void>) | undefined>;
@@ -43,18 +23,25 @@ export interface EngineParts {
   background: boolean;
 }
 
+/** Raise it whenever the analyser would make other terms of a text, or the chunker other passages. */
+const ANALYSIS_VERSION = 1;
 // A backlog this small is worked off before a search, so that what was just written is found by meaning.
 const SMALL_BACKLOG_CHARACTERS = 12_000;
+const PUT_AT_ONCE = 500;
+const PROBED_CHARACTERS = 600;
 const POLL_MS = 2000;
+const IDLE_MS = 20_000;
 
 /** Search over a changing set of documents. The index opens on first use. */
 export class SearchEngine {
   readonly #parts: EngineParts;
   readonly #vectoriser: Vectoriser | undefined;
   readonly #backlog: Backlog | undefined;
-  readonly #updates = new Queue();
+  readonly #writes = new Queue();
+  readonly #lookups = new Queue();
   readonly #dirty = new Set<string>();
-  #indexed: Map<string, string> | undefined;
+  #opened: { held: Map<string, Held>; searcher: Searcher } | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
   #unsaved = 0;
   #working = false;
   #closed = false;
@@ -62,7 +49,12 @@ export class SearchEngine {
   constructor(parts: EngineParts) {
     this.#parts = parts;
     this.#vectoriser = parts.embedder && new Vectoriser(parts.embedder, parts.indexFolder);
-    this.#backlog = this.#vectoriser && new Backlog(this.#vectoriser, parts.backend);
+    this.#backlog =
+      this.#vectoriser &&
+      new Backlog(this.#vectoriser, async (entries) => {
+        await this.#writes.run(() => (this.#closed ? undefined : parts.backend.setVectors(entries)));
+        this.#unsaved += entries.length;
+      });
   }
 
   /** How many entries lack vectors, as of the last `update`. */
@@ -86,54 +78,18 @@ export class SearchEngine {
     this.#dirty.add(key);
   }
 
-  /** Brings the keyword index up to date with the documents. */
-  update(): Promise<void> {
-    return this.#updates.run(async () => {
-      const { backend, documents } = this.#parts;
-      this.#indexed ??= await this.#open();
-      if (this.#dirty.size === 0) return;
-      const indexed = this.#indexed;
-      const keys = [...this.#dirty].filter((key) => indexed.get(key) !== documents.get(key)?.version);
-      this.#dirty.clear();
-      const gone = keys.filter((key) => !documents.has(key));
-      const fresh = keys.flatMap((key) => documents.get(key) ?? []);
-      for (const key of keys) this.#backlog?.delete(key);
-      try {
-        await backend.remove(gone);
-        await backend.put(fresh);
-      } catch (error) {
-        for (const key of keys) this.#dirty.add(key);
-        throw error;
-      }
-      for (const key of gone) indexed.delete(key);
-      for (const document of fresh) {
-        indexed.set(document.key, document.version);
-        this.#backlog?.add(document);
-      }
-      this.#unsaved += keys.length;
-      await this.#backlog?.takeCached(fresh);
-      this.#workInBackground();
-    });
+  /** Brings the index up to date with the documents, and with the vectors that exist already. */
+  async update(): Promise<void> {
+    await this.#updateTerms();
+    await this.#takeCached();
   }
 
-  async search({ query, mode, accepts, limit }: SearchRequest): Promise<Ranking> {
-    await this.update();
-    const { backend, documents, embedder } = this.#parts;
-    const pool = Math.max(50, limit * 2);
-    if (mode === "literal") {
-      const needle = query.toLowerCase();
-      const holders = [...documents.values()].filter(
-        ({ key, title, body }) => `${title}\n${body}`.toLowerCase().includes(needle) && accepts(key),
-      );
-      const hits = holders.slice(0, pool).map(({ key }) => ({ key, score: 1 }));
-      return { query, hits, match: matchOf(hits) };
-    }
-    if (mode !== "keyword") await this.#finishSmallBacklog();
-    const vector = mode === "keyword" ? undefined : await this.#vectoriser?.query(query);
-    const text = mode === "semantic" && vector ? "" : query;
-    const candidates = await backend.candidates({ text, vector, accepts, limit: pool });
-    const hits = fuse(candidates, embedder?.calibration);
-    return { query, hits, match: matchOf(hits) };
+  async search(request: SearchRequest): Promise<Ranking> {
+    const searcher = await this.#updateTerms();
+    if (request.mode === "hybrid" || request.mode === "semantic") await this.#finishSmallBacklog();
+    // After a first index, keywords do not wait for thousands of vectors to be read back.
+    else if ((this.#backlog?.unchecked ?? 0) <= PUT_AT_ONCE) await this.#takeCached();
+    return searcher.search(request);
   }
 
   /**
@@ -141,21 +97,15 @@ export class SearchEngine {
    * it. The model's time is thus spent before the store's lock is taken.
    */
   async probe(text: Pick<SearchDocument, "title" | "body">) {
-    await this.update();
+    await this.#updateTerms();
     await this.#finishSmallBacklog();
-    const [whole = ""] = textsToEmbed(text);
+    const whole = wholeText(text);
     const [vector] = (await this.#vectoriser?.documents([whole], { urgent: true }, false)) ?? [];
-    const { backend, embedder } = this.#parts;
     return {
       neighbours: async (accepts: (key: string) => boolean, limit: number): Promise<Neighbour[]> => {
-        await this.update();
-        const candidates = await backend.candidates({ text: whole.slice(0, 600), vector, accepts, limit });
-        return candidates.map(({ key, keyword, cosine }) => ({
-          key,
-          keyword,
-          similarity:
-            cosine === undefined || !embedder ? undefined : calibrated(cosine, embedder.calibration),
-        }));
+        const searcher = await this.#updateTerms();
+        await this.#takeCached();
+        return searcher.neighbours(whole.slice(0, PROBED_CHARACTERS), { vector, accepts, limit });
       },
       /** The text was stored: its vector need not be made again. */
       keep: () => vector && this.#vectoriser?.cache.put([[whole, vector]]),
@@ -170,61 +120,138 @@ export class SearchEngine {
       progress?.("Embedding", total - this.pending, total);
   }
 
-  async save(): Promise<void> {
-    await this.update();
+  async save(erase = false): Promise<void> {
+    await this.#updateTerms();
     this.#unsaved = 0;
-    await this.#updates.run(() => this.#parts.backend.save());
+    await this.#writes.run(() => this.#parts.backend.save({ erase }));
   }
 
   /** Erases what the index and the vector cache still hold of texts that are gone. */
   async eraseRemoved(): Promise<void> {
-    await this.save();
+    await this.save(true);
+    this.#opened?.searcher.forget();
     this.#vectoriser?.cache.retain(this.#parts.documents.values().flatMap(textsToEmbed));
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#updates.run(() => this.#parts.backend.close());
+    clearTimeout(this.#idleTimer);
+    await this.#lookups.idle();
+    await this.#writes.run(() => this.#parts.backend.close());
     this.#vectoriser?.cache.close();
   }
 
-  async #open(): Promise<Map<string, string>> {
+  #updateTerms(): Promise<Searcher> {
+    return this.#writes.run(async () => {
+      this.#opened ??= await this.#open();
+      const { held, searcher } = this.#opened;
+      // A server for many teams cannot keep each one's words in memory for ever.
+      this.#idleTimer = this.#idleTimer?.refresh() ?? later(IDLE_MS, () => searcher.forget());
+      while (this.#dirty.size > 0) {
+        await this.#index(this.#dirty.values().take(PUT_AT_ONCE).toArray(), held, searcher);
+        if (this.#dirty.size > 0) await new Promise((resolve) => setImmediate(resolve));
+      }
+      this.#workInBackground();
+      return searcher;
+    });
+  }
+
+  async #index(dirty: string[], held: Map<string, Held>, { planner }: Searcher): Promise<void> {
     const { backend, documents } = this.#parts;
-    const held = await backend.open();
-    for (const key of [...held.keys(), ...documents.keys()]) this.#dirty.add(key);
-    for (const [key, { version, embedded }] of held) {
-      const document = documents.get(key);
-      if (!embedded && document?.version === version) this.#backlog?.add(document);
+    for (const key of dirty) this.#dirty.delete(key);
+    const keys = dirty.filter((key) => held.get(key)?.version !== documents.get(key)?.version);
+    const gone = keys.filter((key) => !documents.has(key));
+    const fresh = keys.flatMap((key) => documents.get(key) ?? []);
+    for (const key of keys) this.#backlog?.delete(key);
+    try {
+      if (gone.length) await backend.remove(gone);
+      if (fresh.length)
+        await backend.put(
+          fresh.map((entry) => ({
+            key: entry.key,
+            version: entry.version,
+            terms: planner.analyser.indexTerms(entry),
+          })),
+        );
+    } catch (error) {
+      for (const key of keys) this.#dirty.add(key);
+      throw error;
     }
-    await this.#backlog?.takeCached();
-    return new Map([...held].map(([key, { version }]) => [key, version]));
+    planner.indexChanged();
+    for (const key of gone) held.delete(key);
+    for (const document of fresh) {
+      held.set(document.key, { version: document.version, embedded: false });
+      this.#backlog?.add(document);
+    }
+    this.#unsaved += keys.length;
+  }
+
+  async #open(): Promise<{ held: Map<string, Held>; searcher: Searcher }> {
+    const { backend, documents, embedder, stemming } = this.#parts;
+    const { Searcher } = await import("./searcher.ts");
+    const held = await backend.open(
+      `${ANALYSIS_VERSION} ${stemming ?? "detected"} ${embedder?.id ?? "none"}`,
+    );
+    this.#dirty.clear();
+    for (const key of held.keys()) if (!documents.has(key)) this.#dirty.add(key);
+    for (const document of documents.values()) {
+      const known = held.get(document.key);
+      if (known?.version !== document.version) this.#dirty.add(document.key);
+      else if (!known.embedded) this.#backlog?.add(document);
+    }
+    const calibration = () => embedder?.calibration;
+    return {
+      held,
+      searcher: new Searcher({
+        documents,
+        backend,
+        stemming,
+        calibration,
+        embed: (query) => this.#embedQuery(query),
+      }),
+    };
+  }
+
+  async #embedQuery(query: string): Promise<Vector | undefined> {
+    const hasVectors = this.#parts.documents.size > (this.#backlog?.bare ?? 0);
+    return hasVectors ? this.#vectoriser?.query(query) : undefined;
+  }
+
+  #takeCached(): Promise<void> {
+    return this.#lookups.run(() => (this.#closed ? undefined : this.#backlog?.takeCached()));
   }
 
   async #step(options: { urgent: boolean; allCores?: boolean }): Promise<boolean> {
-    const before = this.pending;
-    const progressed = !this.#closed && (await this.#backlog?.step(options));
-    this.#unsaved += Math.max(0, before - this.pending);
-    return Boolean(progressed);
+    return !this.#closed && Boolean(await this.#backlog?.step(options));
   }
 
   async #finishSmallBacklog(): Promise<void> {
-    while (this.#backlog?.isWithin(SMALL_BACKLOG_CHARACTERS) && (await this.#step({ urgent: true })));
+    const backlog = this.#backlog;
+    if (!backlog?.size) return;
+    await this.#takeCached();
+    const isSmall = () => backlog.isWithin(SMALL_BACKLOG_CHARACTERS, backlog.bare === 0);
+    while (isSmall() && (await this.#step({ urgent: true })));
   }
 
   #workInBackground(delay = 0): void {
     if (!this.#parts.background || this.#working || this.#closed || this.pending === 0) return;
     this.#working = true;
     later(delay, async () => {
-      const release = await this.#parts.lease().catch(() => undefined);
+      const start = performance.now();
+      let release: (() => Promise<void>) | undefined;
+      let lookupMs = 0;
       try {
+        if (delay > 0) this.#backlog?.recheck();
+        await this.#takeCached();
+        lookupMs = performance.now() - start;
+        release = this.pending > 0 && !this.#closed ? await this.#parts.lease() : undefined;
         if (release) while (await this.#step({ urgent: false }));
-        else if (!this.#closed) await this.#backlog?.takeCached();
       } catch {
-        // The backend is down; the next round tries again.
+        // The backend or the ledger is down; the next round tries again.
       }
-      await release?.();
+      await release?.().catch(() => {});
       this.#working = false;
-      this.#workInBackground(POLL_MS);
+      this.#workInBackground(Math.max(POLL_MS, 20 * lookupMs));
     });
   }
 }

@@ -1,5 +1,5 @@
 import { countTokens, offsetAfterTokens } from "../base/tokens.ts";
-import type { SearchDocument } from "./backend.ts";
+import type { SearchDocument } from "./document.ts";
 
 export interface Span {
   start: number;
@@ -34,8 +34,17 @@ export function breakBefore(text: string, start: number, limit: number): number 
   return limit;
 }
 
+type Text = Pick<SearchDocument, "title" | "body">;
+
 /** What the model reads of an entry: first the whole, then each passage behind the title. */
-export function textsToEmbed({ title, body }: Pick<SearchDocument, "title" | "body">): string[] {
-  const texts = [body, ...passagesOf(body).map(({ start, end }) => body.slice(start, end))];
-  return texts.map((text) => `${title}\n${text}`);
+export function textsToEmbed(text: Text): string[] {
+  const { title, body } = text;
+  return [
+    wholeText(text),
+    ...passagesOf(body).map(({ start, end }) => `${title}\n${body.slice(start, end)}`),
+  ];
+}
+
+export function wholeText({ title, body }: Text): string {
+  return `${title}\n${body}`;
 }

@@ -18,6 +18,7 @@ export class VectorCache {
   }
 
   get(texts: string[]): (Vector | undefined)[] {
+    if (texts.length === 0) return [];
     try {
       return this.#db.use(() => texts.map((text) => this.#find(text)));
     } catch {

@@ -1,14 +1,15 @@
-/** A unit vector in a quarter of the memory: `values[i] * scale` is within 0.4% of the largest component. */
-export interface Vector {
-  values: Int8Array;
-  scale: number;
-}
+import type { Vector } from "./backend.ts";
 
+export type { Vector };
+
+/** Each component stays within 0.4% of the largest. */
 export function quantise(unit: Float32Array): Vector {
   let largest = 0;
   for (const value of unit) largest = Math.max(largest, Math.abs(value));
   const scale = largest / 127 || 1;
-  return { values: Int8Array.from(unit, (value) => Math.round(value / scale)), scale };
+  const values = new Int8Array(unit.length);
+  for (let i = 0; i < unit.length; i++) values[i] = Math.round((unit[i] as number) / scale);
+  return { values, scale };
 }
 
 export function cosine(a: Vector, b: Vector): number {

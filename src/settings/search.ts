@@ -1,6 +1,15 @@
-import { textFlag } from "./flags.ts";
+import { LANGUAGES, parseStemming, type Stemming } from "../search/analysis/languages.ts";
+import { type Flag, textFlag } from "./flags.ts";
+
+const language: Flag<Stemming | undefined> = {
+  help: "The stemmer's language, by name or code, or none (default: detected for each entry)",
+  placeholder: "name",
+  fallback: undefined,
+  parse: parseStemming,
+  expected: `none or one of ${LANGUAGES.join(", ")} (Chinese, Japanese, Korean and Thai need no setting)`,
+};
 
 export const SEARCH_FLAGS = {
   backend: textFlag("name", "The search engine (default orama)", "orama" as string),
-  language: textFlag("name", "The stemmer's language (default: detected)"),
+  language,
 };

@@ -4,7 +4,7 @@ import { isoDay } from "../../base/time.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { sectionAt } from "../../entry/sections.ts";
-import type { SearchRequest } from "../../search/engine.ts";
+import type { SearchRequest } from "../../search/request.ts";
 import { snippetsFor } from "../../search/snippets.ts";
 import type { Caller } from "../caller.ts";
 import { successorOf } from "../chains.ts";

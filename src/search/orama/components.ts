@@ -1,47 +1,65 @@
-import { type AnyOrama, create, type Tokenizer } from "@orama/orama";
-import type { Analyser } from "../analyser.ts";
-import type { Postings } from "./postings.ts";
+import { create, insert, type Results, search, type Tokenizer } from "@orama/orama";
+import type { CandidateQuery, IndexedEntry } from "../backend.ts";
+import type { MemoryIndex } from "./memory-index.ts";
 
-/** What Orama stores of an entry. Its id is the slot, so Orama's internal id is the slot plus one. */
-export interface OramaDocument {
-  id: string;
-  text: string;
+export interface Database {
+  insert(entry: IndexedEntry): void;
+  search(query: CandidateQuery): string[];
 }
 
-export interface Where {
-  /** Picks the slots to return from the scores of all. */
-  select(scores: Float32Array): number[];
-}
+const SCHEMA = { terms: "string[]" } as const;
 
-/** Orama with our tokenizer and index. The stock ones rank far below BM25 and keep every text twice. */
-export function createOrama(analyser: Analyser, postings: Postings): AnyOrama {
+/**
+ * Orama with our tokenizer, index and document store. The stock ones rank far below BM25, know no
+ * Russian or Chinese, score every match, and keep each text a second time.
+ */
+export function createDatabase(memory: MemoryIndex): Database {
+  // Text arrives analysed, so that every backend sees the same terms.
   const tokenizer: Tokenizer = {
     language: "any",
     normalizationCache: new Map(),
-    tokenize: (text) => analyser.terms(text),
+    tokenize: (text) => text.split(" "),
   };
   const index = {
     create: () => ({ vectorIndexes: {} }),
-    getSearchableProperties: () => ["text"],
-    getSearchablePropertiesWithTypes: () => ({ text: "string" }),
-    insert: (
-      _self: unknown,
-      _data: unknown,
-      _property: string,
-      id: string,
-      _internal: number,
-      text: string,
-    ) => postings.add(Number(id), tokenizer.tokenize(text)),
-    searchByWhereClause: (_data: unknown, _tokenizer: unknown, where: Where) => where,
-    search: (_data: unknown, term: string, ...rest: unknown[]) => {
-      const scores = postings.scores(tokenizer.tokenize(term));
-      return (rest[8] as Where).select(scores).map((slot) => [slot + 1, scores[slot]]);
+    getSearchableProperties: () => Object.keys(SCHEMA),
+    getSearchablePropertiesWithTypes: () => SCHEMA,
+    insert: (_self: unknown, _data: unknown, _property: string, _key: string, id: number, terms: string[]) =>
+      memory.postings.add(id - 1, terms),
+    // Orama hands whatever this returns to `search`, which can then filter lazily.
+    searchByWhereClause: (_data: unknown, _tokenizer: unknown, query: CandidateQuery) => query,
+    search: (...parameters: unknown[]) =>
+      memory.select(parameters[10] as CandidateQuery).map((slot, rank) => [slot + 1, 1 / (rank + 1)]),
+  };
+  const documentsStore = {
+    create: () => ({}),
+    store: () => true,
+    count: () => memory.slots.live,
+    get: () => ({}),
+  };
+  const orama = create({
+    schema: SCHEMA,
+    sort: { enabled: false },
+    components: {
+      tokenizer,
+      index: index as never,
+      documentsStore: documentsStore as never,
+      validateSchema: () => undefined,
+    },
+  });
+  const { idToInternalId, internalIdToId } = memory.slots;
+  Object.assign(orama.internalDocumentIDStore, { idToInternalId, internalIdToId });
+
+  // Both calls are synchronous as long as no component or hook is not.
+  return {
+    insert({ key, version, terms }) {
+      memory.slots.add(key, version, terms.length);
+      insert(orama, { id: key, terms });
+    },
+    search(query) {
+      const term = query.terms.map(({ term }) => term).join(" ");
+      const parameters = { term, properties: "*", where: query as never, limit: 2 * query.limit } as const;
+      return (search(orama, parameters) as Results<unknown>).hits.map(({ id }) => id);
     },
   };
-  const documentsStore = { create: () => ({}), store: () => true, count: () => 0, get: () => ({}) };
-  return create({
-    schema: { text: "string" },
-    sort: { enabled: false },
-    components: { tokenizer, index: index as never, documentsStore: documentsStore as never },
-  });
 }

@@ -1,70 +1,68 @@
-const K1 = 1.2;
-const B = 0.75;
+import { COUNT_BITS, MOST_COUNTED, Segment } from "./segment.ts";
 
-/** An inverted index scored by BM25. Slots are never reused; a removed one has length 0. */
+interface GrowingList {
+  items: Uint32Array;
+  length: number;
+}
+
+/**
+ * An inverted index: a segment, and growing lists for what came since. A write only appends, so its
+ * cost does not depend on the size of the index. Removed slots stay until `merge` drops them.
+ */
 export class Postings {
-  /** By term: slot, count, slot, count… */
-  readonly #lists = new Map<string, number[]>();
-  readonly #lengths: number[] = [];
-  #count = 0;
-  #totalLength = 0;
+  #segment: Segment;
+  #recent = new Map<string, GrowingList>();
 
+  constructor(segment = new Segment()) {
+    this.#segment = segment;
+  }
+
+  /** Slots must come in rising order. */
   add(slot: number, terms: string[]): void {
-    for (const term of terms) {
-      const list = this.#lists.get(term);
-      if (!list) this.#lists.set(term, [slot, 1]);
-      else if (list.at(-2) === slot) list.push((list.pop() as number) + 1);
-      else list.push(slot, 1);
-    }
-    this.#setLength(slot, terms.length);
-  }
-
-  remove(slot: number): void {
-    const length = this.#lengths[slot] ?? 0;
-    this.#count -= Math.sign(length);
-    this.#totalLength -= length;
-    this.#lengths[slot] = 0;
-  }
-
-  /** By slot, as a share of the query's summed IDFs. */
-  scores(terms: string[]): Float32Array {
-    const scores = new Float32Array(this.#lengths.length);
-    let idfs = 0;
-    for (const term of new Set(terms)) {
-      const live = this.#live(term);
-      const idf = Math.log(1 + (this.#count - live.length + 0.5) / (live.length + 0.5));
-      idfs += idf;
-      for (const [slot, count] of live) {
-        const norm = K1 * (1 - B + (B * (this.#lengths[slot] ?? 0) * this.#count) / this.#totalLength);
-        scores[slot] = (scores[slot] ?? 0) + (idf * count * (K1 + 1)) / (count + norm);
+    for (let i = 0; i < terms.length; i++) {
+      const term = terms[i] as string;
+      let list = this.#recent.get(term);
+      if (list === undefined) {
+        list = { items: new Uint32Array(4), length: 0 };
+        this.#recent.set(term, list);
+      } else {
+        const last = list.items[list.length - 1] as number;
+        if (last >>> COUNT_BITS === slot) {
+          if ((last & MOST_COUNTED) < MOST_COUNTED) list.items[list.length - 1] = last + 1;
+          continue;
+        }
+        if (list.length === list.items.length) {
+          const items = new Uint32Array(list.length * 2);
+          items.set(list.items);
+          list.items = items;
+        }
       }
+      list.items[list.length++] = (slot << COUNT_BITS) | 1;
     }
-    return scores.map((score) => score / (idfs || 1));
   }
 
-  serialise(): string {
-    const lists = [...this.#lists.keys()].map((term) => [term, this.#live(term).flat()] as const);
-    return JSON.stringify([this.#lengths, lists.filter(([, list]) => list.length)]);
+  lists(term: string): Uint32Array[] {
+    const [merged, recent] = [this.#segment.list(term), this.#recent.get(term)];
+    const lists = merged ? [merged] : [];
+    if (recent) lists.push(recent.items.subarray(0, recent.length));
+    return lists;
   }
 
-  load(serialised: string): void {
-    const [lengths, lists] = JSON.parse(serialised) as [number[], [string, number[]][]];
-    for (const [slot, length] of lengths.entries()) this.#setLength(slot, length ?? 0);
-    for (const [term, list] of lists) this.#lists.set(term, list);
+  termsStartingWith(prefix: string): Set<string> {
+    const terms = new Set<string>();
+    const end = this.#segment.firstFrom(`${prefix}\uffff`);
+    for (let i = this.#segment.firstFrom(prefix); i < end; i++) terms.add(this.#segment.termAt(i));
+    for (const term of this.#recent.keys()) if (term.startsWith(prefix)) terms.add(term);
+    return terms;
   }
 
-  #setLength(slot: number, length: number): void {
-    this.#lengths[slot] = length;
-    this.#count += Math.sign(length);
-    this.#totalLength += length;
-  }
-
-  #live(term: string): [slot: number, count: number][] {
-    const list = this.#lists.get(term) ?? [];
-    const live: [number, number][] = [];
-    for (let i = 0; i < list.length; i += 2) {
-      if (this.#lengths[list[i] as number]) live.push([list[i] as number, list[i + 1] as number]);
-    }
-    return live;
+  /** Makes one segment of everything. `moves` gives each slot's new number, or -1 to drop it. */
+  merge(moves?: Int32Array): Segment {
+    if (this.#recent.size === 0 && !moves) return this.#segment;
+    const lists = new Map<string, Uint32Array>();
+    for (const [term, { items, length }] of this.#recent) lists.set(term, items.subarray(0, length));
+    this.#segment = this.#segment.merged(lists, moves);
+    this.#recent = new Map();
+    return this.#segment;
   }
 }

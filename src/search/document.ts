@@ -1,0 +1,18 @@
+/** What search needs of an entry. */
+export interface SearchDocument {
+  /** Unique, and stable while the file stays where it is. */
+  key: string;
+  /** Changes whenever the file does. */
+  version: string;
+  title: string;
+  tags: string[];
+  aliases?: string[];
+  body: string;
+}
+
+export type Searchable = Omit<SearchDocument, "key" | "version">;
+
+/** The names that an entry goes by, a line each. */
+export function headOf({ title, tags, aliases = [] }: Searchable): string {
+  return [title, ...tags, ...aliases].join("\n");
+}

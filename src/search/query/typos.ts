@@ -1,0 +1,98 @@
+import { editDistance } from "../../base/text.ts";
+import { foldAccents } from "../analysis/pieces.ts";
+import type { SearchBackend } from "../backend.ts";
+import { headOf, type SearchDocument } from "../document.ts";
+import type { Plan, Planner } from "./plan.ts";
+
+const SHORTEST = 5;
+// Below this length, another letter in one place usually makes another real word: bread, break.
+const REPLACES_FROM = 7;
+const TWO_EDITS_FROM = 9;
+const MOST_WORDS = 3;
+
+interface Sources {
+  planner: Planner;
+  backend: SearchBackend;
+  documents: ReadonlyMap<string, SearchDocument>;
+}
+
+/** The query with each word that no entry holds respelt as an entry spells it; nothing if there is none to mend. */
+export async function respell(
+  query: string,
+  plan: Plan,
+  accepts: (key: string) => boolean,
+  sources: Sources,
+): Promise<string | undefined> {
+  const unknown = plan.concepts.filter(
+    ({ kind, frequency, word }) =>
+      kind === "word" && frequency === 0 && word.length >= SHORTEST && /^\p{L}{1,24}$/u.test(word),
+  );
+  // So many unknown words are another subject, not slips.
+  if (unknown.length > MOST_WORDS) return undefined;
+  let respelt = query;
+  for (const { word } of unknown) {
+    const meant = await meantBy(foldAccents(word), plan, accepts, sources);
+    if (meant) respelt = respelt.replace(new RegExp(`(?<!\\p{L})${word}(?!\\p{L})`, "giu"), meant);
+  }
+  return respelt === query ? undefined : respelt;
+}
+
+async function meantBy(
+  typed: string,
+  { languages }: Plan,
+  accepts: (key: string) => boolean,
+  { planner, backend, documents }: Sources,
+): Promise<string | undefined> {
+  const formsOf = (text: string) => planner.formsOf({ text, kind: "word" }, languages);
+  const slips = oneEditFrom(typed);
+  const isMeant = (word: string) =>
+    slips.has(word) || (typed.length >= TWO_EDITS_FROM && editDistance(typed, word, 2) <= 2);
+  // The index holds stems, so a guess is stemmed, and an entry that holds the stem gives the spelling.
+  const guesses = new Set([...slips].flatMap(formsOf));
+  if (typed.length >= TWO_EDITS_FROM) {
+    for (const term of await backend.termsStartingWith(typed.slice(0, 3), 500))
+      if (term.length >= SHORTEST && editDistance(typed.slice(0, term.length), term, 2) <= 2)
+        guesses.add(term);
+  }
+  const { frequencies } = await backend.statistics([...guesses]);
+  const held = [...guesses]
+    .map((term, i) => ({ term, weight: frequencies[i] ?? 0 }))
+    .filter(({ weight }) => weight > 0);
+  const spellings: string[] = [];
+  for (const { term } of held.sort((a, b) => b.weight - a.weight).slice(0, 6)) {
+    for (const { key } of await backend.candidates({
+      terms: [{ term, weight: 1 }],
+      limit: 3,
+      accepts,
+      required: [],
+    })) {
+      const document = documents.get(key);
+      const runs = new Set(document && planner.analyser.runs(`${headOf(document)}\n${document.body}`));
+      for (const { text } of runs) {
+        if (text.length < typed.length - 2) continue;
+        for (const word of text.toLowerCase().split(/[^\p{L}\p{M}]+/u))
+          if (isMeant(foldAccents(word))) spellings.push(word);
+      }
+    }
+  }
+  return spellings.find((word) => slips.has(foldAccents(word))) ?? spellings[0];
+}
+
+/** Every word that one letter more, fewer, swapped or replaced makes of it. */
+function oneEditFrom(word: string): Set<string> {
+  const letters = /[а-я]/.test(word) ? "абвгдежзийклмнопрстуфхцчшщъыьэюя" : "abcdefghijklmnopqrstuvwxyz";
+  const edits = new Set<string>();
+  for (let at = 0; at <= word.length; at++) {
+    const [before, after] = [word.slice(0, at), word.slice(at)];
+    edits.add(before + after.charAt(1) + after.charAt(0) + after.slice(2));
+    // The same goes for a short word's first letter: bread, read.
+    if (at === 0 && word.length < REPLACES_FROM) continue;
+    edits.add(before + after.slice(1));
+    for (const letter of letters) {
+      edits.add(before + letter + after);
+      if (word.length >= REPLACES_FROM) edits.add(before + letter + after.slice(1));
+    }
+  }
+  edits.delete(word);
+  return edits;
+}

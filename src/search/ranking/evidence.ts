@@ -1,0 +1,113 @@
+import type { Analysis } from "../analysis/analyser.ts";
+import type { Plan } from "../query/plan.ts";
+
+/** What an entry's words say for it. Each figure is a share of the query's weight, so it means the same in any store. */
+export interface Evidence {
+  /** BM25: about 1 when every word is there once. */
+  whole: number;
+  /** The words that are there at all. */
+  covered: number;
+  /** The most that stand within one passage, and within one sentence. */
+  passage: number;
+  sentence: number;
+  /** The words in the title, tags and aliases. */
+  head: number;
+  /** The query's neighbours that are neighbours here too. */
+  pairs: number;
+}
+
+const K1 = 1.2;
+const B = 0.75;
+const PASSAGE_TERMS = 70;
+const SENTENCE_TERMS = 16;
+const PAIR_DISTANCE = 2;
+
+/** Weighs analysed entries against one query. */
+export class Weigher {
+  readonly #conceptOf = new Map<string, number>();
+  readonly #shares: number[];
+  readonly #averageLength: number;
+  readonly #counts: Uint32Array;
+  readonly #lastSeen: Int32Array;
+  readonly #paired: Uint8Array;
+
+  constructor({ concepts, averageLength }: Plan) {
+    const total = concepts.reduce((sum, { weight }) => sum + weight, 0) || 1;
+    this.#shares = concepts.map(({ weight }) => weight / total);
+    this.#averageLength = averageLength || 1;
+    for (const [i, { forms }] of concepts.entries())
+      for (const form of forms) if (!this.#conceptOf.has(form)) this.#conceptOf.set(form, i);
+    this.#counts = new Uint32Array(concepts.length);
+    this.#lastSeen = new Int32Array(concepts.length);
+    this.#paired = new Uint8Array(concepts.length);
+  }
+
+  /** The share of the query's weight that these terms hold. */
+  coverage(terms: string[]): number {
+    const found = this.#counts.fill(0);
+    let share = 0;
+    for (const term of terms) {
+      const concept = this.#conceptOf.get(term);
+      if (concept === undefined || found[concept]) continue;
+      found[concept] = 1;
+      share += this.#shares[concept] as number;
+    }
+    return share;
+  }
+
+  weigh({ terms, headLength }: Analysis): Evidence {
+    const [shares, counts, lastSeen, paired] = [
+      this.#shares,
+      this.#counts.fill(0),
+      this.#lastSeen.fill(0),
+      this.#paired.fill(0),
+    ];
+    const evidence = { whole: 0, covered: 0, passage: 0, sentence: 0, head: 0, pairs: 0 };
+    const places: number[] = [];
+    const concepts: number[] = [];
+    for (let place = 0; place < terms.length; place++) {
+      const concept = this.#conceptOf.get(terms[place] as string);
+      if (concept === undefined) continue;
+      const share = shares[concept] as number;
+      if (counts[concept] === 0) {
+        evidence.covered += share;
+        if (place < headLength) evidence.head += share;
+      }
+      if (
+        counts[concept - 1] &&
+        !paired[concept] &&
+        place - (lastSeen[concept - 1] as number) <= PAIR_DISTANCE
+      ) {
+        paired[concept] = 1;
+        evidence.pairs += Math.min(share, shares[concept - 1] as number);
+      }
+      counts[concept] = (counts[concept] as number) + (place < headLength ? 2 : 1);
+      lastSeen[concept] = place;
+      places.push(place);
+      concepts.push(concept);
+    }
+    const norm = K1 * (1 - B + (B * (terms.length + headLength)) / this.#averageLength);
+    for (let concept = 0; concept < counts.length; concept++) {
+      const count = counts[concept] as number;
+      evidence.whole += ((shares[concept] as number) * count * (K1 + 1)) / (count + norm);
+    }
+    evidence.passage = this.#bestWindow(places, concepts, PASSAGE_TERMS);
+    evidence.sentence = this.#bestWindow(places, concepts, SENTENCE_TERMS);
+    return evidence;
+  }
+
+  #bestWindow(places: number[], concepts: number[], width: number): number {
+    const [shares, inside] = [this.#shares, this.#counts.fill(0)];
+    let [best, share] = [0, 0];
+    for (let first = 0, last = 0; last < places.length; last++) {
+      const entering = concepts[last] as number;
+      if ((inside[entering] as number)++ === 0) share += shares[entering] as number;
+      for (; (places[last] as number) - (places[first] as number) >= width; first++) {
+        const leaving = concepts[first] as number;
+        if (--(inside[leaving] as number) === 0) share -= shares[leaving] as number;
+      }
+      best = Math.max(best, share);
+    }
+    return best;
+  }
+}

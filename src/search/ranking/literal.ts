@@ -1,0 +1,31 @@
+import { collapse, compareText } from "../../base/text.ts";
+import { headOf, type SearchDocument } from "../document.ts";
+
+const lower = (text: string) => text.normalize("NFC").toLowerCase();
+
+/** Whether an entry holds the text, in any letter case and however its lines are wrapped. */
+export function literalTest(text: string): (document: SearchDocument) => boolean {
+  const needle = collapse(lower(text));
+  const [longest = ""] = needle.split(" ").sort((a, b) => b.length - a.length);
+  return (document) => {
+    const all = lower(`${headOf(document)}\n${document.body}`);
+    return needle !== "" && all.includes(longest) && (all.includes(needle) || collapse(all).includes(needle));
+  };
+}
+
+/** The entries that hold the text. Those that name it come first, then those with its letter case, then the short. */
+export function literalHits(
+  text: string,
+  documents: Iterable<SearchDocument>,
+  accepts: (key: string) => boolean,
+) {
+  const holds = literalTest(text);
+  const hits: { key: string; score: number }[] = [];
+  for (const document of documents) {
+    if (!holds(document) || !accepts(document.key)) continue;
+    const { key, body } = document;
+    const [isNamed, isExact] = [lower(headOf(document)).includes(lower(text)), body.includes(text)];
+    hits.push({ key, score: 0.6 + (isNamed ? 0.25 : 0) + (isExact ? 0.1 : 0) + 50 / (1000 + body.length) });
+  }
+  return hits.sort((a, b) => b.score - a.score || compareText(a.key, b.key));
+}

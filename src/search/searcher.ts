@@ -1,0 +1,209 @@
+import { compareText } from "../base/text.ts";
+import { type Calibration, calibrated } from "../embed/embedder.ts";
+import { Analyser, type Analysis } from "./analysis/analyser.ts";
+import type { Stemming } from "./analysis/languages.ts";
+import type { CandidateQuery, SearchBackend, Vector } from "./backend.ts";
+import type { SearchDocument } from "./document.ts";
+import { requiredBy, testFor } from "./query/conditions.ts";
+import { type Plan, Planner } from "./query/plan.ts";
+import { parseQuery } from "./query/syntax.ts";
+import { respell } from "./query/typos.ts";
+import { Weigher } from "./ranking/evidence.ts";
+import { fuse, keywordScore, matchOf, meaningOf, meaningWeightFor, type Signals } from "./ranking/fusion.ts";
+import { literalHits, literalTest } from "./ranking/literal.ts";
+import type { Hit, Neighbour, Ranking, SearchRequest } from "./request.ts";
+
+export interface SearcherParts {
+  documents: ReadonlyMap<string, SearchDocument>;
+  backend: SearchBackend;
+  stemming: Stemming | undefined;
+  calibration(): Calibration | undefined;
+  /** Nothing if there is no model, or no entry has a vector to compare it with. */
+  embed(query: string): Promise<Vector | undefined>;
+}
+
+interface Weighed extends Signals {
+  key: string;
+}
+
+const MOST_SEARCH_TERMS = 32;
+const MOST_REMEMBERED_TERMS = 400_000;
+
+/** Answers queries from an index that is up to date. */
+export class Searcher {
+  readonly planner: Planner;
+  readonly #parts: SearcherParts;
+  readonly #analyses = new Map<string, Analysis & { version: string }>();
+  #rememberedTerms = 0;
+
+  constructor(parts: SearcherParts) {
+    this.#parts = parts;
+    this.planner = new Planner(new Analyser(parts.stemming), parts.backend);
+  }
+
+  async search(request: SearchRequest): Promise<Ranking> {
+    const { query, mode, accepts } = request;
+    if (mode === "literal" || !/[\p{L}\p{N}]/u.test(query)) return this.#searchLiterally(request);
+    const { ranking, plan } = await this.#rank(request);
+    const respelt =
+      mode !== "semantic" && (await respell(query, plan, accepts, { ...this.#parts, planner: this.planner }));
+    if (!respelt) return ranking;
+    const { ranking: retry } = await this.#rank({ ...request, query: respelt });
+    const helps = retry.match === "strong" && (retry.hits[0]?.score ?? 0) > (ranking.hits[0]?.score ?? 0);
+    return helps ? { ...retry, correctedQuery: respelt } : ranking;
+  }
+
+  /** The entries near a text, by its rarest words and by its vector. */
+  async neighbours(
+    text: string,
+    query: Pick<CandidateQuery, "vector" | "accepts" | "limit">,
+  ): Promise<Neighbour[]> {
+    const plan = await this.planner.plan(text);
+    const found = await this.#weigh(plan, new Weigher(plan), {
+      ...query,
+      terms: searchTerms(plan),
+      required: [],
+    });
+    return found.map(({ key, evidence, meanings }) => ({
+      key,
+      keyword: keywordScore(evidence),
+      similarity: meanings.length ? meaningOf(meanings) : undefined,
+    }));
+  }
+
+  /** Frees what it keeps only for speed. */
+  forget(): void {
+    this.planner.analyser.forget();
+    this.#analyses.clear();
+    this.#rememberedTerms = 0;
+  }
+
+  async #rank({ query, mode, accepts, limit }: SearchRequest): Promise<{ ranking: Ranking; plan: Plan }> {
+    const { planner } = this;
+    const { text, prefixes, condition } = parseQuery(query);
+    const [vector, plan] = await Promise.all([
+      mode === "keyword" || !text ? undefined : this.#parts.embed(text),
+      planner.plan(text, prefixes),
+    ]);
+    const isSemantic = mode === "semantic" && vector !== undefined;
+    const weigher = new Weigher(plan);
+    const pool = limit + (vector ? 20 : 10);
+    const found = await this.#weigh(plan, weigher, {
+      terms: isSemantic ? [] : searchTerms(plan),
+      vector,
+      limit: pool,
+      accepts: condition ? this.#narrowed(accepts, testFor(condition, planner, plan)) : accepts,
+      required: condition ? requiredBy(condition, planner, plan) : [],
+    });
+    const meaningWeight = isSemantic ? 1 : vector ? meaningWeightFor(plan) : 0;
+    const scored = found.map((signals) => ({ ...signals, score: fuse(signals, meaningWeight) }));
+    const exempt = condition ? await this.#holders(query, accepts, pool) : [];
+    const hits: Hit[] = scored
+      .filter(({ key, score }) => score > 0.08 && !exempt.some((hit) => hit.key === key))
+      .map(({ key, score, meanings }) => ({ key, score, passage: bestPassage(meanings) }))
+      .concat(exempt.map((hit) => ({ ...hit, passage: undefined })))
+      .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
+    const unmatchedTerms = plan.concepts
+      .filter(({ kind, frequency }) => (kind === "word" || kind === "prefix") && frequency === 0)
+      .map(({ word }) => word);
+    const relevance = exempt.length ? await this.#relevanceTo(query) : this.#relevanceBy(weigher);
+    return {
+      plan,
+      ranking: {
+        hits,
+        match: matchOf(hits[0]?.score ?? 0),
+        unmatchedTerms: unmatchedTerms.slice(0, 10),
+        relevance,
+      },
+    };
+  }
+
+  async #searchLiterally({ query, accepts, limit }: SearchRequest): Promise<Ranking> {
+    const hits = literalHits(query, this.#parts.documents.values(), accepts).slice(0, limit + 10);
+    return { hits, match: hits.length ? "strong" : "none", relevance: await this.#relevanceTo(query) };
+  }
+
+  /** The entries that hold the whole query. They are exempt from operators, so that `rm -rf` finds `rm -rf`. */
+  async #holders(query: string, accepts: (key: string) => boolean, limit: number): Promise<Hit[]> {
+    const plan = await this.planner.plan(query);
+    const found = await this.#weigh(plan, new Weigher(plan), {
+      terms: searchTerms(plan),
+      limit,
+      accepts: this.#narrowed(accepts, literalTest(query)),
+      required: requiredBy(
+        { kind: "phrase", text: query.replace(/(?<=^|\s)[-"]+|["*]+(?=\s|$)/g, "") },
+        this.planner,
+        plan,
+      ),
+    });
+    return found.map(({ key, evidence }) => ({ key, score: 1 + keywordScore(evidence) }));
+  }
+
+  async #weigh(plan: Plan, weigher: Weigher, query: CandidateQuery): Promise<Weighed[]> {
+    const { backend, documents } = this.#parts;
+    if (plan.entries === 0 || (query.terms.length === 0 && !query.vector)) return [];
+    const calibration = this.#parts.calibration();
+    const weighed: Weighed[] = [];
+    for (const { key, cosines = [] } of await backend.candidates(query)) {
+      const document = documents.get(key);
+      const meanings = calibration ? cosines.map((cosine) => calibrated(cosine, calibration)) : [];
+      if (document) weighed.push({ key, evidence: weigher.weigh(this.#analysisOf(document)), meanings });
+    }
+    return weighed;
+  }
+
+  #analysisOf(document: SearchDocument): Analysis {
+    const known = this.#analyses.get(document.key);
+    if (known?.version === document.version) return known;
+    if (this.#rememberedTerms > MOST_REMEMBERED_TERMS) {
+      this.#analyses.clear();
+      this.#rememberedTerms = 0;
+    }
+    const { language, terms, headLength } = this.planner.analyser.analyse(document);
+    const analysis = { language, terms, headLength, version: document.version };
+    this.#analyses.set(document.key, analysis);
+    this.#rememberedTerms += terms.length;
+    return analysis;
+  }
+
+  #narrowed(accepts: (key: string) => boolean, test: (document: SearchDocument) => boolean) {
+    return (key: string) => {
+      const document = this.#parts.documents.get(key);
+      return document !== undefined && accepts(key) && test(document);
+    };
+  }
+
+  #relevanceBy(weigher: Weigher): Ranking["relevance"] {
+    const { analyser } = this.planner;
+    return (document) => {
+      const { language } = this.#analysisOf(document);
+      return (text) => weigher.coverage(analyser.termsOf(analyser.runs(text), language));
+    };
+  }
+
+  /** A passage that holds the query as it was typed beats any that only has its words. */
+  async #relevanceTo(query: string): Promise<Ranking["relevance"]> {
+    const byWords = this.#relevanceBy(new Weigher(await this.planner.plan(query)));
+    const needle = query.trim().toLowerCase();
+    return (document) => {
+      const weigh = byWords(document);
+      return (text) => weigh(text) + (text.toLowerCase().includes(needle) ? 1 : 0);
+    };
+  }
+}
+
+/** The rarest words find the candidates: a pasted page has hundreds, and common ones cost the most. */
+function searchTerms({ concepts }: Plan): CandidateQuery["terms"] {
+  return concepts
+    .filter(({ frequency }) => frequency > 0)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MOST_SEARCH_TERMS)
+    .flatMap(({ forms, weight }) => forms.map((term) => ({ term, weight })));
+}
+
+function bestPassage(meanings: number[]): number | undefined {
+  let best: number | undefined;
+  for (let i = 1; i < meanings.length; i++)
+    if (best === undefined || (meanings[i] as number) > (meanings[best + 1] as number)) best = i - 1;
+  return best;
+}
