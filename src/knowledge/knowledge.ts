@@ -4,6 +4,7 @@ import type { Log } from "../base/log.ts";
 import type { Embedder } from "../embed/embedder.ts";
 import type { Entry, FileNaming } from "../entry/entry.ts";
 import type { Schema } from "../entry/schema.ts";
+import type { Stemming } from "../search/analysis/languages.ts";
 import type { SearchBackend } from "../search/backend.ts";
 import { SearchEngine } from "../search/engine.ts";
 import { DurableWriter } from "../store/durable.ts";
@@ -32,6 +33,7 @@ export interface KnowledgeOptions {
   ledger: Ledger;
   backend: SearchBackend;
   embedder: Embedder | undefined;
+  stemming?: Stemming;
   fileNames: FileNaming;
   allowSecrets: boolean;
   queryLog?: string;
@@ -80,6 +82,7 @@ export class Knowledge {
       documents: this.catalog.byKey,
       backend: options.backend,
       embedder: options.embedder,
+      stemming: options.stemming,
       indexFolder: layout.index,
       lease: () => ledger.tryLease("embedding"),
       background: longLived,
