@@ -55,7 +55,7 @@ export function parseSchema(bytes: Uint8Array, path: string): Schema {
     );
   let json: unknown;
   try {
-    json = JSON.parse(decode(bytes).text);
+    json = JSON.parse(decode(bytes).text.trim());
   } catch (error) {
     throw refuse(`it is not JSON (${messageOf(error)})`);
   }

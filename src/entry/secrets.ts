@@ -29,6 +29,10 @@ const URL_PASSWORD = /:\/\/([^\s:/@]{0,100}):([^\s/@]{1,200})@([\w.[\]-]{1,255})
 const LOCAL_HOST = /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[.*|host\.docker\.internal)$/i;
 const DEFAULT_PASSWORD =
   /^(?:(?:my|your|the|db|some|super)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token|(?:api[_-]?)?key)(?:[_-]?here)?|postgres|root|admin|guest|test|changeme|example|redacted|foo|bar|dev)$/i;
+// The word itself, as translated manuals have it, and digits in a row.
+const STAND_IN_PASSWORD =
+  /^(?:passwort|kennwort|wachtwoord|contraseña|senha|mot[_-]?de[_-]?passe|hasło|lösenord|пароль|密码|密碼|パスワード|비밀번호)$/i;
+const DIGITS_IN_A_ROW = "0123456789".repeat(4);
 
 /** The credentials in a text. Placeholders and local defaults are not credentials. */
 export function secretsIn(text: string): Secret[] {
@@ -42,7 +46,8 @@ export function secretsIn(text: string): Secret[] {
   for (const [, user, password = "", host = ""] of text.matchAll(URL_PASSWORD)) {
     const isVariable = /^[$<{[%*]|^#\{|\$\{|^[A-Z]+(?:_[A-Z]+)+$|\.\.\.|…/.test(password);
     const isDefault = password === user || DEFAULT_PASSWORD.test(password) || LOCAL_HOST.test(host);
-    if (!isVariable && !isDefault && !isPlaceholder(password))
+    const isStandIn = STAND_IN_PASSWORD.test(password) || DIGITS_IN_A_ROW.includes(password);
+    if (!isVariable && !isDefault && !isStandIn && !isPlaceholder(password))
       found.push({ kind: "a password in a URL", text: password });
   }
   return found;
