@@ -5,7 +5,7 @@ export function fold(text: string): string {
 }
 
 export function collapse(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /** Folded runs of letters and digits: what is left of a name without its punctuation and emoji. */

@@ -1,4 +1,3 @@
-import { styleText } from "node:util";
 import type { Progress } from "../base/async.ts";
 
 /** Resolves once the text has left the process, which may then exit. */
@@ -19,13 +18,14 @@ export function printableDeep<T>(value: T): T {
   return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? printable(item) : item));
 }
 
-const paint = (style: "bold" | "dim" | "yellow" | "green") => (text: string) =>
-  process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
+// Not `styleText`: loading `node:util` would add a fifth to every start.
+const paint = (on: number, off: number) => (text: string) =>
+  process.stdout.isTTY && !process.env.NO_COLOR ? `\x1b[${on}m${text}\x1b[${off}m` : text;
 
-export const bold = paint("bold");
-export const dim = paint("dim");
-export const yellow = paint("yellow");
-export const green = paint("green");
+export const bold = paint(1, 22);
+export const dim = paint(2, 22);
+export const yellow = paint(33, 39);
+export const green = paint(32, 39);
 
 export function indent(text: string, spaces = 2): string {
   return text.replace(/^(?=.)/gm, " ".repeat(spaces));

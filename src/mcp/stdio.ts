@@ -1,4 +1,3 @@
-import { PassThrough } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { sleep } from "../base/async.ts";
 import { LIMITS, tooLarge } from "../base/limits.ts";
@@ -6,12 +5,18 @@ import type { Log } from "../base/log.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import type { Service } from "../operations/service.ts";
 import { createMcpServer } from "./server.ts";
+import type { StdioInput } from "./stdio-input.ts";
 
 // Past the request limit, so that an oversized call gets its refusal and the connection lives on.
 const MOST_BUFFERED_BYTES = 16 * LIMITS.requestBytes;
 
 /** Serves until stdin ends and every call that was read has its answer. */
-export async function serveOverStdio(service: Service, caller: Caller, log: Log): Promise<void> {
+export async function serveOverStdio(
+  input: StdioInput,
+  service: Service,
+  caller: Caller,
+  log: Log,
+): Promise<void> {
   const inFlight = new Set<Promise<unknown>>();
   const track = <T>(work: Promise<T>) => {
     inFlight.add(work);
@@ -27,22 +32,25 @@ export async function serveOverStdio(service: Service, caller: Caller, log: Log)
     },
   };
 
-  // The SDK drops the calls in flight when its input ends, so it gets one that never does.
-  const input = new PassThrough();
-  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: MOST_BUFFERED_BYTES });
   serveStdio(() => createMcpServer(tracked, caller), {
-    transport,
+    transport: transportOn(input),
     onerror: (error) => log("warn", error.message),
   });
-  await new Promise((resolve) => {
-    process.stdin
-      .on("data", (chunk) => input.write(chunk))
-      .once("end", resolve)
-      .once("error", resolve);
-    process.stdout.once("error", resolve);
-  });
+  await input.ended;
   do {
     await Promise.allSettled(inFlight);
     await sleep(10);
-  } while (inFlight.size > 0 || input.readableLength > 0);
+  } while (inFlight.size > 0 || input.stream.readableLength > 0);
+}
+
+/** The SDK still has to see a handshake that was answered ahead of it, but must not answer it twice. */
+function transportOn({ stream, answered }: StdioInput): StdioServerTransport {
+  const transport = new StdioServerTransport(stream, process.stdout, { maxBufferSize: MOST_BUFFERED_BYTES });
+  const send = transport.send.bind(transport);
+  let toDrop = answered;
+  transport.send = async (message) => {
+    if (toDrop === undefined || "method" in message || message.id !== toDrop) return send(message);
+    toDrop = undefined;
+  };
+  return transport;
 }

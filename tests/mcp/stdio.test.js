@@ -167,3 +167,22 @@ test("arguments are read leniently, and a bad one names the cause and writes not
     { tag: "c", count: 1 },
   ]);
 });
+
+test.each(["2025-11-25", "2025-06-18", "2024-11-05", "1999-01-01"])(
+  "the handshake for %s is answered once, as the SDK answers it",
+  async (protocolVersion) => {
+    const params = { protocolVersion, capabilities: {}, clientInfo: { name: "pipe", version: "1" } };
+    const replies = async (lead) => {
+      const input = `${lead}${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`;
+      const { stdout } = await run(["--data-path", tempFolder()], { input });
+      return stdout
+        .trimEnd()
+        .split("\n")
+        .map((line) => JSON.parse(line));
+    };
+    // After any other first line, it is the SDK that answers.
+    const expected = await replies("\n");
+    expect(expected).toMatchObject([{ id: 1, result: { serverInfo: { name: "inkwell" } } }]);
+    expect(await replies("")).toEqual(expected);
+  },
+);

@@ -1,5 +1,4 @@
-import { afterEach, setDefaultTimeout } from "bun:test";
+import { afterEach } from "bun:test";
 import { runCleanups } from "./inkwell.js";
 
-setDefaultTimeout(120_000);
 afterEach(runCleanups);

@@ -2,6 +2,7 @@ import type { Command } from "../command.ts";
 import { aboutCommands } from "./about.ts";
 import { AGENT_COMMANDS } from "./agents.ts";
 import { BACKUP_COMMANDS } from "./backup.ts";
+import { MODEL_COMMANDS } from "./model.ts";
 import { SERVER_COMMANDS } from "./server.ts";
 import { TRANSFER_COMMANDS } from "./transfer.ts";
 
@@ -11,6 +12,7 @@ const COMMANDS: Command[] = [
   ...AGENT_COMMANDS,
   ...TRANSFER_COMMANDS,
   ...BACKUP_COMMANDS,
+  ...MODEL_COMMANDS,
   ...aboutCommands(allCommands),
 ];
 
