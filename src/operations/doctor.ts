@@ -14,7 +14,7 @@ export const doctor = defineOperation({
   effect: "writes",
   idempotent: true,
   writesWith: (args) => Boolean(args.fix),
-  async run({ fix }, { knowledge, caller }) {
+  async run({ fix }, { knowledge, sync, caller }) {
     await knowledge.rescan();
     const fixed = fix ? await repair(knowledge, caller) : undefined;
     const checks = summarise(await examine(knowledge, caller));
@@ -24,6 +24,7 @@ export const doctor = defineOperation({
       max_degree: schema.maxDegree,
       checks,
       stats: await statsOf(knowledge),
+      sync: await sync?.health(),
       fixed,
     };
   },

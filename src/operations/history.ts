@@ -1,6 +1,8 @@
 import { InkwellError } from "../base/errors.ts";
+import { isUuid } from "../base/hash.ts";
 import { sparse } from "../base/sparse.ts";
 import { describeFile } from "../entry/entry.ts";
+import { normaliseId } from "../entry/fields.ts";
 import { parseFile } from "../entry/parse.ts";
 import {
   findVersion,
@@ -10,11 +12,37 @@ import {
   versionsOf,
 } from "../knowledge/read/versions.ts";
 import { restore } from "../knowledge/write/restore.ts";
-import { defineOperation } from "./operation.ts";
+import { defineOperation, type Store } from "./operation.ts";
 import { count, flag, text } from "./parameters.ts";
 
 function rowOf({ id, title, version, date, action, previous, source, reason }: Version) {
   return { id, title, version, date, action, ...sparse({ previous, source, reason }) };
+}
+
+/** A commit that only repeats one of the store's own changes is left out. */
+async function recentChanges({ knowledge, sync }: Store, limit: number): Promise<Version[]> {
+  const own = [...knowledge.history.changes().take(limit)];
+  if (!sync) return own;
+  const nameOf = (id: string, version: string, action: string) => `${id} ${version} ${action === "deleted"}`;
+  const seen = new Set(own.map(({ id, version, action }) => nameOf(id, version, action)));
+  const commits = await sync.recentVersions(limit);
+  return [
+    ...own,
+    ...commits.filter(({ id, fileVersion, action }) => !seen.has(nameOf(id, fileVersion, action))),
+  ]
+    .sort((a, b) => Date.parse(b.date) - Date.parse(a.date))
+    .slice(0, limit);
+}
+
+/** An entry that was deleted before this store saw it is known only to git, and only by its id. */
+async function idOf({ knowledge, sync }: Store, reference: string): Promise<string> {
+  try {
+    return resolveEverStored(knowledge, reference);
+  } catch (error) {
+    const id = normaliseId(reference);
+    if (isUuid(id) && (await sync?.versions(id))?.length) return id;
+    throw error;
+  }
 }
 
 export const history = defineOperation({
@@ -32,7 +60,10 @@ export const history = defineOperation({
   examples: ["history", "history 3f6c1a52 9b1e07c4d2aa", "history 3f6c1a52 --restore"],
   effect: "writes",
   writesWith: (args) => Boolean(args.restore),
-  async run({ entry_id, version, limit, ...args }, { knowledge, caller }) {
+  async run({ entry_id, limit, ...args }, store) {
+    const { knowledge, sync, caller } = store;
+    // A commit is listed by the first 12 digits of its id, and found by all of them too.
+    const version = args.version?.replace(/^([0-9a-f]{12})[0-9a-f]+$/, "$1");
     await knowledge.refresh();
     if (!entry_id && (version || args.restore)) {
       throw new InkwellError(
@@ -40,13 +71,26 @@ export const history = defineOperation({
         "version and restore need entry_id; pass the id from the list of changes.",
       );
     }
-    if (!entry_id) return { versions: [...knowledge.history.changes().take(limit)].map(rowOf) };
+    if (!entry_id) return { versions: (await recentChanges(store, limit)).map(rowOf) };
 
-    const id = resolveEverStored(knowledge, entry_id);
-    if (args.restore) return restore(knowledge, id, version || undefined, caller);
+    const id = await idOf(store, entry_id);
+    const commits = (await sync?.versions(id, version)) ?? [];
     const known = knowledge.catalog.get(id);
-    if (known) knowledge.reread(known);
-    const versions = versionsOf(knowledge, id);
+    const now = known && knowledge.reread(known)?.version;
+    if (args.restore) {
+      // To undo, git is asked only if the store itself has seen no other version.
+      const isUnseen =
+        !version && commits.length > 0 && versionsOf(knowledge, id).every((own) => own.version === now);
+      const earlier = commits.filter(({ fileVersion }) => fileVersion !== now);
+      return restore(
+        knowledge,
+        id,
+        version || undefined,
+        caller,
+        version ? commits : isUnseen ? earlier : [],
+      );
+    }
+    const versions = versionsOf(knowledge, id, commits);
     if (!version)
       return {
         versions: versions.slice(0, limit).map(rowOf),

@@ -12,6 +12,7 @@ import { retag } from "./retag.ts";
 import { review } from "./review.ts";
 import { search } from "./search.ts";
 import { stats } from "./stats.ts";
+import { sync } from "./sync.ts";
 import { tags } from "./tags.ts";
 
 export const OPERATIONS: Operation[] = [
@@ -27,6 +28,7 @@ export const OPERATIONS: Operation[] = [
   brief,
   rebuild,
   doctor,
+  sync,
   stats,
   retag,
 ];

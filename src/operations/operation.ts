@@ -2,11 +2,14 @@ import type { Progress } from "../base/async.ts";
 import type { Schema } from "../entry/schema.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { Sync } from "../sync/sync.ts";
 import type { ArgumentsOf, Parameters } from "./parameters.ts";
 
 /** An open store, and what is set up around it. */
 export interface Store {
   knowledge: Knowledge;
+  /** Absent unless entries are shared through git. */
+  sync?: Sync;
   close(): Promise<void>;
 }
 

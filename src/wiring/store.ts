@@ -30,9 +30,11 @@ export async function openStore(
   refuseNonFolder("--data-path", dataPath, true);
   if (entriesPath) refuseNonFolder("--entries-path", entriesPath, false);
   const layout = layoutOf(dataPath, entriesPath);
+  const isShared = settings.syncRepo || settings.syncConfig;
+  const sharing = isShared ? await (await import("./sync.ts")).prepareSync(settings, layout) : undefined;
   const { schema, embedder } = common ?? {
     schema: await loadSchema(dataPath),
-    embedder: await createEmbedder(settings),
+    embedder: await createEmbedder(settings, { ...options, log }),
   };
   const parts = await createBackend(settings, layout, embedder);
   const knowledge = new Knowledge({
@@ -44,9 +46,15 @@ export async function openStore(
     fileNames,
     allowSecrets,
     queryLog,
+    shared: sharing?.shared,
     log,
   });
-  return { knowledge, close: () => knowledge.close() };
+  const sync = sharing?.start(knowledge);
+  const close = async () => {
+    await sync?.close();
+    await knowledge.close();
+  };
+  return { knowledge, sync, close };
 }
 
 function refuseNonFolder(flag: string, path: string, mayBeAbsent: boolean): void {

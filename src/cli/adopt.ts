@@ -1,0 +1,51 @@
+import { createInterface } from "node:readline/promises";
+import { InkwellError } from "../base/errors.ts";
+import { sparse } from "../base/sparse.ts";
+import { plural } from "../base/text.ts";
+import { BUILT_IN_SCHEMA } from "../entry/schema.ts";
+import { parseArguments } from "../operations/parameters.ts";
+import { sync, syncOf } from "../operations/sync.ts";
+import { planAdoption } from "../sync/adopt.ts";
+import { openStore } from "../wiring/store.ts";
+import { flagValue, type Invocation } from "./command.ts";
+import { fieldsText } from "./readable.ts";
+import { printable, printableDeep, progressBar, table, write } from "./terminal.ts";
+
+/** `sync --adopt`: lists the local entries that the routes would share, moves them, and syncs. */
+export async function runAdopt(invocation: Invocation): Promise<undefined> {
+  const given = { direction: flagValue(invocation, "direction") ?? invocation.positionals[0] };
+  const { direction = "both" } = parseArguments(sync.name, sync.parameters(BUILT_IN_SCHEMA), given);
+  const store = await openStore(invocation.settings, { longLived: false, progress: progressBar() });
+  try {
+    await store.knowledge.refresh();
+    const { moves, kept } = planAdoption(store.knowledge, syncOf(store).routes);
+    const rows = [
+      ...moves.map(({ repo, path, title }) => [`to ${repo}`, path, title]),
+      ...kept.map(({ path, reason }) => ["stays", path, reason]),
+    ];
+    await write(process.stderr, `${printable(table(rows)) || "No local entry matches a route."}\n`);
+    if (moves.length && !(await agrees(`Share ${plural(moves.length, "entry", "entries")}? [y/N] `)))
+      throw new InkwellError("invalid", "Nothing was moved; answer y to share the listed entries.");
+    await syncOf(store).adopt(moves);
+    const result = await syncOf(store).run(direction);
+    await invocation.print({ ...result, adopted: moves, ...sparse({ kept }) }, () =>
+      fieldsText(printableDeep({ adopted: moves.length, ...result })),
+    );
+  } finally {
+    await store.close();
+  }
+}
+
+/** In a script the flag itself is the consent. */
+async function agrees(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY) return true;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  try {
+    return /^y(?:es)?$/i.test((await terminal.question(question)).trim());
+  } catch {
+    // Ctrl-D or Ctrl-C.
+    return false;
+  } finally {
+    terminal.close();
+  }
+}

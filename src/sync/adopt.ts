@@ -1,0 +1,68 @@
+import { type Entry, named } from "../entry/entry.ts";
+import { byKey } from "../knowledge/catalog.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { splitKey } from "../store/entry-files.ts";
+import { secretIn } from "./commit.ts";
+import { isLocal, localHubsOf } from "./hubs.ts";
+import { moveEntry, sharedTwinOf } from "./move.ts";
+import { inRepository, isEntryPath } from "./paths.ts";
+import { type Route, routeOf } from "./routing.ts";
+import type { Site } from "./site.ts";
+
+export interface Adoption {
+  id: string;
+  title: string;
+  /** Under the local `entries/`. */
+  path: string;
+  repo: string;
+}
+
+const SLICE = 25;
+
+/** The local entries that the routes would have shared, with their hubs; and those that have to stay. */
+export function planAdoption(knowledge: Knowledge, routes: Route[]) {
+  const { catalog, files } = knowledge;
+  const entries = [...catalog.all()].sort(byKey);
+  const destinations = new Map<Entry, string>();
+  const kept: (Omit<Adoption, "repo"> & { reason: string })[] = [];
+  const seen = new Set<Entry>();
+  const consider = (entry: Entry, repo: string) => {
+    if (!repo || seen.has(entry)) return;
+    seen.add(entry);
+    const file = files.read(entry.key);
+    const secret = file && "bytes" in file && secretIn(file.bytes);
+    const reason = secret ? `it holds what looks like ${secret}` : obstacleOf(entry);
+    if (reason) kept.push({ ...named(entry), path: entry.key, reason });
+    else destinations.set(entry, repo);
+  };
+  for (const entry of entries.filter(isLocal))
+    consider(
+      entry,
+      splitKey(sharedTwinOf(knowledge, entry)?.key ?? "").root || routeOf(routes, catalog, entry),
+    );
+  const byRepo = Map.groupBy(entries, (entry) => destinations.get(entry) ?? splitKey(entry.key).root);
+  for (const [repo, members] of byRepo) for (const hub of localHubsOf(catalog, members)) consider(hub, repo);
+  const moves = [...destinations].map(
+    ([entry, repo]): Adoption => ({ ...named(entry), path: entry.key, repo }),
+  );
+  return { moves, kept };
+}
+
+function obstacleOf({ problem, key }: Entry): string | undefined {
+  if (problem) return `line ${problem.line}: ${problem.message}`;
+  return isEntryPath(inRepository(key)) ? undefined : "its file's name cannot be shared";
+}
+
+export async function adopt(site: Site, moves: Adoption[]): Promise<void> {
+  const { knowledge } = site;
+  // In slices, so that other writes get their turn.
+  for (let done = 0; done < moves.length; done += SLICE) {
+    await knowledge.write(async (transaction) => {
+      for (const { path } of moves.slice(done, done + SLICE)) {
+        const entry = knowledge.catalog.byKey.get(path);
+        if (entry) await moveEntry(site, transaction, entry);
+      }
+    });
+    knowledge.options.progress?.("Moving", Math.min(done + SLICE, moves.length), moves.length);
+  }
+}

@@ -1,0 +1,109 @@
+import { InkwellError } from "../base/errors.ts";
+import { shortHash } from "../base/hash.ts";
+import { clip } from "../base/text.ts";
+import { type ChangeNote, FileChanged, type Transaction } from "../knowledge/transaction.ts";
+import { joinKey } from "../store/entry-files.ts";
+import type { Commit } from "./git/changes.ts";
+import { type Changes, identityOf, mergeFiles } from "./merge/files.ts";
+import { changesOf, sameBytes } from "./merge-commit.ts";
+import { inRepository, underEntries } from "./paths.ts";
+import { fileAt, type LoadedChange, type Site } from "./site.ts";
+
+const SLICE_MS = 100;
+
+interface Applying {
+  site: Site;
+  transaction: Transaction;
+  /** The newest commit to each path. */
+  commits: Map<string, Commit>;
+  since: number | undefined;
+}
+
+/**
+ * Writes pulled changes through the store's write path, merged with whatever was written since the
+ * last commit. `differing` are those whose file does not end up as the commit has it.
+ */
+export async function applyChanges(site: Site, changes: LoadedChange[], log: Commit[], since?: number) {
+  const commits = new Map(
+    log.toReversed().flatMap((commit) => commit.changes.map(({ path }) => [path, commit])),
+  );
+  // The two halves of a rename belong together.
+  const groups = [...Map.groupBy(changes, idOf).values()];
+  const differing = new Set<LoadedChange>();
+  const copies: string[] = [];
+  // In slices, so that a large pull never holds up a write for long.
+  for (let done = 0; done < groups.length; ) {
+    await site.knowledge.write(async (transaction) => {
+      const deadline = performance.now() + SLICE_MS;
+      for (; done < groups.length && performance.now() < deadline; done++) {
+        const group = groups[done] ?? [];
+        const merged = await applyGroup({ site, transaction, commits, since }, group);
+        copies.push(...merged.copies);
+        for (const change of group)
+          if (!sameBytes(merged.files.get(underEntries(change.path)), change.bytes.after))
+            differing.add(change);
+      }
+    });
+    site.knowledge.options.progress?.("Pulling", done, groups.length);
+  }
+  return { differing, copies };
+}
+
+function idOf({ path, bytes }: LoadedChange): string {
+  return identityOf({ path: underEntries(path), bytes: bytes.after ?? bytes.before ?? Buffer.alloc(0) });
+}
+
+async function applyGroup(applying: Applying, group: LoadedChange[]) {
+  const { site, transaction, since } = applying;
+  const ours: Changes = new Map();
+  const theirs = changesOf(group);
+  for (const change of group) {
+    const path = underEntries(change.path);
+    const now = current(applying, path)?.bytes;
+    const { before, after } = change.bytes;
+    if (since && wasWritten(site, change, since) && !(before && now?.equals(before))) {
+      theirs.delete(path);
+      ours.set(path, { before: after, after: now });
+    } else if (!sameBytes(now, before)) ours.set(path, { before, after: now });
+  }
+  const merged = mergeFiles(ours, theirs, site.knowledge.options);
+
+  // Local text is in its new place before it leaves the old. Else deletions go first, so that no id is there twice.
+  const rank = ([path, bytes]: [string, Buffer | undefined]) =>
+    merged.copies.includes(path) ? 0 : Boolean(bytes) === ours.size > 0 ? 1 : 2;
+  for (const [path, bytes] of [...merged.files].sort((a, b) => rank(a) - rank(b))) {
+    const old = current(applying, path);
+    const note = noteOf(applying, path, merged.copies.includes(path));
+    if (bytes && !old?.bytes.equals(bytes))
+      await transaction.put(joinKey(site.name, path), bytes, note, old?.entry);
+    if (!bytes && old) await transaction.delete(old.entry, { ...note, action: "deleted" });
+  }
+  return merged;
+}
+
+/** Whether the interrupted pull got as far as this change, and a later write has replaced it. */
+function wasWritten({ knowledge }: Site, change: LoadedChange, since: number): boolean {
+  const pulled = change.bytes.after && shortHash(change.bytes.after);
+  return knowledge.history
+    .versions(idOf(change))
+    .some(({ version, savedAt }) => version === pulled && savedAt >= since);
+}
+
+function current({ site, transaction }: Applying, path: string) {
+  const { catalog, files } = site.knowledge;
+  const key = joinKey(site.name, path);
+  const entry = catalog.byKey.get(key);
+  if (entry) return { entry, bytes: transaction.read(entry) };
+  const found = fileAt(site, inRepository(path));
+  if (found && "skipped" in found)
+    throw new InkwellError("io", `${inRepository(path)} cannot take the remote's change: ${found.skipped}.`);
+  // Where file names ignore case, the old name of a renamed file answers to the new one.
+  if (found && files.isDirect(key)) throw new FileChanged(key);
+  return undefined;
+}
+
+function noteOf({ commits }: Applying, path: string, isCopy: boolean): ChangeNote {
+  const commit = commits.get(inRepository(path));
+  const reason = commit && `Commit ${commit.id.slice(0, 12)}: ${clip(commit.subject, 120)}`;
+  return { action: isCopy ? "created" : "pulled", source: commit?.author ?? "sync", reason };
+}

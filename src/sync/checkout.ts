@@ -1,0 +1,101 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { InkwellError } from "../base/errors.ts";
+import { applyChanges } from "./apply.ts";
+import { changesBetween, commitsIn, emptyTree, type TreeChange } from "./git/changes.ts";
+import type { Clone, Head } from "./git/clone.ts";
+import { readNote, writeNote } from "./git/notes.ts";
+import { hashFiles, indexInfo, stageFiles, writeTree } from "./git/objects.ts";
+import { shareBlankHubs } from "./move.ts";
+import { ENTRIES } from "./paths.ts";
+import { type LoadedChange, loadChanges, type Site, statsAt } from "./site.ts";
+
+// The files change first and the branch last. So the branch never claims a teammate's change that
+// the files lack, which the next commit would take for a reversal. A note made before the first
+// file lets whoever comes after a crash finish the job, before anything is committed.
+
+interface Checkout extends Head {
+  to: string;
+  /** When it began, if it was interrupted. */
+  since?: number;
+}
+
+const AUTHORS_LOOKED_UP = 200;
+
+const notePath = (clone: Clone) => join(clone.notes, "checkout.json");
+
+/** Takes the files, the index and the branch from `head` to a later commit. Call it in the local turn. */
+export async function checkOut(site: Site, checkout: Checkout) {
+  const { clone } = site;
+  const { branch, commit: from, to, since } = checkout;
+  const [{ entries, others }, commits] = await Promise.all([
+    changesBetween(clone, from, to).then((changes) => loadChanges(clone, changes)),
+    commitsIn(clone, ["--no-merges", `--max-count=${AUTHORS_LOOKED_UP}`, from ? `${from}..${to}` : to, "--"]),
+  ]);
+  if (others.some(({ path, after }) => path === ENTRIES && after)) {
+    throw new InkwellError(
+      "io",
+      `On the remote, ${ENTRIES} is a symlink or a file; make it a folder there, then sync again.`,
+    );
+  }
+  if (!since) writeNote(notePath(clone), { branch, commit: from, to, since: Date.now() });
+  try {
+    if (others.length) await checkOutOthers(clone, checkout, entries, others);
+  } catch (error) {
+    // Git changes every file or none, so local writes can go on being committed.
+    if (!since) rmSync(notePath(clone), { force: true });
+    throw error;
+  }
+  const { differing, copies } = await applyChanges(site, entries, commits, since);
+  await stageFiles(
+    clone,
+    entries.filter((change) => !differing.has(change)).map(({ path }) => path),
+  );
+  if (differing.size) await setIndex(clone, [...differing], to);
+  await clone.moveBranch(checkout, to, "pull");
+  rmSync(notePath(clone), { force: true });
+  await shareBlankHubs(site, []);
+  return { pulled: entries.length, copies };
+}
+
+export async function finishCheckout(site: Site): Promise<void> {
+  const { branch, commit, to, since } = readNote<Checkout>(notePath(site.clone));
+  if (!to) return;
+  const head = await site.clone.head();
+  const isStillDue = head.branch === branch && head.commit === commit && (await site.clone.commitOf(to));
+  if (isStillDue) await checkOut(site, { ...head, to, since });
+  else rmSync(notePath(site.clone), { force: true });
+}
+
+/** Git's own two-way merge writes what is no entry: it follows no symlink, and overwrites no uncommitted work. */
+async function checkOutOthers(
+  clone: Clone,
+  { commit, to }: Checkout,
+  entries: LoadedChange[],
+  others: TreeChange[],
+) {
+  const withOldEntries = await writeTree(
+    clone,
+    to,
+    entries.map(({ path, before }) => ({ path, after: before })),
+  );
+  // A file that is already right, as after a crash, is not in the way.
+  const files = others.filter(
+    ({ path, after }) => after && !/\p{Cc}|^"/u.test(path) && statsAt(clone, path)?.isFile(),
+  );
+  const oids = await hashFiles(
+    clone,
+    files.map(({ path }) => path),
+  );
+  const right = files.filter(({ after }, i) => after?.oid === oids[i]);
+  if (right.length) await setIndex(clone, right, to);
+  await clone.change(["index"], ["update-index", "-q", "--refresh"]);
+  const from = commit ?? (await emptyTree(clone));
+  await clone.change(["index"], ["read-tree", "-m", "-u", "--no-recurse-submodules", from, withOldEntries]);
+}
+
+function setIndex(clone: Clone, changes: TreeChange[], commit: string): Promise<unknown> {
+  return clone.change(["index"], ["update-index", "-z", "--index-info"], {
+    input: indexInfo(changes, commit),
+  });
+}

@@ -1,0 +1,102 @@
+import { InkwellError } from "../base/errors.ts";
+import { decode } from "../entry/encoding.ts";
+import { secretsIn } from "../entry/secrets.ts";
+import { splitKey } from "../store/entry-files.ts";
+import { finishCheckout } from "./checkout.ts";
+import { statusOf, type TreeChange, type Uncommitted } from "./git/changes.ts";
+import type { Head } from "./git/clone.ts";
+import { FILE_MODE, hashFiles, stageFiles, writeCommit, writeTree } from "./git/objects.ts";
+import { commitMessage } from "./message.ts";
+import { shareBlankHubs } from "./move.ts";
+import { ENTRIES, isEntryChange } from "./paths.ts";
+import { fileAt, keyOf, loadChanges, type Site } from "./site.ts";
+
+/** So many entries deleted outside Inkwell, if they are most of them, look like an accident. */
+const MANY_DELETIONS = 10;
+
+/** The kind of the first credential anywhere in a file. */
+export function secretIn(bytes: Buffer): string | undefined {
+  return secretsIn(decode(bytes).text)[0]?.kind;
+}
+
+/** Commits the entries that differ from the branch, whoever changed them. Call it in the local turn. */
+export async function commitEntries(site: Site): Promise<Head & { held: string[] }> {
+  const { clone, knowledge } = site;
+  await finishCheckout(site);
+  const [branch, status] = await Promise.all([clone.branch(), statusOf(clone, ["--", ENTRIES])]);
+  const { present, deleted, held } = sortOut(site, status.files);
+  const head = { branch, commit: status.commit, held };
+  if (present.length + deleted.length === 0) return head;
+
+  await knowledge.refresh();
+  const members = present.flatMap(({ path }) => knowledge.catalog.byKey.get(keyOf(site, path)) ?? []);
+  if (await shareBlankHubs(site, members)) return commitEntries(site);
+
+  const oids = await hashFiles(
+    clone,
+    present.map(({ path }) => path),
+    "-w",
+  );
+  const found: TreeChange[] = [
+    ...present.map(({ path, committed }, i) => ({
+      path,
+      before: committed,
+      after: { mode: committed?.mode ?? FILE_MODE, oid: oids[i] ?? "" },
+    })),
+    ...deleted.map(({ path, committed }) => ({ path, before: committed })),
+  ];
+  // Checked again as git stored them: a file may have changed in between.
+  const { entries } = await loadChanges(clone, found);
+  const safe = entries.filter(({ bytes }) => !bytes.after || !secretIn(bytes.after));
+  const changes = safe.filter(({ before, after }) => before?.oid !== after?.oid);
+  // The index first: while a git of the user's is at work it is locked, and nothing happens.
+  await stageFiles(
+    clone,
+    safe.map(({ path }) => path),
+  );
+  if (changes.length === 0) return head;
+  const tree = await writeTree(clone, head.commit, changes);
+  const commit = await writeCommit(clone, tree, [head.commit], commitMessage(changes));
+  await clone.moveBranch(head, commit, "commit");
+  return { ...head, commit };
+}
+
+/** Which uncommitted files are to be committed, and why entries among the others are `held` back. */
+export function sortOut(site: Site, files: Uncommitted[]) {
+  const unmerged = files.find(({ state }) => state === "unmerged");
+  if (unmerged) {
+    throw new InkwellError(
+      "io",
+      `${unmerged.path} has an unresolved git conflict; edit it and run "git add" on it in ${site.clone.path}.`,
+    );
+  }
+  const present: Uncommitted[] = [];
+  const deleted: Uncommitted[] = [];
+  const held: string[] = [];
+  for (const file of files) {
+    if (file.state !== "changed" || !isEntryChange({ path: file.path, before: file.committed })) continue;
+    const content = fileAt(site, file.path);
+    const secret = content && "bytes" in content && secretIn(content.bytes);
+    if (!content) deleted.push(file);
+    else if ("skipped" in content) held.push(`${file.path} is not shared: ${content.skipped}.`);
+    else if (secret)
+      held.push(`${file.path} is not shared: it holds what looks like ${secret}; edit that out.`);
+    else present.push(file);
+  }
+  if (!looksLikeAccident(site, deleted, present.length)) return { present, deleted, held };
+  held.push(
+    `${deleted.length} entries were deleted outside Inkwell, which is not shared; run "git restore --source=HEAD ${ENTRIES}" in ${site.clone.path}, or commit the deletion yourself.`,
+  );
+  return { present, deleted: [], held };
+}
+
+function looksLikeAccident(site: Site, deleted: Uncommitted[], changed: number): boolean {
+  // With as many new files, a folder was only renamed.
+  if (deleted.length < MANY_DELETIONS || changed >= deleted.length) return false;
+  const { history, files } = site.knowledge;
+  const unexplained = new Set(deleted.map(({ path }) => keyOf(site, path)));
+  for (const { action, key } of history.changes()) if (action === "deleted") unexplained.delete(key);
+  if (unexplained.size < MANY_DELETIONS) return false;
+  const left = files.scan().filter(({ kind, key }) => kind === "file" && splitKey(key).root === site.name);
+  return [...left.take(unexplained.size)].length < unexplained.size;
+}

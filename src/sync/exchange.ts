@@ -1,0 +1,99 @@
+import { sleep } from "../base/async.ts";
+import { InkwellError } from "../base/errors.ts";
+import { checkOut, finishCheckout } from "./checkout.ts";
+import { commitEntries } from "./commit.ts";
+import { connect, fetchBranch, isOvertaken, pushCommit, type Upstream } from "./git/remote.ts";
+import { mergeCommits } from "./merge-commit.ts";
+import { absorb, commitOnly, outgoingOf } from "./outgoing.ts";
+import type { Site } from "./site.ts";
+
+export type Direction = "pull" | "push" | "both";
+
+/** Counts of entries. */
+export interface Tally {
+  pulled: number;
+  pushed: number;
+  conflicts: number;
+}
+
+export interface Exchange {
+  site: Site;
+  remote: string | undefined;
+  direction: Direction;
+  signal: AbortSignal;
+  /** Added to along the way, so that it is right even if a later step fails. */
+  tally: Tally;
+}
+
+const PUSH_ATTEMPTS = 8;
+
+/** Commits, fetches, merges and pushes. Returns what was held back. Call it in the network turn. */
+export async function exchange(job: Exchange): Promise<string[]> {
+  const { site, direction, signal } = job;
+  const { clone } = site;
+  const commit = () => clone.local.take(signal, () => commitEntries(site));
+  const upstream = await connect(clone, job.remote, signal);
+  if (!upstream) return [...(await commit()).held, noRemote(clone.path)];
+
+  for (let attempt = 1; ; attempt++) {
+    const [fetched, committed] = await Promise.allSettled([fetchBranch(clone, upstream, signal), commit()]);
+    if (committed.status === "rejected") throw committed.reason;
+    if (fetched.status === "rejected") throw fetched.reason;
+    const [theirs, { held }] = [fetched.value, committed.value];
+    let ours = committed.value.commit;
+    // A push has to take in the remote's commits first, so it pulls only if it has something to send.
+    const isIdle = direction === "push" && theirs && (!ours || (await isAncestor(site, ours, theirs)));
+    if (ours === theirs || isIdle) return held;
+    ours = await clone.local.take(signal, () => integrate(job, upstream, theirs));
+    try {
+      if (direction !== "pull" && ours && ours !== theirs) await push(job, upstream, ours, theirs);
+      return held;
+    } catch (error) {
+      if (!isOvertaken(error) || attempt === PUSH_ATTEMPTS) throw error;
+      await sleep(Math.random() * 100 * attempt);
+    }
+  }
+}
+
+export const noRemote = (path: string) =>
+  `The clone has no remote, so entries are only committed; run "git remote add origin <url>" in ${path}.`;
+
+async function isAncestor({ clone }: Site, ours: string, theirs: string): Promise<boolean> {
+  return (await clone.text(["rev-list", "--max-count=1", `${theirs}..${ours}`])) === "";
+}
+
+/** Returns the branch's commit afterwards. */
+async function integrate({ site, tally }: Exchange, upstream: Upstream, theirs: string | undefined) {
+  // Another process may have died in a pull since this one committed.
+  await finishCheckout(site);
+  const head = await site.clone.head();
+  if (head.branch !== upstream.local)
+    throw new InkwellError("io", "The clone's branch was switched during the sync; sync again.");
+  if (!theirs) return head.commit;
+  const merged = await mergeCommits(site, head.commit, theirs);
+  if (merged.commit === head.commit) return head.commit;
+  const { pulled, copies } = await checkOut(site, { ...head, to: merged.commit });
+  tally.pulled += pulled - merged.copies.length;
+  tally.conflicts += merged.copies.length + copies.length;
+  return copies.length ? (await commitEntries(site)).commit : merged.commit;
+}
+
+async function push(
+  { site, signal, tally }: Exchange,
+  upstream: Upstream,
+  ours: string,
+  theirs: string | undefined,
+) {
+  const { clone } = site;
+  const { isShareable, count, entries } = await outgoingOf(clone, ours, theirs);
+  if (!isShareable && count === 0) return;
+  const commit = isShareable
+    ? ours
+    : await clone.local.take(signal, () => commitOnly(clone, entries, theirs));
+  await pushCommit(clone, upstream, commit, signal);
+  tally.pushed += count;
+  if (isShareable) return;
+  await clone.local.take(signal, async () => {
+    if ((await clone.branch()) === upstream.local) await absorb(clone, commit);
+  });
+}

@@ -1,0 +1,73 @@
+import { InkwellError } from "../../base/errors.ts";
+import { clip, collapse } from "../../base/text.ts";
+
+/** The first that matches what git said. */
+const EXPLANATIONS: [said: RegExp, cause: string, remedy: string][] = [
+  [
+    /\.lock'?: File exists|could not lock config/,
+    "Another git command has locked the clone",
+    "let it finish or, if none is running, delete the .lock file",
+  ],
+  [
+    /would be overwritten|would be removed|would lose untracked|not uptodate/,
+    "An uncommitted file of your own is in the way of the remote's changes",
+    "commit, stash or move it, then sync again",
+  ],
+  [
+    /Authentication failed|could not read (?:Username|Password)|Permission denied \(|Host key verification|returned error: 40[13]|Access denied/i,
+    "The remote refused the credentials",
+    'renew them until "git fetch" and "git push" work in the clone without a prompt, then sync again',
+  ],
+  [
+    /\[(?:remote )?rejected\]|failed to push/,
+    "The remote refused the push",
+    "get permission to push to this branch, or check out one that you may push to; the commits wait in the clone",
+  ],
+  [
+    /timed out|unable to (?:access|connect|look up)|Could not (?:resolve|read from remote)|not found|does not (?:appear|exist)|hung up|early EOF|Connection re/i,
+    "The remote cannot be reached",
+    "if you are not just offline, check its address; your changes are kept and go out with the next sync",
+  ],
+];
+
+/** A git command that failed, in words that name the remedy and hold no credential. */
+export class GitFailure extends InkwellError {
+  readonly status: number | null;
+  readonly said: string;
+
+  constructor(args: string[], status: number | null, stderr: string) {
+    const said = withoutCredentials(stderr);
+    const [
+      ,
+      cause = `git ${args[0]} failed`,
+      remedy = 'run "git status" in the clone and mend what it reports',
+    ] = EXPLANATIONS.find(([pattern]) => pattern.test(said)) ?? [];
+    super("io", `${cause} (${gistOf(said) || "git was stopped"}); ${remedy}.`);
+    this.status = status;
+    this.said = said;
+  }
+}
+
+function gistOf(said: string): string {
+  const lines = said.split(/[\r\n]+/).map(collapse);
+  const telling = lines.filter((line) => /^(?:fatal:|error:|ssh:|remote: .|! )|denied/.test(line));
+  const gist = (telling.length ? telling : lines).filter((line) => !/objects:|deltas:|: Total \d/.test(line));
+  return clip(
+    gist
+      .slice(0, 2)
+      .join(" ")
+      .replace(/\b(?:fatal|error): /g, ""),
+    300,
+  ).trim();
+}
+
+/** Drops the user, password and query of every URL: a token can stand in any of them. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(:\/\/)\S*@/g, "$1").replace(/(:\/\/[^\s?]*)\?[^\s']*/g, "$1");
+}
+
+/** For a command whose exit status 1 is an answer: no. */
+export function asNo(error: unknown): undefined {
+  if (error instanceof GitFailure && error.status === 1) return undefined;
+  throw error;
+}

@@ -1,0 +1,109 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { LIMITS } from "../../base/limits.ts";
+import type { Item, TreeChange } from "./changes.ts";
+import type { Clone } from "./clone.ts";
+import { GitFailure } from "./failure.ts";
+
+export type Edit = Pick<TreeChange, "path" | "after">;
+
+export const FILE_MODE = "100644";
+
+/** By oid. A blob that is too large to be an entry is left out, unread. */
+export async function readBlobs(
+  clone: Clone,
+  files: { path: string; oid: string }[],
+): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (files.length === 0) return blobs;
+  const paths = new Map(files.map(({ oid, path }) => [oid, path]));
+  const [sizes, filtered] = await Promise.all([
+    clone.text(["cat-file", "--batch-check"], { input: lines([...paths.keys()]) }),
+    hasFilters(clone),
+  ]);
+  const small = sizes
+    .split("\n")
+    .map((line) => line.split(" "))
+    .filter(([, type, size]) => type === "blob" && Number(size) <= LIMITS.entryBytes);
+  if (filtered) {
+    for (const [oid = ""] of small)
+      blobs.set(oid, await clone.run(["cat-file", "--filters", `--path=${paths.get(oid)}`, oid]));
+    return blobs;
+  }
+  const printed = await clone.run(["cat-file", "--batch", "--buffer"], {
+    input: lines(small.map(([oid]) => oid)),
+  });
+  let at = 0;
+  for (const [oid = "", , size] of small) {
+    const start = printed.indexOf("\n", at) + 1;
+    blobs.set(oid, printed.subarray(start, start + Number(size)));
+    at = start + Number(size) + 1;
+  }
+  return blobs;
+}
+
+/** With a filter such as git-crypt's, a blob is not the file's bytes. */
+async function hasFilters(clone: Clone): Promise<boolean> {
+  return !(await clone.text(["check-attr", "filter", "--", "entries/entry.md"])).endsWith(": unspecified");
+}
+
+export async function writeBlob(clone: Clone, path: string, bytes: Buffer): Promise<Item> {
+  const oid = await clone.text(["hash-object", "-w", "--stdin", `--path=${path}`], { input: bytes });
+  return { mode: FILE_MODE, oid };
+}
+
+/** The oids of these files of the work tree, in order; with `-w` git also stores them. */
+export async function hashFiles(clone: Clone, paths: string[], ...flags: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  return (await clone.text(["hash-object", ...flags, "--stdin-paths"], { input: lines(paths) })).split("\n");
+}
+
+/** `base` with these edits. It is built in an index of its own, so the user's is never involved. */
+export async function writeTree(clone: Clone, base: string | undefined, edits: Edit[]): Promise<string> {
+  const folder = join(clone.notes, "scratch");
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  // A new name each time, in case a git of a killed process still writes to the last.
+  const env = { GIT_INDEX_FILE: join(folder, crypto.randomUUID()) };
+  if (base) await clone.run(["read-tree", base], { env });
+  await clone.run(["update-index", "-z", "--index-info"], { env, input: indexInfo(edits, base) });
+  return clone.text(["write-tree"], { env });
+}
+
+/** What `update-index -z --index-info` reads. `sample` is any oid, for the length of the one that deletes. */
+export function indexInfo(edits: Edit[], sample = ""): string {
+  const none = { mode: "0", oid: "0".repeat(sample.length) };
+  const ordered = edits.toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)));
+  return ordered.map(({ path, after = none }) => `${after.mode} ${after.oid}\t${path}\0`).join("");
+}
+
+/** Makes the user's index agree with the work tree at these paths, and at no others. */
+export async function stageFiles(clone: Clone, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const args = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+  await clone.change(["index"], args, { input: paths.map((path) => `${path}\0`).join("") });
+}
+
+export async function writeCommit(
+  clone: Clone,
+  tree: string,
+  parents: (string | undefined)[],
+  message: string,
+): Promise<string> {
+  const args = ["commit-tree", ...parents.flatMap((parent) => (parent ? ["-p", parent] : [])), tree];
+  const input = `${message}\n`;
+  try {
+    return await clone.text(args, { input });
+  } catch (error) {
+    if (!(error instanceof GitFailure && /identity unknown|who you are|ident name/.test(error.said)))
+      throw error;
+    const config = await clone.config();
+    const name = config.get("user.name") || process.env.USER || process.env.USERNAME || "Inkwell";
+    const email = config.get("user.email") || `inkwell@${hostname()}`;
+    const env = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email };
+    return clone.text(args, { input, env: { ...env, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email } });
+  }
+}
+
+const lines = (items: (string | undefined)[]) => items.map((item) => `${item}\n`).join("");

@@ -1,0 +1,119 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Clone, MADE_HERE } from "./clone.ts";
+import { GitFailure } from "./failure.ts";
+import { runGit } from "./run.ts";
+
+/** Where a local branch is shared. */
+export interface Upstream {
+  local: string;
+  remote: string;
+  url: string;
+  branch: string;
+  /** The ref that remembers where the remote's branch was. */
+  tracking: string;
+  /** False until the clone's configuration names the remote's branch. */
+  isSet: boolean;
+}
+
+/** As far as the clone itself knows; none if it has no remote. */
+export function upstreamOf(config: Map<string, string>, local: string): Upstream | undefined {
+  const remotes = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const named = config.get(`branch.${local}.remote`);
+  const remote = [named, "origin", remotes[0]].find((name) => name && remotes.includes(name));
+  if (!remote) return undefined;
+  const set = remote === named ? config.get(`branch.${local}.merge`)?.replace("refs/heads/", "") : undefined;
+  const branch = set ?? local;
+  const url = config.get(`remote.${remote}.url`) ?? "";
+  return { local, remote, url, branch, tracking: `refs/remotes/${remote}/${branch}`, isSet: Boolean(set) };
+}
+
+/** Finishes setting up a clone that has not met its remote yet. Call it in the network turn. */
+export async function connect(
+  clone: Clone,
+  url: string | undefined,
+  network: AbortSignal,
+): Promise<Upstream | undefined> {
+  const [config, local] = await Promise.all([clone.config(), clone.branch()]);
+  const upstream = upstreamOf(config, local);
+  const madeHere = config.has(MADE_HERE);
+  const configure = async (...commands: string[][]) => {
+    const locked = ["config", "HEAD", "packed-refs", `refs/heads/${local}`];
+    await clone.local.take(network, async () => {
+      for (const args of commands) await clone.change(locked, args);
+    });
+    return connect(clone, undefined, network);
+  };
+  if (url && !upstream) return configure(["remote", "add", "--", "origin", url]);
+  // A renewed token makes a new URL.
+  if (url && upstream && madeHere && upstream.url !== url)
+    return configure(["remote", "set-url", "--", upstream.remote, url]);
+  if (!upstream || upstream.isSet || !madeHere) return upstream;
+
+  const branch = await defaultBranch(clone, upstream, network);
+  return configure(
+    ...(branch === local ? [] : [["branch", "-m", "--", branch]]),
+    ["config", `branch.${branch}.remote`, upstream.remote],
+    ["config", `branch.${branch}.merge`, `refs/heads/${branch}`],
+  );
+}
+
+/** The branch that `git clone` would check out. */
+async function defaultBranch(clone: Clone, { remote, url }: Upstream, network: AbortSignal): Promise<string> {
+  const listed = await clone.text(["ls-remote", "--symref", "--", remote, "HEAD", "refs/heads/*"], {
+    network,
+  });
+  const [, branch] =
+    /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed) ?? /\trefs\/heads\/(\S+)/.exec(listed) ?? [];
+  if (branch) return branch;
+  // An empty remote tells the name of its first branch only to `clone`.
+  const folder = join(clone.notes, `empty-${crypto.randomUUID()}`);
+  try {
+    await clone.run(["clone", "--bare", "--template=", "--", url, folder], { network });
+    return (await runGit(clone.notes, ["--git-dir", folder, "symbolic-ref", "--short", "HEAD"]))
+      .toString()
+      .trim();
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The newest commit of the remote's branch; none if the remote has no such branch yet. */
+export async function fetchBranch(
+  clone: Clone,
+  upstream: Upstream,
+  network: AbortSignal,
+): Promise<string | undefined> {
+  const { remote, branch, tracking } = upstream;
+  const flags = ["--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+  try {
+    await clone.change([tracking], ["fetch", ...flags, "--", remote, `+refs/heads/${branch}:${tracking}`], {
+      network,
+    });
+  } catch (error) {
+    if (error instanceof GitFailure && /couldn't find remote ref/i.test(error.said)) return undefined;
+    throw error;
+  }
+  return clone.commitOf(tracking);
+}
+
+/** Never forced. */
+export async function pushCommit(
+  clone: Clone,
+  upstream: Upstream,
+  commit: string,
+  network: AbortSignal,
+): Promise<void> {
+  const { remote, branch, tracking } = upstream;
+  const flags = ["--progress", "--no-follow-tags", "--recurse-submodules=no"];
+  await clone.change([tracking], ["push", ...flags, "--", remote, `${commit}:refs/heads/${branch}`], {
+    network,
+  });
+}
+
+/** Someone else's push got there first. */
+export function isOvertaken(error: unknown): boolean {
+  const overtaken =
+    /fetch first|non-fast-forward|failed to (?:update ref|lock)|cannot lock ref|incorrect old value|already exists/;
+  return error instanceof GitFailure && overtaken.test(error.said);
+}

@@ -1,0 +1,96 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { dirname } from "node:path";
+import { InkwellError, systemCode } from "../../base/errors.ts";
+import { GitFailure } from "./failure.ts";
+
+export interface RunOptions {
+  input?: string | Uint8Array;
+  env?: Record<string, string>;
+  /** Marks a command that talks to the remote, and ends it early. */
+  network?: AbortSignal;
+}
+
+// Both count silence: a large fetch that keeps reporting progress may take as long as it needs.
+const NETWORK_PATIENCE_S = 20;
+const LOCAL_PATIENCE_S = 120;
+const KEPT_STDERR = 8000;
+
+/** Set when Inkwell runs inside a git hook; they would point git at another repository. */
+const INHERITED =
+  /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|\w*OBJECT_DIR\w*|\w+_PATHSPECS)$/;
+const UNATTENDED = {
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_ASKPASS: "",
+  SSH_ASKPASS_REQUIRE: "never",
+  GCM_INTERACTIVE: "never",
+  // Git's own limit still holds if this process is killed.
+  GIT_HTTP_LOW_SPEED_LIMIT: "1",
+  GIT_HTTP_LOW_SPEED_TIME: String(3 * NETWORK_PATIENCE_S),
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_LITERAL_PATHSPECS: "1",
+  LC_ALL: "C",
+};
+
+/** Runs the installed git in `folder`, with no shell and no prompt, and returns what it printed. */
+export function runGit(folder: string, args: string[], options: RunOptions = {}): Promise<Buffer> {
+  const { input, network } = options;
+  const inherited = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));
+  const env = { ...Object.fromEntries(inherited), ...UNATTENDED, ...options.env };
+  const seconds = network ? NETWORK_PATIENCE_S : LOCAL_PATIENCE_S;
+
+  return new Promise((resolve, reject) => {
+    network?.throwIfAborted();
+    const child = spawn("git", ["-C", folder, ...args], {
+      env: { ...env, GIT_CEILING_DIRECTORIES: dirname(folder) },
+      // In a session of its own ssh finds no terminal to ask on, and one signal ends git's helpers too.
+      detached: process.platform !== "win32",
+      windowsHide: true,
+    });
+    const stdout: Buffer[] = [];
+    let stderr = "";
+    const settle = (error?: unknown) => {
+      clearTimeout(timer);
+      network?.removeEventListener("abort", abort);
+      if (error) reject(error);
+      else resolve(Buffer.concat(stdout));
+    };
+    const stop = (error: unknown) => {
+      end(child);
+      settle(error);
+    };
+    const abort = () => stop(network?.reason);
+    const timer = setTimeout(
+      () => stop(new GitFailure(args, null, `fatal: timed out after ${seconds} seconds`)),
+      seconds * 1000,
+    );
+    const finish = () =>
+      settle(child.exitCode === 0 ? undefined : new GitFailure(args, child.exitCode, stderr));
+
+    network?.addEventListener("abort", abort);
+    child.on("error", (error) => settle(systemCode(error) === "ENOENT" ? gitMissing() : error));
+    child.on("close", finish);
+    // An ssh connection that is kept for reuse holds the pipes open after git has gone.
+    if (network) child.on("exit", () => setTimeout(finish, 500).unref());
+    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => {
+      stderr = (stderr + chunk).slice(-KEPT_STDERR);
+      if (child.exitCode === null) timer.refresh();
+    });
+    // A git that fails stops reading; its exit status tells why.
+    child.stdin?.on("error", () => {}).end(input);
+  });
+}
+
+/** On SIGTERM git removes its own lock files. */
+function end(child: ChildProcess): void {
+  try {
+    if (child.pid && process.platform !== "win32") process.kill(-child.pid, "SIGTERM");
+    else child.kill();
+  } catch {
+    // It has just ended.
+  }
+}
+
+function gitMissing(): InkwellError {
+  return new InkwellError("io", "Sync needs git, which is not on the PATH; install it, then sync again.");
+}

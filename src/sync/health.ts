@@ -1,0 +1,77 @@
+import { sparse } from "../base/sparse.ts";
+import { clip, plural } from "../base/text.ts";
+import { splitKey } from "../store/entry-files.ts";
+import { sortOut } from "./commit.ts";
+import { noRemote } from "./exchange.ts";
+import { statusOf, type Uncommitted } from "./git/changes.ts";
+import { withoutCredentials } from "./git/failure.ts";
+import { readNote } from "./git/notes.ts";
+import { upstreamOf } from "./git/remote.ts";
+import { localHubsOf } from "./hubs.ts";
+import { ENTRIES, isEntryPath } from "./paths.ts";
+import { explain, type Outcome, outcomePath, type Repository } from "./repository.ts";
+import type { Site } from "./site.ts";
+
+export interface Health {
+  path: string;
+  remote?: string;
+  branch?: string;
+  /** Commits that the remote lacks, as of the last fetch. */
+  unpushed?: number;
+  last_sync?: string;
+  /** Each with its remedy. */
+  problems?: string[];
+}
+
+/** What `doctor` says of a repository. It changes no entry and never uses the network. */
+export async function healthOf(repository: Repository): Promise<Health> {
+  const health: Health = { path: repository.location.path };
+  const problems = new Set<string>();
+  try {
+    const site = await repository.site();
+    const { failure, succeeded } = readNote<Outcome>(outcomePath(site.clone));
+    if (failure) problems.add(failure);
+    health.last_sync = succeeded;
+    for await (const problem of examine(site, health)) problems.add(problem);
+  } catch (error) {
+    problems.add(explain(error));
+  }
+  return { ...health, ...sparse({ problems: [...problems] }) };
+}
+
+/** Fills in `health` as far as it gets. */
+async function* examine(site: Site, health: Health): AsyncGenerator<string> {
+  const { clone, name, knowledge } = site;
+  const { branch, commit } = await clone.head();
+  const upstream = upstreamOf(await clone.config(), branch);
+  Object.assign(health, { remote: upstream && withoutCredentials(upstream.url), branch });
+  const theirs = upstream && (await clone.commitOf(upstream.tracking));
+  const range = theirs ? `${theirs}..${commit}` : commit;
+  health.unpushed = commit && range ? Number(await clone.text(["rev-list", "--count", range])) : 0;
+  if (!upstream) yield noRemote(clone.path);
+  else if (!theirs && health.last_sync)
+    yield `The remote is empty, or has no branch ${upstream.branch} yet; the first sync after a write creates it.`;
+  else if (!theirs) yield "Nothing has been fetched from the remote yet; run sync.";
+
+  const { files } = await statusOf(clone, ["--ignored=matching"]);
+  yield* sortOut(site, files).held;
+  const own = files.filter(({ state, path }) => state === "changed" && !isEntryPath(path));
+  if (own.length)
+    yield `${listed(own)} uncommitted and no entry, so Inkwell leaves it alone; commit or stash it yourself.`;
+  const ignored = files.filter(
+    ({ state, path }) =>
+      state === "ignored" && (path === `${ENTRIES}/` || isEntryPath(path.replace(/\/$/, "/x.md"))),
+  );
+  if (ignored.length)
+    yield `${listed(ignored)} ignored by git, and so not shared; change .gitignore if it should be.`;
+
+  const members = [...knowledge.catalog.all()].filter(({ key }) => splitKey(key).root === name);
+  for (const { title } of localHubsOf(knowledge.catalog, members))
+    yield `The project "${clip(title, 80)}" is local, but has members here; "inkwell sync --adopt" shares it.`;
+}
+
+function listed(files: Uncommitted[]): string {
+  const names = files.slice(0, 5).map(({ path }) => path);
+  const more = files.length > 5 ? ` and ${plural(files.length - 5, "other")}` : "";
+  return `${files.length > 1 ? "Each of " : ""}${names.join(", ")}${more} is`;
+}

@@ -1,0 +1,28 @@
+import { uuidFrom } from "../base/hash.ts";
+import type { Entry } from "../entry/entry.ts";
+import { parseFile } from "../entry/parse.ts";
+import { renderNew } from "../entry/render.ts";
+import { rulesOf, type Schema } from "../entry/schema.ts";
+import type { Catalog } from "../knowledge/catalog.ts";
+import { ancestryOf, hubsOf, PLACEHOLDER } from "../knowledge/projects.ts";
+import { splitKey } from "../store/entry-files.ts";
+
+export const isLocal = ({ key }: Entry) => splitKey(key).root === "";
+
+/**
+ * The file as a first write to its project made it, if it is such a hub. Two people's hubs for one
+ * project share no commit, but both started as this, so it is the base of their merge.
+ */
+export function hubAsCreated(bytes: Buffer, schema: Schema): Buffer | undefined {
+  const { id, title, type = "", resource, aliases } = parseFile(bytes).fields;
+  const rules = rulesOf(schema, type);
+  if (!rules.membership_target || !resource || id !== uuidFrom(resource)) return undefined;
+  const body = rules.body.map((label) => `**${label}:** ${PLACEHOLDER}`).join("\n");
+  return renderNew({ id, title: aliases?.[0] ?? title, type, resource }, body);
+}
+
+/** The hubs that these entries belong to, directly or not, and that teammates cannot see. */
+export function localHubsOf(catalog: Catalog, members: Entry[]): Entry[] {
+  const hubs = new Set(members.flatMap((member) => hubsOf(catalog, member)));
+  return [...new Set([...hubs].flatMap((hub) => ancestryOf(catalog, hub)))].filter(isLocal);
+}

@@ -1,0 +1,106 @@
+import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { InkwellError } from "../base/errors.ts";
+import { shortHash } from "../base/hash.ts";
+import { words } from "../base/text.ts";
+import { realOrGiven } from "../knowledge/repository.ts";
+import type { Layout } from "../store/layout.ts";
+import { withoutCredentials } from "./git/failure.ts";
+import { ENTRIES } from "./paths.ts";
+import type { Route } from "./routing.ts";
+
+/** Where one shared repository is. */
+export interface Location {
+  name: string;
+  path: string;
+  /** What to clone if `path` holds no clone yet. */
+  remote?: string;
+}
+
+export interface SyncSettings {
+  repo?: string;
+  config?: string;
+  /** Makes a path absolute, from the working folder or from `from`. */
+  expand(path: string, from?: string): string;
+}
+
+const isUrl = (text: string) => /^[^/\\]{2,}:/.test(text);
+
+/** The repositories and routes that the settings name, checked without git and without the network. */
+export async function locate(settings: SyncSettings, layout: Layout) {
+  const { repo, config, expand } = settings;
+  const rules: (Location & Route)[] = [];
+  for (const { name, path, remote, project, type } of config
+    ? (await import("./config.ts")).readConfig(config)
+    : []) {
+    const from = dirname(config ?? "");
+    rules.push({
+      name,
+      path: expand(path, from),
+      remote: remote ? remoteOf(remote, (local) => expand(local, from)) : undefined,
+      project: project ?? undefined,
+      type: type ?? undefined,
+    });
+  }
+  if (repo) {
+    const named = locationOf(remoteOf(repo, expand), layout);
+    const name = rules.find(({ path }) => path === named.path)?.name;
+    const isTaken = rules.some((rule) => rule.name === named.name);
+    rules.push({ ...named, name: name ?? (isTaken ? `${named.name}-${shortHash(named.path)}` : named.name) });
+  }
+
+  const locations = [...Map.groupBy(rules, ({ name }) => name)].map(([name, same]): Location => {
+    const [path = "", other] = new Set(same.map((rule) => rule.path));
+    if (other) throw invalid(`Two repositories are named "${name}"; give each path a name of its own`);
+    return { name, path, remote: same.find(({ remote }) => remote)?.remote };
+  });
+  for (const location of locations) refuseUnusable(location);
+  refuseOverlap([layout.entries, ...locations.map(({ path }) => join(path, ENTRIES))]);
+  return { locations, routes: rules as Route[] };
+}
+
+function remoteOf(text: string, expand: (path: string) => string): string {
+  if (text.startsWith("-") || /\p{Cc}/u.test(text))
+    throw invalid('A repository cannot start with "-" or hold a control character; pass its URL or path');
+  return isUrl(text) ? text : expand(text);
+}
+
+/** A clone is used where it is. A URL or a bare repository is cloned into the data folder. */
+function locationOf(repo: string, layout: Layout): Location {
+  const address = withoutCredentials(repo);
+  const name =
+    words(basename(address).replace(/\.git$/, ""))
+      .join("-")
+      .slice(0, 50) || "shared";
+  const path = join(layout.data, "repos", `${name}-${shortHash(address).slice(0, 8)}`);
+  const isBare = existsSync(join(repo, "HEAD")) && existsSync(join(repo, "objects"));
+  // A bare repository on a drive that is not mounted is only offline.
+  const isAway = !existsSync(repo) && (repo.endsWith(".git") || existsSync(path));
+  return isUrl(repo) || isBare || isAway ? { name, path, remote: repo } : { name, path: repo };
+}
+
+function refuseUnusable({ path, remote }: Location): void {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (found && !found.isDirectory()) throw invalid(`${path} is not a folder; pass the path of a git clone`);
+  if (lstatSync(join(path, ENTRIES), { throwIfNoEntry: false })?.isDirectory() === false)
+    throw invalid(`${join(path, ENTRIES)} is a symlink or a file; make it a folder`);
+  if (existsSync(join(path, ".git"))) return;
+  if (remote && (!found || readdirSync(path).every((name) => name === ENTRIES || name === ".git"))) return;
+  throw invalid(
+    `${path} ${found ? "is not the top folder of a git clone" : "does not exist"}; name a clone, or a remote to clone into a new folder`,
+  );
+}
+
+function refuseOverlap(folders: string[]): void {
+  const real = (path: string): string =>
+    existsSync(path) ? realOrGiven(path) : join(real(dirname(path)), basename(path));
+  const prefixes = folders.map((folder) => real(folder) + sep);
+  for (const [i, inner] of prefixes.entries()) {
+    if (prefixes.some((outer, j) => i !== j && inner.startsWith(outer)))
+      throw invalid(
+        `${folders[i]} would be read twice; keep each clone outside the local entries, under one name`,
+      );
+  }
+}
+
+const invalid = (message: string) => new InkwellError("invalid", `${message}.`);

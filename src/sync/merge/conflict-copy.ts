@@ -1,0 +1,63 @@
+import { posix } from "node:path";
+import { InkwellError } from "../../base/errors.ts";
+import { sha256, uuidFrom } from "../../base/hash.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { clip, collapse } from "../../base/text.ts";
+import { DEFAULT_TYPE, describeFile, type FileNaming, fileNameFor, idFromPath } from "../../entry/entry.ts";
+import { parseFile } from "../../entry/parse.ts";
+import { renderChange, renderNew } from "../../entry/render.ts";
+import { rulesOf, type Schema } from "../../entry/schema.ts";
+import { CONFLICT_LINK } from "../../knowledge/staleness.ts";
+
+export interface MergeRules {
+  schema: Schema;
+  fileNames: FileNaming;
+}
+
+export interface File {
+  /** Under `entries/`. */
+  path: string;
+  bytes: Buffer;
+}
+
+/** The text that lost, as an entry beside the winner. The same clash always makes the same file. */
+export function conflictCopy(lost: Buffer, winner: File, clashes: string[], rules: MergeRules): File {
+  const file = parseFile(lost);
+  const ours = describeFile(file, winner.path);
+  const theirs = describeFile(parseFile(winner.bytes), winner.path);
+  const rival = theirs.id ?? idFromPath(winner.path);
+  const id = uuidFrom(`conflict:${rival}:${sha256(lost)}`);
+  const title = clip(`[Sync Conflict] ${ours.title}`, LIMITS.titleCharacters);
+  const path = posix.join(posix.dirname(winner.path), fileNameFor(title, id, rules.fileNames));
+
+  const label = collapse(theirs.title).replace(/[[\]`\\]/g, "");
+  const address = encodeURIComponent(rival).replaceAll("(", "%28").replaceAll(")", "%29");
+  const lostReason =
+    clashes.includes("deprecated") && ours.deprecated ? ` (${collapse(ours.deprecated)})` : "";
+  // Above the text, where no unclosed code fence can swallow the link.
+  const notice = `This version clashed with [${label}](kb://${address}#${CONFLICT_LINK}) in: ${clashes.join(", ")}${lostReason}. Put what should stay there, then forget this copy.`;
+  const fields = {
+    id,
+    title,
+    // The copy must not stand in for the entry: as a second hub, in its chain, or under its old names.
+    ...(rulesOf(rules.schema, ours.type).membership_target && {
+      type: DEFAULT_TYPE,
+      resource: "",
+      part_of: [rival],
+    }),
+    supersedes: "",
+    superseded_by: "",
+    deprecated: "",
+    aliases: [],
+  };
+  try {
+    const bytes = file.problem
+      ? renderNew({ part_of: ours.part_of, ...fields }, `${notice}\n\n${file.text.replace(/\r\n?/g, "\n")}`)
+      : renderChange(file, path, { fields, body: `${notice}\n\n${file.body}` }).bytes;
+    return { path, bytes };
+  } catch (error) {
+    // With no room for the notice the text is kept as it is, and doctor reports its duplicate id.
+    if (error instanceof InkwellError) return { path, bytes: lost };
+    throw error;
+  }
+}

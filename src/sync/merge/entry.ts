@@ -1,0 +1,104 @@
+import { InkwellError } from "../../base/errors.ts";
+import { encode } from "../../entry/encoding.ts";
+import { FIELD_KEYS, type FieldKey } from "../../entry/fields.ts";
+import { type ParsedFile, parseFile } from "../../entry/parse.ts";
+import { renderChange } from "../../entry/render.ts";
+import { mergeField } from "./fields.ts";
+import { mergeText, mergeWhole } from "./lines.ts";
+
+export interface MergedEntry {
+  bytes: Buffer;
+  /** The keys, and "content", in which theirs displaced ours. */
+  clashes: string[];
+}
+
+type Sides = [base: ParsedFile, ours: ParsedFile, theirs: ParsedFile];
+
+/** Their file with our changes in it. Without a base, the two texts either agree or clash. */
+export function mergeEntry(base: Buffer | undefined, ours: Buffer, theirs: Buffer): MergedEntry {
+  if (ours.equals(theirs) || base?.equals(ours)) return { bytes: theirs, clashes: [] };
+  if (base?.equals(theirs)) return { bytes: ours, clashes: [] };
+  const sides: Sides = [parseFile(base ?? Buffer.alloc(0)), parseFile(ours), parseFile(theirs)];
+  // Git may have changed the line ends on the way.
+  const [baseText, ourText, theirText] = sides.map(({ text }) => text.replaceAll("\r\n", "\n"));
+  if (ourText === baseText || ourText === theirText) return { bytes: theirs, clashes: [] };
+  if (theirText === baseText) return { bytes: ours, clashes: [] };
+
+  const unmergeable = { bytes: theirs, clashes: ["content"] };
+  if (sides[1].problem || sides[2].problem) return unmergeable;
+  try {
+    return mergeParts(sides, base !== undefined);
+  } catch (error) {
+    // The result would be too large, or would not read back.
+    if (error instanceof InkwellError) return unmergeable;
+    throw error;
+  }
+}
+
+function mergeParts(sides: Sides, hasBase: boolean): MergedEntry {
+  const [base, ours, theirs] = sides;
+  const known = FIELD_KEYS.filter((key) => sides.every((file) => isUnderstood(file, key)));
+  const { file, clashes } = mergeOtherKeys(sides, known);
+  const fields = known.map((key) => {
+    const { value, clashed } = mergeField(key, base.fields, ours.fields, theirs.fields);
+    if (clashed) clashes.push(key);
+    return [key, value ?? ""];
+  });
+  const body = (hasBase ? mergeText : mergeWhole<string>)(base.body, ours.body, theirs.body);
+  if (body.clashed) clashes.push("content");
+  // A title that comes from the heading follows the merged heading.
+  const change = { fields: Object.fromEntries(fields), body: body.value };
+  const withBody = file.fields.title ? file : bodyReplaced(file, body.value);
+  return { bytes: renderChange(withBody, "", change).bytes, clashes };
+}
+
+/** A known key with a value of another shape is kept as text, like an unknown one. */
+function isUnderstood({ fields, values }: ParsedFile, key: FieldKey): boolean {
+  return key in fields || Object.keys(values.get(key) ?? "").length === 0;
+}
+
+/** Their file with our changes to comments, and to the keys that Inkwell does not know. */
+function mergeOtherKeys(sides: Sides, known: string[]): { file: ParsedFile; clashes: string[] } {
+  const [base, ours, theirs] = [blocksOf(sides[0]), blocksOf(sides[1]), blocksOf(sides[2])];
+  const clashes: string[] = [];
+  const merged = [...new Set([...theirs.keys(), ...ours.keys()])].map((key) => {
+    if (known.includes(key)) return theirs.get(key);
+    const [before, mine, other] = [base.get(key), ours.get(key), theirs.get(key)];
+    const { value, clashed } =
+      before && mine && other ? mergeText(before, mine, other) : mergeWhole(before, mine, other);
+    if (clashed) clashes.push(key);
+    return value;
+  });
+  const lines = merged.filter((block) => block !== undefined).join("\n");
+  const file = sides[2];
+  if (lines === [...theirs.values()].join("\n")) return { file, clashes };
+  const { yaml } = file.regions;
+  const [head, tail] = yaml ? [file.text.slice(0, yaml.start), file.text.slice(yaml.end)] : ["", file.text];
+  const middle = yaml ? lines && `${lines}\n` : `---\n${lines}\n---\n\n`;
+  return { file: respelled(file, head, middle, tail), clashes };
+}
+
+/** Each top-level key with the lines under it, and each comment line, in the file's order. */
+function blocksOf({ text, regions: { yaml } }: ParsedFile): Map<string, string> {
+  const source = yaml ? text.slice(yaml.start, yaml.end).replaceAll("\r\n", "\n").replace(/\n$/, "") : "";
+  const blocks = new Map<string, string>();
+  for (const block of source ? source.split(/\n(?=[^\s-])/) : []) {
+    const [line = ""] = block.split("\n", 1);
+    let key = /^["']?([^#].*?)["']?\s*:(?:\s|$)/.exec(line)?.[1]?.toLowerCase() ?? line;
+    while (blocks.has(key)) key += " ";
+    blocks.set(key, block);
+  }
+  return blocks;
+}
+
+function bodyReplaced(file: ParsedFile, body: string): ParsedFile {
+  return body === file.body
+    ? file
+    : respelled(file, file.text.slice(0, file.regions.bodyStart), `${body}\n`, "");
+}
+
+/** The file with new text between `head` and `tail`, in its own line ends and encoding. */
+function respelled(file: ParsedFile, head: string, middle: string, tail: string): ParsedFile {
+  const text = head + middle.replaceAll("\n", /\r?\n/.exec(file.text)?.[0] ?? "\n") + tail;
+  return parseFile(encode(text, file.encoding) ?? Buffer.from(text));
+}

@@ -1,0 +1,42 @@
+import { parseTime } from "../../base/time.ts";
+import { type FieldKey, type Fields, type FieldValue, normaliseTags, sameValue } from "../../entry/fields.ts";
+import { type Merged, mergeWhole } from "./lines.ts";
+
+/** Bookkeeping, where theirs can win without anybody's words being lost. Two successors show by themselves. */
+const BOOKKEEPING: FieldKey[] = ["created", "source", "supersedes", "superseded_by"];
+
+export function mergeField(key: FieldKey, base: Fields, ours: Fields, theirs: Fields): Merged<FieldValue> {
+  const whole = mergeWhole<FieldValue>(base[key], ours[key], theirs[key], sameValue);
+  if (!whole.clashed) return whole;
+  const settled = (value: FieldValue) => ({ value, clashed: false });
+  switch (key) {
+    case "tags":
+      return settled(normaliseTags(mergeSet(base[key], ours[key], theirs[key])));
+    case "part_of":
+    case "aliases":
+      return settled(mergeSet(base[key], ours[key], theirs[key]));
+    case "checked":
+      return settled(mergeMap(base[key], ours[key], theirs[key]));
+    case "updated":
+      return settled((parseTime(ours[key]) ?? 0) > (parseTime(theirs[key]) ?? 0) ? ours[key] : theirs[key]);
+    default:
+      return BOOKKEEPING.includes(key) ? settled(theirs[key]) : whole;
+  }
+}
+
+/** Whatever either added, without whatever either removed. */
+function mergeSet(base: string[] = [], ours: string[] = [], theirs: string[] = []): string[] {
+  const stays = (item: string) => !base.includes(item) || (ours.includes(item) && theirs.includes(item));
+  return [...new Set([...theirs, ...ours])].filter(stays);
+}
+
+type Fingerprints = NonNullable<Fields["checked"]>;
+
+function mergeMap(base: Fingerprints = {}, ours: Fingerprints = {}, theirs: Fingerprints = {}): Fingerprints {
+  return Object.fromEntries(
+    Object.keys({ ...theirs, ...ours }).flatMap((name) => {
+      const { value } = mergeWhole(base[name], ours[name], theirs[name]);
+      return typeof value === "string" ? [[name, value]] : [];
+    }),
+  );
+}

@@ -1,0 +1,93 @@
+import { shortHash } from "../../base/hash.ts";
+import { idFromPath } from "../../entry/entry.ts";
+import { parseFile } from "../../entry/parse.ts";
+import { hubAsCreated } from "../hubs.ts";
+import { conflictCopy, type File, type MergeRules } from "./conflict-copy.ts";
+import { mergeEntry } from "./entry.ts";
+
+/** One side's changes, by path under `entries/`. */
+export type Changes = Map<string, { before?: Buffer; after?: Buffer }>;
+
+export interface MergedFiles {
+  /** What each path that either side changed should hold; nothing for one that should be gone. */
+  files: Map<string, Buffer | undefined>;
+  /** The paths of the conflict copies among them. */
+  copies: string[];
+}
+
+/** One entry, wherever each side keeps it. */
+interface Trio {
+  base?: File;
+  ours?: File;
+  theirs?: File;
+}
+
+/** Merges entry by entry, following each through renames by its id. */
+export function mergeFiles(ours: Changes, theirs: Changes, rules: MergeRules): MergedFiles {
+  const files: MergedFiles["files"] = new Map(
+    [...ours.keys(), ...theirs.keys()].map((path) => [path, undefined]),
+  );
+  const copies: string[] = [];
+  const place = ({ path, bytes }: File) => {
+    const free = files.get(path) ? path.replace(/\.md$/i, `-${shortHash(bytes)}.md`) : path;
+    files.set(free, bytes);
+    return free;
+  };
+  // Of two entries that want one path, theirs keeps it.
+  const trios = triosOf(ours, theirs).sort((a, b) => Number(keepsTheirPath(b)) - Number(keepsTheirPath(a)));
+  for (const trio of trios) {
+    const { base, ours: mine, theirs: other } = trio;
+    if (!mine || !other) {
+      // An edit beats a deletion.
+      const survivor = mine ?? other;
+      if (survivor && !base?.bytes.equals(survivor.bytes)) place(survivor);
+      continue;
+    }
+    const start = base?.bytes ?? hubAsCreated(mine.bytes, rules.schema);
+    const { bytes, clashes } = mergeEntry(start, mine.bytes, other.bytes);
+    const path = place({ path: keepsTheirPath(trio) ? other.path : mine.path, bytes });
+    if (clashes.length) copies.push(place(conflictCopy(mine.bytes, { path, bytes }, clashes, rules)));
+  }
+  return { files, copies };
+}
+
+function keepsTheirPath({ base, ours, theirs }: Trio): boolean {
+  return theirs !== undefined && (theirs.path !== base?.path || !ours || ours.path === base.path);
+}
+
+function triosOf(ourChanges: Changes, theirChanges: Changes): Trio[] {
+  const [ours, theirs] = [sideOf(ourChanges), sideOf(theirChanges)];
+  const trios: Trio[] = [];
+  for (const [path, { before }] of new Map([...ourChanges, ...theirChanges])) {
+    const base = before && { path, bytes: before };
+    if (base) trios.push({ base, ours: ours.follow(base), theirs: theirs.follow(base) });
+  }
+  for (const file of [...ours.added()]) trios.push({ ours: file, theirs: theirs.claim(identityOf(file)) });
+  for (const file of theirs.added()) trios.push({ theirs: file });
+  return trios;
+}
+
+/** Hands out each of a side's new files once. */
+function sideOf(changes: Changes) {
+  const added = new Set(
+    [...changes].flatMap(([path, { before, after }]) => (after && !before ? { path, bytes: after } : [])),
+  );
+  const byName = new Map<string, File>();
+  for (const file of added) byName.set(identityOf(file), file).set(shortHash(file.bytes), file);
+  const claim = (name: string) => {
+    const file = byName.get(name);
+    return file && added.delete(file) ? file : undefined;
+  };
+  const follow = (base: File): File | undefined => {
+    const change = changes.get(base.path);
+    if (!change) return base;
+    if (change.after) return { path: base.path, bytes: change.after };
+    // A file without an id is known after a rename only by its bytes.
+    return claim(identityOf(base)) ?? claim(shortHash(base.bytes));
+  };
+  return { added: () => added, claim, follow };
+}
+
+export function identityOf({ path, bytes }: File): string {
+  return parseFile(bytes).fields.id ?? idFromPath(path);
+}

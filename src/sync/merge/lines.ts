@@ -1,0 +1,80 @@
+import { diffIndices } from "node-diff3";
+
+/** Lines `start` to `end` of the base become `lines`. */
+interface Hunk {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+export interface Merged<T> {
+  value: T;
+  /** Both changed the same thing, and theirs was taken there. */
+  clashed: boolean;
+}
+
+/** For a value that has no parts. */
+export function mergeWhole<T>(
+  base: T,
+  ours: T,
+  theirs: T,
+  same: (a: T, b: T) => boolean = Object.is,
+): Merged<T> {
+  if (same(ours, base) || same(ours, theirs)) return { value: theirs, clashed: false };
+  return same(theirs, base) ? { value: ours, clashed: false } : { value: theirs, clashed: true };
+}
+
+/**
+ * A three-way merge in which only changes to the same line clash. Classic diff3 also refuses
+ * neighbouring lines and two additions at one place, which is how notes mostly grow.
+ */
+export function mergeText(base: string, ours: string, theirs: string): Merged<string> {
+  const whole = mergeWhole(base, ours, theirs);
+  if (!whole.clashed) return whole;
+  const lines = base ? base.split("\n") : [];
+  const kept = new Set(hunksOf(lines, theirs));
+  const theirHunks = [...kept];
+  let clashed = false;
+  let first = 0;
+  for (const hunk of hunksOf(lines, ours)) {
+    while ((theirHunks[first]?.end ?? hunk.start) < hunk.start) first++;
+    let last = first;
+    while ((theirHunks[last]?.start ?? Number.POSITIVE_INFINITY) <= hunk.end) last++;
+    const near = theirHunks.slice(first, last);
+    const twin = near.find(({ start, end }) => start === hunk.start && end === hunk.end);
+    if (twin && says(twin, hunk)) continue;
+    if (twin && says(hunk, twin)) kept.delete(twin);
+    else if (near.some((other) => other.start < hunk.end && hunk.start < other.end)) {
+      clashed = true;
+      continue;
+    }
+    kept.add(hunk);
+  }
+  return { value: applied(lines, [...kept]), clashed };
+}
+
+function hunksOf(base: string[], text: string): Hunk[] {
+  return diffIndices(base, text ? text.split("\n") : []).flatMap(
+    ({ buffer1: [start, length], buffer2Content: lines }) =>
+      lines.length === length
+        ? lines.map((line, i) => ({ start: start + i, end: start + i + 1, lines: [line] }))
+        : { start, end: start + length, lines },
+  );
+}
+
+/** Whether `hunk` makes the change of `other`, at the same place, and perhaps adds to it. */
+function says(hunk: Hunk, other: Hunk): boolean {
+  if (other.lines.length === 0) return hunk.lines.length === 0;
+  return `\n${hunk.lines.join("\n")}\n`.includes(`\n${other.lines.join("\n")}\n`);
+}
+
+/** The sort is stable, so of two additions at one place theirs comes first. */
+function applied(base: string[], hunks: Hunk[]): string {
+  const parts: string[][] = [];
+  let copied = 0;
+  for (const { start, end, lines } of hunks.sort((a, b) => a.start - b.start || a.end - b.end)) {
+    parts.push(base.slice(copied, start), lines);
+    copied = end;
+  }
+  return [...parts, base.slice(copied)].flat().join("\n");
+}

@@ -1,0 +1,75 @@
+import { InkwellError } from "../base/errors.ts";
+import type { Entry } from "../entry/entry.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { Transaction } from "../knowledge/transaction.ts";
+import { joinKey, splitKey } from "../store/entry-files.ts";
+import { hubAsCreated, isLocal, localHubsOf } from "./hubs.ts";
+import { conflictCopy } from "./merge/conflict-copy.ts";
+import { mergeEntry } from "./merge/entry.ts";
+import { inRepository } from "./paths.ts";
+import { fileAt, type Site } from "./site.ts";
+
+/**
+ * Moves a local entry into a repository, or into its twin if a repository has it already. The
+ * local file goes last, so a crash leaves a twin, and running it again finishes the move.
+ */
+export async function moveEntry(site: Site, transaction: Transaction, entry: Entry): Promise<void> {
+  const { knowledge } = site;
+  const { catalog, files, options } = knowledge;
+  const bytes = transaction.read(entry);
+  const twin = sharedTwinOf(knowledge, entry);
+  const note = { action: "shared", reason: `Moved to ${twin ? splitKey(twin.key).root : site.name}` };
+  if (twin) {
+    const theirs = transaction.read(twin);
+    const merged = mergeEntry(hubAsCreated(bytes, catalog.schema), bytes, theirs);
+    if (merged.clashes.length) {
+      const { root, path } = splitKey(twin.key);
+      const copy = conflictCopy(bytes, { path, bytes: merged.bytes }, merged.clashes, options);
+      if (!files.read(joinKey(root, copy.path)))
+        await transaction.put(joinKey(root, copy.path), copy.bytes, note);
+    }
+    if (!merged.bytes.equals(theirs)) await transaction.put(twin.key, merged.bytes, note, twin);
+  } else {
+    // At its old path relative links keep working, and a file without an id keeps the one that it had.
+    const isFree = !fileAt(site, inRepository(entry.key));
+    const key = isFree ? joinKey(site.name, entry.key) : transaction.keyFor(entry.title, entry.id, site.name);
+    const keepsId = entry.id === entry.claim && (entry.declaresId || isFree);
+    await transaction.put(key, keepsId ? bytes : transaction.render(entry, { fields: {} }), note);
+  }
+  const left = catalog.byKey.get(entry.key);
+  if (left?.version !== entry.version)
+    throw new InkwellError("io", `${entry.key} changed while it was moved; try again.`);
+  await transaction.delete(left, note);
+}
+
+export function sharedTwinOf({ catalog }: Knowledge, entry: Entry): Entry | undefined {
+  const holder = catalog.get(entry.claim);
+  // Two files without ids can be strangers that only have the same name.
+  const isSame = entry.declaresId || holder?.version === entry.version;
+  return holder && !isLocal(holder) && isSame ? holder : undefined;
+}
+
+/**
+ * A local hub that nobody has written in says only its project's name, so it follows `members`
+ * into their repository unasked, and makes way for a teammate's. Any other waits to be adopted.
+ */
+export async function shareBlankHubs(site: Site, members: Entry[]): Promise<boolean> {
+  const { knowledge } = site;
+  const { catalog, files } = knowledge;
+  const isBlank = (hub: Entry) => {
+    const file = files.read(hub.key);
+    return file && "bytes" in file && hubAsCreated(file.bytes, catalog.schema)?.equals(file.bytes);
+  };
+  const due = () => {
+    const hubTypes = [...catalog.schema.types].filter(([, rules]) => rules.membership_target);
+    const twins = hubTypes
+      .flatMap(([type]) => catalog.find("type", type))
+      .filter((hub) => isLocal(hub) && sharedTwinOf(knowledge, hub));
+    return [...new Set([...twins, ...localHubsOf(catalog, members)])].filter(isBlank);
+  };
+  if (due().length === 0) return false;
+  await knowledge.write(async (transaction) => {
+    for (const hub of due()) await moveEntry(site, transaction, hub);
+  });
+  return true;
+}

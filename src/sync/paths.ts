@@ -1,0 +1,22 @@
+import { isMarkdown } from "../store/entry-files.ts";
+import type { Item, TreeChange } from "./git/changes.ts";
+
+/** The folder of a repository that holds its entries. */
+export const ENTRIES = "entries";
+
+/** Whether a path in a repository is one that the store reads as an entry. No other is ever committed or written. */
+export function isEntryPath(path: string): boolean {
+  const [top, ...steps] = path.split("/");
+  const odd = process.platform === "win32" ? /^\.|^$|[\p{Cc}\ufffd\\:]|^git~\d/iu : /^\.|^$|[\p{Cc}\ufffd]/u;
+  return top === ENTRIES && isMarkdown(path) && !steps.some((step) => odd.test(step));
+}
+
+/** Symlinks and submodules are no entries, whatever their names. */
+export function isEntryChange({ path, before, after }: TreeChange): boolean {
+  return isEntryPath(path) && isFileOrAbsent(before) && isFileOrAbsent(after);
+}
+
+const isFileOrAbsent = (item: Item | undefined) => !item || item.mode.startsWith("100");
+
+export const underEntries = (path: string) => path.slice(ENTRIES.length + 1);
+export const inRepository = (path: string) => `${ENTRIES}/${path}`;

@@ -1,0 +1,135 @@
+import { join } from "node:path";
+import { later } from "../base/async.ts";
+import { toFailure } from "../base/errors.ts";
+import { isoSecond } from "../base/time.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { commitEntries } from "./commit.ts";
+import { type Direction, exchange, type Tally } from "./exchange.ts";
+import { Clone } from "./git/clone.ts";
+import { withoutCredentials } from "./git/failure.ts";
+import { readNote, writeNote } from "./git/notes.ts";
+import type { Location } from "./locations.ts";
+import type { Site } from "./site.ts";
+
+/** How the last exchanges with the remote went, for `doctor` in any process. */
+export interface Outcome {
+  succeeded: string;
+  failure: string;
+  /** Of the exchange that failed: a pull that works says nothing about a refused push. */
+  direction: Direction;
+}
+
+/** Writes that follow one another this closely share a commit. */
+const QUIET_MS = 400;
+const LONGEST_WAIT_MS = 3000;
+/** How long an exit waits for another process's turn. That one, or the next start, commits what is left. */
+const EXIT_PATIENCE_MS = 5000;
+
+export const outcomePath = (clone: Clone) => join(clone.notes, "outcome.json");
+
+/** One shared repository of an open store: when it commits, and one exchange at a time. */
+export class Repository {
+  readonly location: Location;
+  readonly #knowledge: Knowledge;
+  readonly #closing = new AbortController();
+  readonly #work = new Set<Promise<unknown>>();
+  #site: Promise<Site> | undefined;
+  #planned: { timer: NodeJS.Timeout; since: number } | undefined;
+  #isDue = false;
+  #lastLogged: string | undefined;
+
+  constructor(location: Location, knowledge: Knowledge) {
+    this.location = location;
+    this.#knowledge = knowledge;
+  }
+
+  /** Git first runs here. After a failure the next call tries again. */
+  site(): Promise<Site> {
+    const { name, path, remote } = this.location;
+    this.#site ??= Clone.open(path, remote).then(
+      (clone) => ({ name, clone, knowledge: this.#knowledge }),
+      (error) => {
+        this.#site = undefined;
+        throw error;
+      },
+    );
+    return this.#site;
+  }
+
+  /** One of its entries has changed. */
+  changed(): void {
+    this.#isDue = true;
+    if (!this.#knowledge.options.longLived || this.#closing.signal.aborted) return;
+    if (this.#planned && performance.now() - this.#planned.since < LONGEST_WAIT_MS)
+      this.#planned.timer.refresh();
+    this.#planned ??= {
+      since: performance.now(),
+      timer: later(QUIET_MS, () => this.#track(this.#commit(this.#closing.signal))),
+    };
+  }
+
+  /** Returns what was held back, and adds to `tally`. */
+  exchange(direction: Direction, tally: Tally): Promise<string[]> {
+    return this.#track(this.#exchange(direction, tally));
+  }
+
+  /** Logs a failure that nobody is waiting for; once, so that a day offline is one line. */
+  report(error: unknown): void {
+    const cause = explain(error);
+    if (cause === this.#lastLogged || error === this.#closing.signal.reason) return;
+    this.#lastLogged = cause;
+    this.#knowledge.options.log("warn", `Sync with ${this.location.name} is held up`, { cause });
+  }
+
+  /** Drops any wait for the network, and commits what is left. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    clearTimeout(this.#planned?.timer);
+    await Promise.allSettled(this.#work);
+    if (this.#isDue) await this.#commit(AbortSignal.timeout(EXIT_PATIENCE_MS));
+    await (await this.#site?.catch(() => undefined))?.clone.close();
+  }
+
+  async #commit(signal: AbortSignal): Promise<void> {
+    this.#planned = undefined;
+    this.#isDue = false;
+    try {
+      const site = await this.site();
+      await site.clone.local.take(signal, () => commitEntries(site));
+    } catch (error) {
+      this.#isDue = true;
+      if (error !== signal.reason) this.report(error);
+    }
+  }
+
+  async #exchange(direction: Direction, tally: Tally): Promise<string[]> {
+    const { signal } = this.#closing;
+    const site = await this.site();
+    const path = outcomePath(site.clone);
+    return site.clone.network.take(signal, async () => {
+      const last = readNote<Outcome>(path);
+      try {
+        const held = await exchange({ site, remote: this.location.remote, direction, signal, tally });
+        const stillStands =
+          direction === "pull" && last.direction !== "pull" && /push/.test(last.failure ?? "");
+        writeNote(path, { ...(stillStands && last), succeeded: isoSecond() });
+        this.#lastLogged = undefined;
+        return held;
+      } catch (error) {
+        if (!signal.aborted) writeNote(path, { ...last, failure: explain(error), direction });
+        throw error;
+      }
+    });
+  }
+
+  async #track<T>(work: Promise<T>): Promise<T> {
+    this.#work.add(work);
+    try {
+      return await work;
+    } finally {
+      this.#work.delete(work);
+    }
+  }
+}
+
+export const explain = (error: unknown) => withoutCredentials(toFailure(error).error);

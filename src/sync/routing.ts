@@ -1,0 +1,37 @@
+import { uuidFrom } from "../base/hash.ts";
+import { fold } from "../base/text.ts";
+import type { Entry } from "../entry/entry.ts";
+import { rulesOf } from "../entry/schema.ts";
+import type { Catalog } from "../knowledge/catalog.ts";
+import { lineageOf } from "../knowledge/chains.ts";
+import { keyOfName, keyOfResource } from "../knowledge/project-keys.ts";
+import { ancestryOf, hubsOf } from "../knowledge/projects.ts";
+
+/** With neither `project` nor `type` it takes every entry. */
+export interface Route {
+  name: string;
+  project?: string;
+  type?: string;
+}
+
+type Routed = Pick<Entry, "id" | "title" | "type" | "part_of" | "resource" | "aliases">;
+
+/** The repository of the first route that matches; "" keeps the entry local. */
+export function routeOf(routes: Route[], catalog: Catalog, entry: Routed): string {
+  const above = hubsOf(catalog, entry)
+    .flatMap((hub) => ancestryOf(catalog, hub))
+    .flatMap((hub) => lineageOf(catalog, hub));
+  // A hub that a write creates on the way comes with its member's type, and shows by its id.
+  const isHub =
+    rulesOf(catalog.schema, entry.type).membership_target || entry.id === uuidFrom(entry.resource ?? "");
+  const projects = isHub ? [entry, ...above] : above;
+  const matches = ({ project, type }: Route) =>
+    (!type || fold(type) === fold(entry.type)) && (!project || projects.some((hub) => isNamed(hub, project)));
+  return routes.find(matches)?.name ?? "";
+}
+
+/** Only exactly: a near miss must not share another project. */
+function isNamed({ id, title, aliases = [], resource = "" }: Routed, project: string): boolean {
+  const isKey = keyOfResource(resource) === keyOfName(project);
+  return isKey || [id, title, ...aliases].map(fold).includes(fold(project));
+}

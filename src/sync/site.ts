@@ -1,0 +1,58 @@
+import { lstatSync, type Stats } from "node:fs";
+import { join, posix } from "node:path";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { type FileContent, joinKey, type Skipped } from "../store/entry-files.ts";
+import type { TreeChange } from "./git/changes.ts";
+import type { Clone } from "./git/clone.ts";
+import { readBlobs } from "./git/objects.ts";
+import { isEntryChange, underEntries } from "./paths.ts";
+
+/** A clone, and the store that reads its entries under `name`. */
+export interface Site {
+  name: string;
+  clone: Clone;
+  knowledge: Knowledge;
+}
+
+export function keyOf({ name }: Site, pathInRepository: string): string {
+  return joinKey(name, underEntries(pathInRepository));
+}
+
+/** What is at a path of the work tree. Nothing is read, and so nothing is written, through a symlink. */
+export function fileAt(site: Site, path: string): FileContent | Skipped | undefined {
+  for (let step = path; step !== "."; step = posix.dirname(step)) {
+    if (statsAt(site.clone, step)?.isSymbolicLink()) return { skipped: `${step} is a symlink; remove it` };
+  }
+  return site.knowledge.files.read(keyOf(site, path));
+}
+
+export function statsAt(clone: Clone, path: string): Stats | undefined {
+  try {
+    return lstatSync(join(clone.path, path), { throwIfNoEntry: false });
+  } catch {
+    // A file stands where one of its folders should.
+    return undefined;
+  }
+}
+
+/** A change to an entry's file, with the bytes on both sides. */
+export interface LoadedChange extends TreeChange {
+  bytes: { before?: Buffer; after?: Buffer };
+}
+
+/** Tells entries from everything else: other files, symlinks, and files that are too large. */
+export async function loadChanges(clone: Clone, changes: TreeChange[]) {
+  const wanted = changes
+    .filter(isEntryChange)
+    .flatMap(({ path, before, after }) => [before, after].flatMap((item) => (item ? { path, ...item } : [])));
+  const blobs = await readBlobs(clone, wanted);
+  const entries: LoadedChange[] = [];
+  const others: TreeChange[] = [];
+  for (const change of changes) {
+    const [before, after] = [change.before, change.after].map((item) => item && blobs.get(item.oid));
+    const isRead = Boolean(before) === Boolean(change.before) && Boolean(after) === Boolean(change.after);
+    if (isRead && isEntryChange(change)) entries.push({ ...change, bytes: { before, after } });
+    else others.push(change);
+  }
+  return { entries, others };
+}

@@ -1,0 +1,113 @@
+import { later } from "../base/async.ts";
+import { InkwellError } from "../base/errors.ts";
+import { sparse } from "../base/sparse.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { Version } from "../knowledge/read/versions.ts";
+import { splitKey } from "../store/entry-files.ts";
+import { type Adoption, adopt } from "./adopt.ts";
+import type { Direction, Tally } from "./exchange.ts";
+import { type Health, healthOf } from "./health.ts";
+import type { Location } from "./locations.ts";
+import { explain, Repository } from "./repository.ts";
+import type { Route } from "./routing.ts";
+import type { Site } from "./site.ts";
+import { type CommitVersion, commitVersions, recentVersions, versionAt } from "./versions.ts";
+
+// Long enough for the handshake to go first.
+const FIRST_EXCHANGE_MS = 50;
+const LISTED_WARNINGS = 20;
+
+/** A store's shared repositories. */
+export class Sync {
+  readonly routes: Route[];
+  readonly #repositories: Map<string, Repository>;
+  readonly #timers = new Map<Repository, NodeJS.Timeout>();
+  /** What has moved since `run` last answered, so that its caller hears of the timer's conflicts too. */
+  readonly #tally: Tally = { pulled: 0, pushed: 0, conflicts: 0 };
+  #closed = false;
+
+  /** A server exchanges at its start, and then every `intervalSeconds` unless that is 0. */
+  constructor(knowledge: Knowledge, locations: Location[], routes: Route[], intervalSeconds: number) {
+    this.routes = routes;
+    this.#repositories = new Map(
+      locations.map((location) => [location.name, new Repository(location, knowledge)]),
+    );
+    knowledge.onChange(({ key }) => this.#repositories.get(splitKey(key).root)?.changed());
+    if (!knowledge.options.longLived) return;
+    for (const repository of this.#repositories.values())
+      this.#plan(repository, FIRST_EXCHANGE_MS, intervalSeconds * 1000);
+  }
+
+  /** One repository's failure does not stop the others. */
+  async run(direction: Direction): Promise<Tally & { warnings?: string[] }> {
+    const failures: string[] = [];
+    const held = await Promise.all(
+      [...this.#repositories].map(([name, repository]) =>
+        repository.exchange(direction, this.#tally).catch((error) => {
+          failures.push(`Sync with ${name} failed. ${explain(error)}`);
+          return [];
+        }),
+      ),
+    );
+    const result = { ...this.#tally, ...sparse({ warnings: held.flat().slice(0, LISTED_WARNINGS) }) };
+    Object.assign(this.#tally, { pulled: 0, pushed: 0, conflicts: 0 });
+    if (failures.length) throw new InkwellError("io", failures.join(" "), result);
+    return result;
+  }
+
+  /** Moves the local entries that `planAdoption` listed. */
+  async adopt(moves: Adoption[]): Promise<void> {
+    for (const [name, repository] of this.#repositories)
+      await adopt(
+        await repository.site(),
+        moves.filter(({ repo }) => repo === name),
+      );
+  }
+
+  async health(): Promise<Record<string, Health>> {
+    const all = [...this.#repositories].map(async ([name, repository]) => [name, await healthOf(repository)]);
+    return Object.fromEntries(await Promise.all(all));
+  }
+
+  /** The commits that changed an entry and, if `wanted` names any other commit, the entry as of that. */
+  versions(id: string, wanted?: string): Promise<(Version & Partial<CommitVersion>)[]> {
+    return this.#fromEach(async (site) => {
+      const versions = await commitVersions(site, id);
+      const isListed = !wanted || versions.some(({ version }) => version.startsWith(wanted));
+      const other = isListed ? undefined : await versionAt(site, versions, wanted);
+      return other ? [...versions, other] : versions;
+    });
+  }
+
+  recentVersions(limit: number): Promise<CommitVersion[]> {
+    return this.#fromEach((site) => recentVersions(site, limit));
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+    await Promise.all(this.#repositories.values().map((repository) => repository.close()));
+  }
+
+  #plan(repository: Repository, delay: number, interval: number): void {
+    const timer = later(delay, async () => {
+      await repository.exchange("both", this.#tally).catch((error) => repository.report(error));
+      if (interval && !this.#closed) this.#plan(repository, interval, interval);
+    });
+    this.#timers.set(repository, timer);
+  }
+
+  /** The store's own history still answers where git cannot. */
+  async #fromEach<T>(read: (site: Site) => Promise<T[]>): Promise<T[]> {
+    const all = this.#repositories.values().map((repository) =>
+      repository
+        .site()
+        .then(read)
+        .catch((error) => {
+          repository.report(error);
+          return [];
+        }),
+    );
+    return (await Promise.all(all)).flat();
+  }
+}

@@ -1,0 +1,127 @@
+import { isUuid, shortHash } from "../base/hash.ts";
+import { clip } from "../base/text.ts";
+import { idFromPath, titleOf } from "../entry/entry.ts";
+import { parseFile } from "../entry/parse.ts";
+import type { Version } from "../knowledge/read/versions.ts";
+import { splitKey } from "../store/entry-files.ts";
+import { type Commit, commitsIn } from "./git/changes.ts";
+import { readBlobs } from "./git/objects.ts";
+import { ENTRIES, inRepository, isEntryChange, underEntries } from "./paths.ts";
+import type { Site } from "./site.ts";
+
+/** An entry as one commit left it. Its `version` is the commit's id. */
+export interface CommitVersion extends Version {
+  /** The version of the file's bytes, as the store's own history names it. */
+  fileVersion: string;
+  path: string;
+}
+
+const MOST_COMMITS = 1000;
+const MOST_RENAMES = 10;
+
+/** The commits that changed an entry, newest first, through any renames. */
+export async function commitVersions(site: Site, id: string): Promise<CommitVersion[]> {
+  const { clone } = site;
+  if (!(await clone.commitOf("HEAD"))) return [];
+  const paths = new Set(await pathsOf(site, id));
+  let versions: CommitVersion[] = [];
+  for (let known = 0, round = 0; paths.size > known && round < MOST_RENAMES; round++) {
+    known = paths.size;
+    const commits = await commitsIn(clone, [`--max-count=${MOST_COMMITS}`, "HEAD", "--", ...paths]);
+    versions = (await versionsIn(site, commits)).filter((version) => version.id === id);
+    // The commit that brought the file may have deleted it under another name.
+    const first = commits.findLast(({ changes }) => changes.some(({ before }) => !before));
+    const whole = first
+      ? await commitsIn(clone, ["--max-count=1", "--diff-filter=D", "--no-walk", first.id, "--", ENTRIES])
+      : [];
+    for (const version of await versionsIn(site, whole)) if (version.id === id) paths.add(version.path);
+  }
+  const written = new Set(
+    versions.filter(({ action }) => action !== "deleted").map(({ version }) => version),
+  );
+  return versions.filter(({ action, version }) => action !== "deleted" || !written.has(version));
+}
+
+/** The entry as of any commit, even one that did not touch it. */
+export async function versionAt(
+  site: Site,
+  versions: CommitVersion[],
+  name: string,
+): Promise<Version | undefined> {
+  const commit = versions.length && /^[0-9a-f]{7,64}$/.test(name) && (await site.clone.commitOf(name));
+  if (!commit) return undefined;
+  const paths = new Set(versions.map(({ path }) => path));
+  const touching = await commitsIn(site.clone, [
+    "--topo-order",
+    `--max-count=${MOST_COMMITS}`,
+    commit,
+    "--",
+    ...paths,
+  ]);
+  const last = touching
+    .values()
+    .flatMap(({ id }) => versions.filter(({ version }) => id.startsWith(version)))
+    .next().value;
+  return last && last.action !== "deleted" ? { ...last, version: name } : undefined;
+}
+
+export async function recentVersions(site: Site, limit: number): Promise<CommitVersion[]> {
+  if (!(await site.clone.commitOf("HEAD"))) return [];
+  const commits = await commitsIn(site.clone, [`--max-count=${limit}`, "HEAD", "--", ENTRIES]);
+  let room = limit;
+  for (const commit of commits) {
+    commit.changes = commit.changes.slice(0, room);
+    room -= commit.changes.length;
+  }
+  return versionsIn(site, commits);
+}
+
+async function pathsOf({ name, clone, knowledge }: Site, id: string): Promise<string[]> {
+  const keys = [knowledge.catalog.get(id), ...knowledge.history.changes(id)].flatMap(
+    (known) => known?.key ?? [],
+  );
+  if (keys.length || !isUuid(id))
+    return keys
+      .map(splitKey)
+      .flatMap(({ root, path }) => (root === name && !/(?:^|\/)\./.test(path) ? inRepository(path) : []));
+  // It was deleted before this store saw it; the name of its file holds its id.
+  const deletions = await commitsIn(clone, [
+    "--diff-filter=D",
+    `--max-count=${MOST_COMMITS}`,
+    "HEAD",
+    "--",
+    ENTRIES,
+  ]);
+  return deletions
+    .flatMap(({ changes }) => changes.map(({ path }) => path))
+    .filter((path) => path.includes(id.slice(0, 8)) || idFromPath(underEntries(path)) === id);
+}
+
+async function versionsIn({ clone }: Site, commits: Commit[]): Promise<CommitVersion[]> {
+  const files = commits.flatMap((commit) =>
+    commit.changes.filter(isEntryChange).map(({ path, before, after }) => ({
+      commit,
+      path,
+      oid: (after ?? before)?.oid ?? "",
+      action: after ? "committed" : "deleted",
+    })),
+  );
+  const blobs = await readBlobs(clone, files);
+  return files.flatMap(({ commit, path, oid, action }) => {
+    const bytes = blobs.get(oid);
+    if (!bytes) return [];
+    const file = parseFile(bytes);
+    return {
+      id: file.fields.id ?? idFromPath(underEntries(path)),
+      title: titleOf(file, path),
+      version: commit.id.slice(0, 12),
+      date: new Date(Date.parse(commit.date) || 0).toISOString(),
+      action,
+      source: commit.author,
+      reason: clip(commit.subject, 200),
+      fileVersion: shortHash(bytes),
+      path,
+      read: async () => bytes,
+    };
+  });
+}

@@ -1,0 +1,25 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Knowledge, SharedRoots } from "../knowledge/knowledge.ts";
+import { expandPath } from "../settings/flags.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Layout } from "../store/layout.ts";
+import { locate } from "../sync/locations.ts";
+import { ENTRIES } from "../sync/paths.ts";
+import { routeOf } from "../sync/routing.ts";
+import { Sync } from "../sync/sync.ts";
+
+/** The folders that the store has to read beside its own, and how to start syncing them once it exists. */
+export async function prepareSync({ syncRepo, syncConfig, syncInterval }: Settings, layout: Layout) {
+  const { locations, routes } = await locate(
+    { repo: syncRepo, config: syncConfig, expand: expandPath },
+    layout,
+  );
+  const shared: SharedRoots = {
+    folders: new Map(locations.map(({ name, path }) => [name, join(path, ENTRIES)])),
+    route: (catalog, entry) => routeOf(routes, catalog, entry),
+  };
+  // Only a folder that exists can be watched.
+  for (const folder of shared.folders.values()) mkdirSync(folder, { recursive: true });
+  return { shared, start: (knowledge: Knowledge) => new Sync(knowledge, locations, routes, syncInterval) };
+}
