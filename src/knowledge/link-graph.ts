@@ -94,7 +94,11 @@ export function linksOut(catalog: Catalog, from: Entry): Relation[] {
 }
 
 /** Links to the entry or to any that it superseded. Retired sources are included. */
-export function linksIn(catalog: Catalog, to: Entry): Relation[] {
+export function linksIn(
+  catalog: Catalog,
+  to: Entry,
+  wanted: (link: Link) => boolean = () => true,
+): Relation[] {
   const lineage = lineageOf(catalog, to);
   const names = lineage.flatMap((entry) => [
     entry.id,
@@ -102,14 +106,20 @@ export function linksIn(catalog: Catalog, to: Entry): Relation[] {
     ...(FOLDER_NOTES.includes(fold(posix.basename(entry.key))) ? [lastStep(posix.dirname(entry.key))] : []),
   ]);
   const sources = new Set([...new Set(names)].flatMap((name) => catalog.find("linkName", name)));
-  const relations = [...sources].sort(byKey).flatMap((entry) =>
-    entry === to
-      ? []
-      : entry.links
-          .filter((link) => names.includes(link.kind === "id" ? link.target : lastStep(link.target)))
-          .filter((link) => lineage.includes(resolveLink(catalog, entry, link) as Entry))
-          .map((link) => ({ link, entry })),
-  );
+  const relations = [...sources]
+    .filter(({ links }) => links.some(wanted))
+    .sort(byKey)
+    .flatMap((entry) =>
+      entry === to
+        ? []
+        : entry.links
+            .filter(
+              (link) =>
+                wanted(link) && names.includes(link.kind === "id" ? link.target : lastStep(link.target)),
+            )
+            .filter((link) => lineage.includes(resolveLink(catalog, entry, link) as Entry))
+            .map((link) => ({ link, entry })),
+    );
   return distinct(relations);
 }
 

@@ -211,9 +211,7 @@ export function resourceStateToRecord(
  */
 export function watchDependents(catalog: Catalog, entry: Entry, project?: CurrentProject): () => Entry[] {
   const relying = (target: Entry) =>
-    linksIn(catalog, target)
-      .filter(({ link }) => weightOf(catalog.schema, link) > 0)
-      .map((relation) => relation.entry);
+    linksIn(catalog, target, (link) => weightOf(catalog.schema, link) > 0).map((relation) => relation.entry);
   const direct = [...new Set(relying(entry))];
   const before = new Staleness(catalog, project);
   const sound = [...new Set([...direct, ...direct.flatMap(relying)])].filter((other) => !before.of(other));
