@@ -5,6 +5,7 @@ import type { Store } from "../operations/operation.ts";
 import type { Settings } from "../settings/settings.ts";
 import { openStore } from "../wiring/store.ts";
 import { openTeams, type Stores, singleStore } from "../wiring/teams.ts";
+import { LAUNCH_VARIABLE, Presence } from "./background/presence.ts";
 import { signalled, warmUp } from "./lifetime.ts";
 
 const onlyStdio = () =>
@@ -16,14 +17,15 @@ const onlyStdio = () =>
 /** Serves until a signal comes, or until what `whileUp` returns resolves. */
 export async function serveNetwork(
   settings: Settings,
-  whileUp?: (server: HttpServer) => Promise<unknown>,
+  whileUp: (server: HttpServer) => Promise<unknown> | undefined = (server) =>
+    attendIfLaunched(settings, server),
 ): Promise<void> {
   if (settings.url) throw onlyStdio();
   const signal = signalled();
   const stores = await openStores(settings);
   try {
     const server = startHttp(settings, stores, stderrLog);
-    await Promise.race([signal, whileUp?.(server) ?? signal]);
+    await Promise.race([signal, whileUp(server) ?? signal]);
     stderrLog("info", "Stopping");
     await server.close();
   } finally {
@@ -35,6 +37,14 @@ export async function serveNetwork(
 export function dashboardBeside(settings: Settings, store: Store | undefined): HttpServer {
   if (!store) throw onlyStdio();
   return startHttp(settings, singleStore(store), stderrLog);
+}
+
+/** A server that `start` launched makes itself known to `status` and `stop`. */
+function attendIfLaunched({ dataPath }: Settings, { url = "", dashboardUrl }: HttpServer) {
+  const launch = process.env[LAUNCH_VARIABLE];
+  if (!launch) return undefined;
+  const here = { pid: process.pid, url, dashboard_url: dashboardUrl, started: new Date().toISOString() };
+  return new Presence(dataPath).attend({ ...JSON.parse(launch), ...here });
 }
 
 async function openStores(settings: Settings): Promise<Stores> {

@@ -67,7 +67,9 @@ export function startHttp(settings: Settings, stores: Stores, log: Log): HttpSer
       await sleep(10);
       await site.streams.close();
       await Promise.race([answered, sleep(LINGER_MS)]);
+      // For requests that were still arriving.
       await site.idle();
+      await Promise.race([answered, sleep(LINGER_MS)]);
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Command } from "../command.ts";
 
+const background = () => import("../background/commands.ts");
 const teams = () => import("../team-commands.ts");
 
 export const SERVER_COMMANDS: Command[] = [
@@ -14,6 +15,30 @@ export const SERVER_COMMANDS: Command[] = [
     summary: "Serve the dashboard, and open it in the browser",
     examples: ["dashboard", "dashboard --port 9000"],
     run: async (invocation) => (await import("../serve-dashboard.ts")).serveDashboard(invocation),
+  },
+  {
+    name: "start",
+    summary: "Start an HTTP server in the background",
+    examples: ["start", "start --port 8192 --enable-dashboard"],
+    run: async (invocation) => (await background()).start(invocation),
+  },
+  {
+    name: "stop",
+    summary: "Stop the background server once its writes are done",
+    examples: ["stop"],
+    run: async (invocation) => (await background()).stop(invocation),
+  },
+  {
+    name: "restart",
+    summary: "Start the background server again, with its earlier flags and these",
+    examples: ["restart", "restart --write-limit 2000"],
+    run: async (invocation) => (await background()).restart(invocation),
+  },
+  {
+    name: "status",
+    summary: "Say whether the background server runs, and where",
+    examples: ["status --json"],
+    run: async (invocation) => (await background()).status(invocation),
   },
   {
     name: "add-team",

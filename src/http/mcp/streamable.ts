@@ -26,7 +26,9 @@ export function streamableRoute(site: Site): Route {
       if (parsedBody === undefined) return c.json(PARSE_ERROR, 400);
       // The SDK hands `authInfo` to the factory untouched.
       const authInfo = { token: "", clientId: "", scopes: [], extra: c.var };
-      const response = await handler.fetch(c.req.raw, { authInfo, parsedBody });
+      // Without the request's signal: a call runs to its end in any case, and Deno warns whoever reads it.
+      const request = new Request(c.req.url, { method: "POST", headers: c.req.raw.headers });
+      const response = await handler.fetch(request, { authInfo, parsedBody });
       const isEndless = c.req.header("mcp-method") === "subscriptions/listen" && response.ok;
       if (!isEndless || !response.body) return response;
       const stream = site.openStream(c);

@@ -1,0 +1,81 @@
+import { spawn } from "node:child_process";
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { sleep } from "../../base/async.ts";
+import { InkwellError } from "../../base/errors.ts";
+import { ownCommand } from "../../runtime/own-command.ts";
+import { type Flags, flagName } from "../../settings/flags.ts";
+import { FLAGS } from "../../settings/settings.ts";
+import type { Invocation } from "../command.ts";
+import { LAUNCH_VARIABLE, type Launch, type Presence, type ServerRecord } from "./presence.ts";
+
+const START_PATIENCE_MS = 60_000;
+const LARGEST_LOG_BYTES = 10 * 1024 * 1024;
+
+/**
+ * The settings that were chosen, on top of an earlier launch's. They travel as variables, since
+ * anyone on the machine can read a command line.
+ */
+export function variablesFor({ settings, flags }: Invocation, earlier?: Launch): Record<string, string> {
+  const chosen = Object.entries(FLAGS as Flags).flatMap(([key, { fallback }]) => {
+    const value = settings[key as keyof typeof settings];
+    const name = `INKWELL_${flagName(key).replaceAll("-", "_").toUpperCase()}`;
+    return value !== fallback || flags.has(flagName(key)) ? [[name, String(value)]] : [];
+  });
+  const variables = { ...earlier?.variables, ...Object.fromEntries(chosen) };
+  const missing = earlier?.secrets.find((name) => !variables[name]);
+  if (missing) {
+    throw new InkwellError(
+      "invalid",
+      `The server was started with ${missing}, which is not kept on disk; set it again, or use stop and start to go without.`,
+    );
+  }
+  const isStdio = (variables.INKWELL_TRANSPORT ?? "stdio") === "stdio";
+  return {
+    ...variables,
+    INKWELL_DATA_PATH: settings.dataPath,
+    ...(isStdio && { INKWELL_TRANSPORT: "http" }),
+  };
+}
+
+/** Resolves once the server listens, or rejects with its reason for not doing so. */
+export async function launch(presence: Presence, variables: Record<string, string>): Promise<ServerRecord> {
+  const log = openLog(presence.logPath);
+  const logStart = fstatSync(log).size;
+  const [program, ...args] = ownCommand();
+  const child = spawn(program, [...args, "serve"], {
+    detached: true,
+    stdio: ["ignore", log, log],
+    env: { ...process.env, ...variables, [LAUNCH_VARIABLE]: JSON.stringify(launchOf(variables)) },
+  });
+  closeSync(log);
+  const before = presence.record?.started;
+  let hasEnded = false;
+  for (const event of ["exit", "error"]) child.once(event, () => (hasEnded = true));
+  for (const deadline = Date.now() + START_PATIENCE_MS; !hasEnded && Date.now() < deadline; await sleep(20)) {
+    const { record } = presence;
+    if (record && record.pid === child.pid && record.started !== before) return record;
+  }
+  if (!hasEnded) child.kill();
+  const reason = /^inkwell: (.+)$/m.exec(readFileSync(presence.logPath).subarray(logStart).toString())?.[1];
+  throw reason
+    ? new InkwellError("invalid", reason)
+    : new InkwellError("io", `The server did not come up; see ${presence.logPath}.`);
+}
+
+function launchOf(variables: Record<string, string>): Launch {
+  const isSecret = ([name, value]: [string, string]) =>
+    name.endsWith("_KEY") || /^https?:\/\/[^/]*@|:\/\/[^/]*:[^/]*@|password=/i.test(value);
+  const entries = Object.entries(variables);
+  return {
+    variables: Object.fromEntries(entries.filter((entry) => !isSecret(entry))),
+    secrets: entries.filter(isSecret).map(([name]) => name),
+  };
+}
+
+function openLog(path: string): number {
+  mkdirSync(dirname(path), { recursive: true });
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_LOG_BYTES)
+    renameSync(path, `${path}.1`);
+  return openSync(path, "a", 0o600);
+}
