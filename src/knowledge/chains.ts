@@ -12,10 +12,10 @@ export function successorOf(catalog: Catalog, entry: Entry): Entry | undefined {
 
 /** More than one means that two people superseded the entry at once. */
 export function claimedSuccessors(catalog: Catalog, entry: Entry): Entry[] {
-  return catalog
-    .find("supersedes", entry.id)
-    .filter((other) => other !== entry)
-    .sort((a, b) => compareText(a.id, b.id));
+  const found = catalog.find("supersedes", entry.id);
+  return found.length
+    ? found.filter((other) => other !== entry).sort((a, b) => compareText(a.id, b.id))
+    : found;
 }
 
 export function predecessorsOf(catalog: Catalog, entry: Entry): Entry[] {
@@ -32,6 +32,7 @@ export function lineageOf(catalog: Catalog, entry: Entry): Entry[] {
 
 /** The last of an entry's chain: itself, unless it is superseded. */
 export function headOf(catalog: Catalog, entry: Entry): Entry {
+  if (!successorOf(catalog, entry)) return entry;
   const seen = new Set<Entry>();
   let head = entry;
   for (let next = successorOf(catalog, head); next && !seen.has(next); next = successorOf(catalog, head)) {

@@ -185,7 +185,7 @@ export class Staleness {
 
   #directCause(entry: Entry, id: string, target: Entry | undefined): Cause | undefined {
     const known = recorded(entry, id);
-    // Most links in a folder of hand-written notes have no record, and then no text need be hashed.
+    // Without a record no text need be hashed.
     if (known && known === stateOf(this.#catalog, target)) return undefined;
     if (!target) return { id, title: id, reason: "gone" };
     const { title } = target;
