@@ -58,10 +58,10 @@ function reliancesOf(catalog: Catalog, from: LinkSource & Pick<Entry, "links" | 
     const weight = weightOf(catalog.schema, link);
     if (weight === 0) continue;
     const resolved = resolveLink(catalog, from, link);
-    // A link by title moves on to a successor of that title; what was checked is still the old one.
-    const earlier = resolved && link.kind === "wiki" ? lineageOf(catalog, resolved) : [];
     if (!resolved && isTentative(link)) continue;
-    const target = earlier.find(({ id }) => recorded(from, id)) ?? resolved;
+    // A link by title moves on to a successor of that title; what was checked is still the old one.
+    const earlier = resolved && link.kind === "wiki" ? lineageOf(catalog, resolved) : undefined;
+    const target = earlier?.find(({ id }) => recorded(from, id)) ?? resolved;
     const id = target?.id ?? link.target;
     if (weight > (reliances.get(id)?.weight ?? 0)) reliances.set(id, { id, weight, target });
   }
@@ -75,11 +75,13 @@ const fingerprints = new WeakMap<Entry, string>();
  * What `checked` records of a target. For a retired one it is the fingerprint of the retirement,
  * so that accepting it lasts until the successor changes in turn.
  */
-function stateOf(catalog: Catalog, target: Entry | undefined): string {
-  if (!target) return GONE;
-  const head = headOf(catalog, target);
-  const text = fingerprints.get(head) ?? fingerprint(head.body);
-  fingerprints.set(head, text);
+function stateOf(target: Entry | undefined, head: Entry | undefined): string {
+  if (!head) return GONE;
+  let text = fingerprints.get(head);
+  if (!text) {
+    text = fingerprint(head.body);
+    fingerprints.set(head, text);
+  }
   if (head.deprecated) return shortHash(`deprecated ${head.id}`);
   return head === target ? text : shortHash(`superseded ${head.id} ${text}`);
 }
@@ -97,14 +99,19 @@ export function checkedLinks(
     reliancesOf(catalog, refresh ? { ...entry, checked: undefined } : entry).flatMap(({ id, target }) => {
       const kept = refresh ? undefined : recorded(entry, id);
       const state =
-        kept ?? (refresh || (target && isCurrent(catalog, target)) ? stateOf(catalog, target) : undefined);
+        kept ??
+        (refresh || (target && isCurrent(catalog, target))
+          ? stateOf(target, target && headOf(catalog, target))
+          : undefined);
       return state ? [[id, state]] : [];
     }),
   );
 }
 
 export function recorded({ checked }: Pick<Entry, "checked">, name: string): string | undefined {
-  return checked && Object.hasOwn(checked, name) ? checked[name] : undefined;
+  const value = checked?.[name];
+  // A name such as `constructor` finds what every object inherits.
+  return typeof value === "string" ? value : undefined;
 }
 
 /** Staleness as one caller sees it at one moment. It is computed on reading and stored nowhere. */
@@ -143,8 +150,9 @@ export class Staleness {
   resourceState(entry: Entry): "changed" | "missing" | undefined {
     const { resource } = entry;
     const checkout = this.#project?.checkout;
-    const known = resource && isRelativePath(resource) && recorded(entry, resource);
-    if (!resource || !known || !checkout) return undefined;
+    if (!resource || !checkout) return undefined;
+    const known = isRelativePath(resource) && recorded(entry, resource);
+    if (!known) return undefined;
     this.#hub ??= { entry: currentHub(this.#catalog, this.#project) };
     if (!hubsOf(this.#catalog, entry).includes(this.#hub.entry as Entry)) return undefined;
     if (!this.#files.has(resource)) this.#files.set(resource, resourceFingerprint(checkout, resource));
@@ -160,7 +168,7 @@ export class Staleness {
     for (const { id, weight, target } of reliancesOf(this.#catalog, entry)) {
       const head = target && headOf(this.#catalog, target);
       if (head === entry || (origin && head === origin)) continue;
-      const cause = this.#directCause(entry, id, target);
+      const cause = directCause(recorded(entry, id), id, target, head);
       const count = cause
         ? 1
         : head && hop === 1 && !head.deprecated
@@ -182,18 +190,17 @@ export class Staleness {
     }
     return { score, because };
   }
+}
 
-  #directCause(entry: Entry, id: string, target: Entry | undefined): Cause | undefined {
-    const known = recorded(entry, id);
-    // Without a record no text need be hashed.
-    if (known && known === stateOf(this.#catalog, target)) return undefined;
-    if (!target) return { id, title: id, reason: "gone" };
-    const { title } = target;
-    const head = headOf(this.#catalog, target);
-    if (head !== target) return { id, title, reason: "superseded", superseded_by: head.id };
-    if (target.deprecated) return { id, title, reason: "deprecated" };
-    return known && known !== GONE ? { id, title, reason: "changed" } : undefined;
-  }
+/** Why a target is not as it was recorded, if it is not. `head` is the last of its chain. */
+function directCause(known: string | undefined, id: string, target?: Entry, head?: Entry): Cause | undefined {
+  // Without a record no text need be hashed.
+  if (known && known === stateOf(target, head)) return undefined;
+  if (!target || !head) return { id, title: id, reason: "gone" };
+  const { title } = target;
+  if (head !== target) return { id, title, reason: "superseded", superseded_by: head.id };
+  if (target.deprecated) return { id, title, reason: "deprecated" };
+  return known && known !== GONE ? { id, title, reason: "changed" } : undefined;
 }
 
 /** The fingerprint that accepts a resource as it is now, a missing one included. */
