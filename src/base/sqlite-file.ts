@@ -88,6 +88,12 @@ export class DisposableDatabase {
     if (this.#db && this.isInPlace && !this.#hasLostItsMemory()) return this.#db;
     this.close();
     mkdirSync(dirname(this.#path), { recursive: true });
+    // Emptied under other processes, whose locks would keep it from ever being set up again.
+    if (this.#isShared && statOf(`${this.#path}-shm`)) {
+      const file = statOf(this.#path);
+      this.#inode = file?.ino;
+      if (file?.size === 0) this.#removeFiles();
+    }
     const before = statOf(this.#path)?.ino;
     const db = new DatabaseSync(this.#path);
     this.#inode = statOf(this.#path)?.ino;
