@@ -1,4 +1,6 @@
 import { type FSWatcher, statSync, watch } from "node:fs";
+import { basename } from "node:path";
+import { realPath } from "./entry-files.ts";
 
 /**
  * Hints that something happened in some folders: events are dropped in bursts, and can name the
@@ -15,12 +17,18 @@ export class FolderWatcher {
 
   add({ key, path, inode }: { key: string; path: string; inode: number }): void {
     if (this.#watches.get(path)?.inode === inode) return;
-    this.#drop(path);
+    if (this.#watches.has(path)) {
+      // Deno lets go of a path only later, and would give a new watch the old folder. The hint leads back here.
+      this.#drop(path);
+      this.#onEvent(key);
+      return;
+    }
+    const ownName = basename(realPath(path));
     try {
       const watcher = watch(path, { persistent: false }, (event, name) => {
         // The folder itself may be what went, and a new one can reuse its inode.
         const held = this.#watches.get(path);
-        if (held && event === "rename" && !/\.(?:md|tmp)$/i.test(name ?? "")) held.inode = -1;
+        if (held && event === "rename" && (!name || name === ownName)) held.inode = -1;
         this.#onEvent(key + (name ?? ""));
       });
       watcher.on("error", () => {
