@@ -1,19 +1,17 @@
 import { InkwellError } from "../../base/errors.ts";
 import { describeFile, type Entry, idFromPath } from "../../entry/entry.ts";
-import type { Fields } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
-import { headOf, lineageOf, predecessorsOf, successorOf } from "../chains.ts";
+import { headOf, predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { findVersion, lastKeyOf, type Version, versionsOf } from "../read/versions.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, type Outcome, resultOf, type Writing } from "./amend.ts";
+import { type ChainLinks, placeInChain } from "./chain-place.ts";
 import { relink, remove } from "./forget.ts";
 import { supersede } from "./supersede.ts";
-
-type ChainLinks = Pick<Fields, "supersedes" | "superseded_by">;
 
 /** Writes an earlier version back, byte for byte, as a new change. With none named, it undoes the last change. */
 export function restore(
@@ -93,27 +91,6 @@ async function bringBack(writing: Writing, id: string, bytes: Buffer): Promise<O
     if (earlier) await relink(writing, earlier, { superseded_by: id });
   });
   return { entry, action: "restored" };
-}
-
-/** A forgotten entry takes its old place; if the chain has moved on, before the entry that followed. */
-function placeInChain({ catalog, history }: Knowledge, id: string): { earlier?: Entry; later?: Entry } {
-  // Its neighbours may be forgotten too, and their last copies lead on to the rest.
-  const reached = new Set([id]);
-  const living: Record<keyof ChainLinks, Entry[]> = { supersedes: [], superseded_by: [] };
-  for (const gone of reached) {
-    living.supersedes.push(...catalog.find("supersededBy", gone));
-    living.superseded_by.push(...catalog.find("supersedes", gone));
-    const [copy] = history.versions(gone);
-    const fields = copy ? parseFile(copy.read()).fields : {};
-    for (const link of ["supersedes", "superseded_by"] as const) {
-      const neighbour = catalog.get(fields[link]);
-      if (neighbour) living[link].push(neighbour);
-      else if (fields[link]) reached.add(fields[link]);
-    }
-  }
-  const [[earlier], [descendant]] = [living.supersedes, living.superseded_by];
-  if (earlier) return { earlier, later: successorOf(catalog, earlier) };
-  return { later: descendant && lineageOf(catalog, descendant).at(-1) };
 }
 
 /** A version from before the id was stamped in keeps its id only at its old path. */
