@@ -1,0 +1,172 @@
+import { expect, test } from "bun:test";
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import {
+  BINARY,
+  connect,
+  DENO,
+  eventually,
+  NO_MODEL,
+  openStore,
+  readFiles,
+  tempFolder,
+  writeFiles,
+} from "../support/inkwell.js";
+import { check } from "../support/properties.js";
+
+// Shorter than the scan that a server falls back on, so that only its watcher can pass.
+const PATIENCE = 15_000;
+
+function shows(server, titles) {
+  return eventually(async () => {
+    const { results } = await server.call("search", { query: "walrus", mode: "keyword", limit: 100 });
+    expect(results.map(({ title }) => title).sort()).toEqual(titles);
+  }, PATIENCE);
+}
+
+test.each([
+  ["Bun", [BINARY]],
+  ["Deno", DENO],
+])("hand edits, moves and deletions show under %s", async (_, command) => {
+  const store = await openStore({ command, files: { "a.md": "A walrus." } });
+  const at = (path) => join(store.entries, path);
+  await shows(store, ["a"]);
+  writeFiles(store.entries, { "deep/er/b.md": "A walrus." });
+  await shows(store, ["a", "b"]);
+  writeFileSync(at("deep/er/.b.swp"), "# B\nA walrus.");
+  renameSync(at("deep/er/.b.swp"), at("deep/er/b.md"));
+  await shows(store, ["B", "a"]);
+  renameSync(at("deep"), at("moved"));
+  writeFileSync(at("moved/er/b.md"), "# C\nA walrus.");
+  await shows(store, ["C", "a"]);
+  writeFileSync(at("moved/er/b.md"), "# D\nA walrus.");
+  await shows(store, ["D", "a"]);
+  rmSync(at("moved"), { recursive: true });
+  writeFiles(store.entries, { "moved/er/e.md": "A walrus." });
+  await shows(store, ["a", "e"]);
+  writeFileSync(at("moved/er/e.md"), "A seal.");
+  await shows(store, ["a"]);
+  rmSync(store.entries, { recursive: true });
+  await shows(store, []);
+  const burst = Array.from({ length: 90 }, (_, i) => `n${i}`).sort();
+  writeFiles(store.entries, Object.fromEntries(burst.map((name) => [`${name}.md`, "A walrus."])));
+  await shows(store, burst);
+  await store.call("edit", { entry_id: "n1", action: "append", content: "More." });
+  expect(readFileSync(at("n1.md"), "utf8")).toEndWith("A walrus.\n\nMore.");
+});
+
+test("a folder that becomes a symlink, and a vault whose link is pointed elsewhere, are followed", async () => {
+  const home = tempFolder();
+  writeFiles(home, { "one/sub/a.md": "A walrus.", "one/b.md": "A walrus.", "two/c.md": "A walrus." });
+  symlinkSync("one", join(home, "vault"));
+  const store = await openStore({ flags: ["--entries-path", join(home, "vault")] });
+  await shows(store, ["a", "b"]);
+  renameSync(join(home, "one/sub"), join(home, "out"));
+  symlinkSync("../out", join(home, "one/sub"));
+  await shows(store, ["b"]);
+  rmSync(join(home, "vault"));
+  symlinkSync("two", join(home, "vault"));
+  await shows(store, ["c"]);
+});
+
+test("a data path inside the vault does not turn history into entries", async () => {
+  const vault = tempFolder();
+  writeFiles(vault, { "a.md": "A walrus." });
+  const server = await connect(["--entries-path", vault, "--data-path", join(vault, "inkwell"), ...NO_MODEL]);
+  await server.call("edit", { entry_id: "a", action: "append", content: "More." });
+  expect((await server.call("doctor")).entries_scanned).toBe(1);
+});
+
+test("a write builds on a hand edit that the watcher has not reported yet", async () => {
+  const store = await openStore({ files: { "a.md": "One.\n" } });
+  const { version } = await store.call("recall", { entry_id: "a" });
+  writeFiles(store.entries, { "a.md": "Two.\n" });
+  const append = { entry_id: "a", action: "append", content: "More." };
+  expect((await store.refusal("edit", { ...append, expected_version: version })).code).toBe(
+    "version_conflict",
+  );
+  writeFiles(store.entries, { "a.md": "Six.\n" });
+  await store.call("edit", append);
+  expect(readFiles(store.entries)["a.md"]).toEndWith("Six.\n\nMore.\n");
+});
+
+const WORDS = ["walrus", "seal", "otter", "heron"];
+const step = fc.record({
+  kind: fc.constantFrom(
+    ...[
+      "create",
+      "create",
+      "update",
+      "append",
+      "supersede",
+      "supersede",
+      "forget",
+      "undo",
+      "undo",
+      "deprecate",
+    ],
+    ...["write", "rewrite", "copy", "move", "delete", "restart"],
+  ),
+  pick: fc.nat(50),
+  word: fc.constantFrom(...WORDS),
+});
+
+async function answersOf(server) {
+  const list = await server.call("list", { include_superseded: true, limit: 500 });
+  const answers = { list, current: await server.call("list"), tags: await server.call("tags") };
+  for (const { id } of list.entries) answers[id] = await server.call("recall", { entry_id: id });
+  for (const query of WORDS) {
+    const { results } = await server.call("search", { query, limit: 100 });
+    answers[query] = Object.fromEntries(results.map(({ id, score, snippet }) => [id, [score, snippet]]));
+  }
+  return answers;
+}
+
+test("a random run of operations, hand edits and restarts answers as a fresh rebuild does", () =>
+  check(5, fc.noShrink(fc.array(step, { minLength: 40, maxLength: 40 })), async (steps) => {
+    const { data, entries, args, ...first } = await openStore();
+    let server = first;
+    const ids = [];
+    mkdirSync(join(entries, "sub"), { recursive: true });
+    for (const [i, { kind, pick, word }] of steps.entries()) {
+      const entry_id = ids[pick % ids.length] ?? "none";
+      const content = `A ${word} met [[${WORDS[pick % 4]}]] and [one](kb://${entry_id}#depends) at ${i}.`;
+      const paths = Object.keys(readFiles(entries));
+      const [path, free] = [
+        paths[pick % paths.length],
+        join(entries, pick % 2 ? "sub" : "", `${word}-${i}.md`),
+      ];
+      const call = async (tool, more) => {
+        const { failed, value } = await server.attempt(tool, { entry_id, ...more });
+        if (failed) expect(value.code).not.toBe("io");
+        else ids.push(value.id);
+      };
+      const byHand = (change) => path && change(join(entries, path));
+      await {
+        create: () =>
+          call("remember", { entry_id: null, title: word, content, tags: [word], entry_type: "note" }),
+        update: () => call("remember", { title: `${word} ${i}`, content }),
+        append: () => call("edit", { action: "append", content }),
+        supersede: () => call("remember", { content, supersede: true }),
+        forget: () => call("forget"),
+        undo: () => call("history", { restore: true }),
+        deprecate: () => call("review", { verdict: "deprecate" }),
+        write: () => writeFileSync(free, `# ${word}\n${content}\n`),
+        rewrite: () => byHand((file) => writeFileSync(file, `${readFileSync(file)}${content}\n`)),
+        copy: () => byHand((file) => writeFileSync(free, readFileSync(file))),
+        move: () => byHand((file) => renameSync(file, free)),
+        delete: () => byHand(rmSync),
+        async restart() {
+          await server.close();
+          server = await connect(args);
+        },
+      }[kind]();
+    }
+    const history = tempFolder();
+    writeFiles(join(history, "history"), readFiles(join(data, "history")));
+    const fresh = await connect(["--data-path", history, "--entries-path", entries, ...NO_MODEL]);
+    const wanted = await answersOf(fresh);
+    await eventually(async () => expect(await answersOf(server)).toEqual(wanted), PATIENCE);
+    await Promise.all([fresh.close(), server.close()]);
+  }));

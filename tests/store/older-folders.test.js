@@ -1,0 +1,97 @@
+import { expect, test } from "bun:test";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { connect, NO_MODEL, ROOT, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
+
+// Every later version must open this folder as it is: never write it again.
+test("a folder of the first format opens, with its history, chain and fingerprints", async () => {
+  const data = tempFolder();
+  cpSync(join(ROOT, "tests/fixtures/store-v1"), data, { recursive: true });
+  const before = readFiles(join(data, "entries"), "latin1");
+  const server = await connect(["--data-path", data, ...NO_MODEL]);
+  const titles = async (filters) => (await server.call("list", filters)).entries.map(({ title }) => title);
+
+  expect(await titles({})).toEqual(["Billing", "Connection pooler", "Staging Postgres port"]);
+  const port = await server.call("recall", { entry_id: "Staging Postgres port" });
+  expect(port).toMatchObject({
+    id: "ea0e4b51-a94c-4d60-930c-b06b0b650b77",
+    supersedes: "67da2d8b-ffcd-4c2f-9d99-b39e074db75a",
+    tags: ["postgres", "staging"],
+    type: "decision",
+    part_of: [(await server.call("recall", { entry_id: "Billing" })).id],
+    stale: { because: [{ title: "Connection pooler", diff: expect.stringContaining("20 connections") }] },
+  });
+  const then = await server.call("search", { query: "staging port", as_of: "2025-06-01" });
+  expect(then.results.map(({ id }) => id)).toEqual([port.supersedes]);
+  const retired = await server.call("recall", { entry_id: "b27c5305-6b72-461c-afbc-ac735b5d26e1" });
+  expect(retired.deprecated).toBe("We deploy daily now");
+  const { versions } = await server.call("history", { entry_id: "Pooler set-up" });
+  expect(versions).toMatchObject([
+    { action: "updated", reason: "Doubled after the outage" },
+    { action: "created" },
+  ]);
+  expect(readFiles(join(data, "entries"), "latin1")).toEqual(before);
+
+  await server.call("history", { entry_id: "Old VPN host", restore: true });
+  expect((await server.call("recall", { entry_id: "Old VPN host" })).content).toBe("It was vpn1.internal.");
+  await server.call("history", { entry_id: "Pooler set-up", restore: true });
+  expect((await server.call("recall", { entry_id: port.id })).stale).toBeUndefined();
+});
+
+test.each([["orama"]])("a folder of the Python server works as it is, on the %s backend", async (backend) => {
+  const [hub, old, current] = [1, 2, 3].map((n) => `0000000${n}-9d0e-4b7a-8c21-5e4f7a9b0c13`);
+  const data = tempFolder();
+  const fact = (id, link, body) =>
+    `---\nid: ${id}\ntitle: 'Port: staging'\ntags:\n- db\n- staging\ntype: decision\npart_of:\n- ${hub}\n${link}\n---\n\n${body}\n`;
+  const files = {
+    [`${hub}.md`]: `---\nid: ${hub}\ntitle: "Caf\\xE9 billing, a title so long that PyYAML\\\n  \\ folds it"\ntags: []\ntype: hub\nresource: /srv/billing\n---\n\nInvoices.\n`,
+    [`${old}.md`]: fact(
+      old,
+      `valid_at: '2025-01-10T08:00:00.123456+00:00'\nsuperseded_by: ${current}`,
+      "It is 5432.",
+    ),
+    [`${current}.md`]: fact(
+      current,
+      `valid_at: '2026-01-10T08:00:00+00:00'\nsupersedes: ${old}`,
+      `It is 5433 in [billing](kb://${hub}#runs-on).`,
+    ),
+  };
+  writeFiles(join(data, "entries"), files);
+  writeFiles(data, { "index/inkwell.db": "" });
+  const stale = new DatabaseSync(join(data, "index/inkwell.db"));
+  stale.exec(
+    "CREATE TABLE entries (id, title); INSERT INTO entries VALUES ('gone', 'Port that was deleted')",
+  );
+  stale.close();
+  const server = await connect([
+    "--data-path",
+    data,
+    "--file-names",
+    "uuid",
+    "--backend",
+    backend,
+    ...NO_MODEL,
+  ]);
+  const found = async (more) =>
+    (await server.call("search", { query: "port", ...more })).results.map(({ id }) => id);
+
+  expect([await found(), await found({ as_of: "2025-06-01" })]).toEqual([[current], [old]]);
+  expect(await server.call("recall", { entry_id: current })).toMatchObject({
+    title: "Port: staging",
+    part_of: [hub],
+    supersedes: old,
+    relations: {
+      out: [{ id: hub, type: "runs-on", title: "Café billing, a title so long that PyYAML folds it" }],
+    },
+  });
+  expect(readFiles(join(data, "entries"))).toEqual(files);
+
+  await server.call("remember", { entry_id: current, tags: ["db", "prod"] });
+  const changed = readFileSync(join(data, "entries", `${current}.md`), "utf8");
+  expect(changed.replace(/^updated: .*\n|^checked:\n .*\n/gm, "")).toBe(
+    files[`${current}.md`].replace("- staging", "- prod"),
+  );
+  const { id } = await server.note("New", "Text.");
+  expect(readFiles(join(data, "entries"))[`${id}.md`]).toContain("Text.");
+});
