@@ -1,0 +1,135 @@
+import { renameSync, rmSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import { plural } from "../base/text.ts";
+import type { Skip } from "../importers/draft.ts";
+import { exportEntries } from "../importers/export-entries.ts";
+import { type ImportReport, importEntries } from "../importers/import-entries.ts";
+import { readSource } from "../importers/read-source.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { realOrGiven } from "../knowledge/repository.ts";
+import { expandPath } from "../settings/flags.ts";
+import type { Settings } from "../settings/settings.ts";
+import { localCaller } from "../wiring/service.ts";
+import { openStore } from "../wiring/store.ts";
+import { type Invocation, isOn } from "./command.ts";
+import { indent, printable, progressBar, write } from "./terminal.ts";
+
+export async function runImport(invocation: Invocation): Promise<undefined> {
+  const [path, extra] = invocation.positionals;
+  if (!path || extra !== undefined)
+    throw new InkwellError(
+      "invalid",
+      'import takes one path, quoted if it has spaces; see "inkwell import --help".',
+    );
+  const dryRun = isOn(invocation, "dry-run");
+  const report = await importFrom(expandPath(path), invocation.settings, dryRun);
+  await invocation.print({ ...report, ...(dryRun && { dry_run: true }) }, () => importText(report, dryRun));
+}
+
+export function importFrom(path: string, settings: Settings, dryRun = false): Promise<ImportReport> {
+  const current = localCaller({ ...settings, project: undefined }).project;
+  return withStore("import", settings, (knowledge) =>
+    importEntries(knowledge, readSource(path, knowledge.options), {
+      dryRun,
+      current,
+      project: settings.project,
+    }),
+  );
+}
+
+export function importText(
+  { format, imported, existing, projects, skipped }: ImportReport,
+  dryRun = false,
+): string {
+  const lines = [
+    `${dryRun ? "Would import" : "Imported"} ${plural(imported, "entry", "entries")} (${format}).`,
+    existing > 0 && `Already there: ${existing}.`,
+    projects.length > 0 && `New projects: ${projects.join(", ")}.`,
+    skippedText(skipped),
+  ];
+  return printable(lines.filter(Boolean).join("\n"));
+}
+
+export async function runExport({ settings, positionals, print }: Invocation): Promise<undefined> {
+  const [file = "-", extra] = positionals;
+  if (extra !== undefined)
+    throw new InkwellError("invalid", 'export takes one file at most; see "inkwell export --help".');
+  if (file === "-") {
+    const { skipped } = await withStore("export", settings, (knowledge) =>
+      exportEntries(knowledge, toStdout),
+    );
+    if (skipped.length) await write(process.stderr, `${printable(skippedText(skipped))}\n`);
+    return;
+  }
+  const path = expandPath(file);
+  const report = await withStore("export", settings, (knowledge) => exportToFile(knowledge, path));
+  const summary = `Exported ${plural(report.exported, "entry", "entries")} to ${path}.`;
+  await print({ ...report, path }, () => printable(`${summary}\n${skippedText(report.skipped)}`.trim()));
+}
+
+/** An export that was cut short must not look like a whole one. */
+function toStdout(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout
+      .on("error", () => {})
+      .write(text, (error) => (error ? reject(unwritable("The output", error)) : resolve()));
+  });
+}
+
+/** An earlier export stays until this one is whole. */
+async function exportToFile(knowledge: Knowledge, given: string) {
+  const path = realOrGiven(given);
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
+      throw new InkwellError(
+        "invalid",
+        `${given} is not a file; name one, or leave it out to write to stdout.`,
+      );
+    await using file = await open(temporary, "w", 0o600);
+    const report = await exportEntries(knowledge, (text) => file.appendFile(text));
+    await file.sync();
+    renameSync(temporary, path);
+    return report;
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error instanceof InkwellError ? error : unwritable(given, error);
+  }
+}
+
+function unwritable(what: string, error: unknown): InkwellError {
+  return new InkwellError(
+    "io",
+    `${what} cannot be written (${systemCode(error) ?? messageOf(error)}); choose another place.`,
+  );
+}
+
+async function withStore<T>(
+  command: string,
+  settings: Settings,
+  job: (knowledge: Knowledge) => Promise<T>,
+): Promise<T> {
+  if ("url" in settings && settings.url)
+    throw new InkwellError(
+      "invalid",
+      `${command} works on a folder; leave out --url, and run it where the server's folder is.`,
+    );
+  const store = await openStore(settings, { longLived: false, progress: progressBar() });
+  try {
+    return await job(store.knowledge);
+  } finally {
+    await store.close();
+  }
+}
+
+const NAMED = 10;
+
+function skippedText(skipped: Skip[]): string {
+  const groups = [...Map.groupBy(skipped, ({ reason }) => reason)].map(([reason, skips]) => {
+    const more = skips.length > NAMED ? [`and ${skips.length - NAMED} more; --json lists them all`] : [];
+    const paths = [...skips.slice(0, NAMED).map(({ path }) => path), ...more];
+    return `Skipped ${skips.length}: ${reason}.\n${indent(paths.join("\n"))}`;
+  });
+  return groups.join("\n");
+}

@@ -1,0 +1,30 @@
+import { byKey } from "../knowledge/catalog.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { Skip } from "./draft.ts";
+import { toRecord } from "./export-format.ts";
+
+const CHUNK_CHARACTERS = 1 << 20;
+
+/** Hands `write` every entry, retired ones too, as JSON Lines. */
+export async function exportEntries(
+  knowledge: Knowledge,
+  write: (text: string) => Promise<unknown>,
+): Promise<{ exported: number; skipped: Skip[] }> {
+  await knowledge.refresh();
+  const { catalog, files, options } = knowledge;
+  const entries = [...catalog.all()].sort(byKey);
+  let [exported, chunk] = [0, ""];
+  for (const [done, listed] of entries.entries()) {
+    const entry = knowledge.reread(listed);
+    const file = files.read(listed.key);
+    options.progress?.("Exporting", done + 1, entries.length);
+    if (!entry || !file || !("bytes" in file)) continue;
+    chunk += `${JSON.stringify(toRecord(entry, file.bytes))}\n`;
+    exported++;
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    await write(chunk);
+    chunk = "";
+  }
+  await write(chunk);
+  return { exported, skipped: [...catalog.skipped].map(([path, reason]) => ({ path, reason })) };
+}

@@ -1,0 +1,131 @@
+import { utimesSync } from "node:fs";
+import { sleep } from "../base/async.ts";
+import { InkwellError } from "../base/errors.ts";
+import { LIMITS, tooLarge } from "../base/limits.ts";
+import { describeFile } from "../entry/entry.ts";
+import { parseFile } from "../entry/parse.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { Transaction } from "../knowledge/transaction.ts";
+import { createHub } from "../knowledge/write/amend.ts";
+import { refuseNewSecrets, refuseOversized } from "../knowledge/write/guards.ts";
+import { joinKey } from "../store/entry-files.ts";
+import type { Draft, Skip, Source } from "./draft.ts";
+import { bytesOf, type Destination, hubsFor, isUsableKey, settle } from "./plan.ts";
+
+export interface ImportReport {
+  format: string;
+  imported: number;
+  /** Those that an earlier run brought in. */
+  existing: number;
+  /** The projects that were created for them. */
+  projects: string[];
+  skipped: Skip[];
+}
+
+// The lock is let go this often, for long enough that a waiting process gets it.
+const TURN_MS = 250;
+const PAUSE_MS = 25;
+
+/** Adds what the store lacks, and never changes an entry that it has. */
+export async function importEntries(
+  knowledge: Knowledge,
+  source: Source,
+  { dryRun = false, ...destination }: Destination & { dryRun?: boolean },
+): Promise<ImportReport> {
+  await knowledge.refresh();
+  const run = new ImportRun(knowledge, source, destination);
+  const drafts = settle(knowledge.catalog, source, destination);
+  let done = 0;
+  const takeTurn = async (transaction?: Transaction) => {
+    const end = performance.now() + TURN_MS;
+    for (let draft = drafts[done]; draft && performance.now() < end; draft = drafts[done]) {
+      await run.take(draft, transaction);
+      done++;
+      knowledge.options.progress?.("Importing", done, drafts.length);
+    }
+  };
+  while (done < drafts.length) {
+    await (dryRun ? takeTurn() : knowledge.write(takeTurn));
+    if (!dryRun && done < drafts.length) await sleep(PAUSE_MS);
+  }
+  return run.report;
+}
+
+class ImportRun {
+  readonly report: ImportReport;
+  readonly #knowledge: Knowledge;
+  readonly #source: Source;
+  readonly #destination: Destination;
+  readonly #origins = new Map<string, string>();
+  readonly #newHubs = new Set<string>();
+  readonly #lastActions = new Map<string, string>();
+
+  constructor(knowledge: Knowledge, source: Source, destination: Destination) {
+    this.#knowledge = knowledge;
+    this.#source = source;
+    this.#destination = destination;
+    this.report = {
+      format: source.format,
+      imported: 0,
+      existing: 0,
+      projects: [],
+      skipped: [...source.skipped],
+    };
+    for (const { id, action } of knowledge.history.changes())
+      if (!this.#lastActions.has(id)) this.#lastActions.set(id, action);
+  }
+
+  /** Without a transaction it only reports what it would do. */
+  async take(draft: Draft, transaction?: Transaction): Promise<void> {
+    const skip = (reason: string) => void this.report.skipped.push({ path: draft.origin, reason });
+    const first = this.#origins.get(draft.id);
+    const stored = this.#knowledge.catalog.get(draft.id);
+    try {
+      if (first) return skip(`it has the same id as ${first}`);
+      if (stored?.body === draft.body) this.report.existing++;
+      else if (stored) skip("it was imported before and the two differ now; the entry stays as it is");
+      else if (this.#lastActions.get(draft.id) === "deleted")
+        skip("it was forgotten here; history can restore it");
+      else await this.#add(draft, transaction);
+      this.#origins.set(draft.id, draft.origin);
+    } catch (error) {
+      // A refusal concerns this note alone. A failing disk ends the run, which can be repeated.
+      if (!(error instanceof InkwellError) || ["io", "version_conflict"].includes(error.code)) throw error;
+      skip(error.message.replace(/^.|\.$/g, (end) => (end === "." ? "" : end.toLowerCase())));
+    }
+  }
+
+  async #add(draft: Draft, transaction?: Transaction): Promise<void> {
+    const knowledge = this.#knowledge;
+    const { catalog, options } = knowledge;
+    const { id, title, path = "", modified } = draft;
+    const { part_of, newHub } = hubsFor(catalog, draft, this.#destination);
+    const checked = bytesOf(draft, part_of, false);
+    if (checked.length > LIMITS.entryBytes) throw tooLarge("The entry", "2 MB", "split it");
+    const file = parseFile(checked);
+    const entry = { ...describeFile(file, path), id };
+    // An export may hold what a person wrote into a file, which no limit on arguments applies to.
+    if (!this.#source.verbatim || !draft.original) refuseOversized(entry);
+    if (!options.allowSecrets) refuseNewSecrets([file.text]);
+
+    if (transaction) {
+      const note = { action: "imported", source: this.#source.format, reason: `From ${draft.origin}` };
+      await createHub({ knowledge, transaction, caller: { name: note.source } }, newHub, entry);
+      const root = options.shared?.route(catalog, entry) ?? "";
+      const samePath = isUsableKey(knowledge, joinKey(root, path), path);
+      const key = samePath
+        ? joinKey(root, path)
+        : transaction.keyFor(title, id.replace(/[^\w-]/g, "").slice(0, 36), root);
+      const bytes = samePath && this.#source.verbatim ? bytesOf(draft, part_of, true) : checked;
+      const written = await transaction.put(key, bytes, note);
+      // The file's time is the date of an entry that states none.
+      if (modified) utimesSync(knowledge.files.pathOf(key), new Date(), new Date(modified));
+      if (modified) knowledge.reread(written);
+    }
+    if (newHub && !this.#newHubs.has(newHub.fields.id)) {
+      this.#newHubs.add(newHub.fields.id);
+      this.report.projects.push(newHub.fields.title);
+    }
+    this.report.imported++;
+  }
+}

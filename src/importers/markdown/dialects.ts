@@ -1,0 +1,135 @@
+import { collapse } from "../../base/text.ts";
+import type { Fields } from "../../entry/fields.ts";
+import { proseLines } from "../../entry/markdown.ts";
+import type { Schema } from "../../entry/schema.ts";
+import { typed, typedLink } from "../draft.ts";
+import { isObject, textIn } from "../json-records.ts";
+import { type Note, textAt } from "./note.ts";
+import { replaceInProse } from "./relink.ts";
+
+/** What a store's own conventions say of a note, beyond what any Markdown file does. */
+export interface Reading {
+  fields?: Fields;
+  body?: string;
+  project?: string;
+}
+
+export interface Surroundings {
+  schema: Schema;
+  /** The note of the same source with this id, title, file name or permalink. */
+  find(name: string): Note | undefined;
+}
+
+interface Dialect {
+  format: string;
+  recognises(note: Note): boolean;
+  read(note: Note, surroundings: Surroundings): Reading;
+}
+
+const MEMORY_TYPES = ["user", "project", "feedback", "reference", "note"];
+const isTypedMemory = (note: Note) =>
+  "name" in note.data && MEMORY_TYPES.includes(textAt(note, "type") ?? "");
+
+export const DIALECTS: Dialect[] = [
+  {
+    format: "knowledge-mcp",
+    recognises: ({ data }) =>
+      "id" in data && "created_at" in data && ["scope", "status"].some((key) => key in data),
+    read(note, surroundings) {
+      const isRetired = textAt(note, "status") === "deprecated";
+      const deprecated =
+        isRetired && (textAt(note, "deprecation_reason") ?? "Deprecated before it was imported");
+      return {
+        fields: { ...typeOf(note, surroundings), ...(deprecated && { deprecated }) },
+        body: withListedLinks(note, surroundings),
+      };
+    },
+  },
+  {
+    format: "memory-mcp",
+    recognises: (note) => "id" in note.data && isTypedMemory(note),
+    read: (note, surroundings) => ({
+      fields: typeOf(note, surroundings),
+      body: withListedLinks(note, surroundings),
+    }),
+  },
+  {
+    format: "claude-code",
+    recognises: isTypedMemory,
+    read(note, surroundings) {
+      // Frontmatter is not searched, and the description is often the best summary there is.
+      const description = textAt(note, "description") ?? "";
+      const { body } = note.file;
+      const isSaid = collapse(body).includes(collapse(description));
+      return {
+        fields: typeOf(note, surroundings),
+        body: isSaid ? body : `${description}\n\n${body}`.trimEnd(),
+      };
+    },
+  },
+  {
+    format: "basic-memory",
+    // Static sites have permalinks too, with a slash in front.
+    recognises: (note) => "type" in note.data && /^[^/]/.test(textAt(note, "permalink") ?? ""),
+    read(note, surroundings) {
+      const { project, names } = permalinkOf(note);
+      const { type, tags } = typeOf(note, surroundings);
+      return {
+        fields: {
+          type,
+          tags: [...tags, ...observationTags(note)],
+          aliases: [...(note.file.fields.aliases ?? []), ...names],
+        },
+        body: withTypedRelations(note, surroundings),
+        // Its default project is where everything goes that has none.
+        project: project === "main" ? undefined : project,
+      };
+    },
+  },
+];
+
+function typeOf(note: Note, { schema }: Surroundings) {
+  return typed(schema, textAt(note, "type"), note.file.fields.tags);
+}
+
+/** Links in the frontmatter, as names or as `{target, type, description}`, join the text. */
+function withListedLinks({ data, file }: Note, { find }: Surroundings): string {
+  const lines = [data.links ?? []].flat().flatMap((link) => {
+    const { target, type, description } = isObject(link)
+      ? link
+      : ({ target: link } as Record<string, unknown>);
+    const name = textIn(target)?.replace(/^\[\[|\]\]$/g, "");
+    if (!name || file.body.includes(`[[${name}]]`)) return [];
+    const [found, kind, why] = [find(name), textIn(type), textIn(description)];
+    const text = found ? typedLink(found.title, found.id, kind ?? "") : `[[${name}]]`;
+    return collapse(`- ${kind ?? ""} ${text}${why ? `: ${why}` : ""}`);
+  });
+  return lines.length ? `${file.body.trimEnd()}\n\n${lines.join("\n")}`.trimStart() : file.body;
+}
+
+/** A permalink is the note's path, in newer versions with the project in front. Links use either form. */
+export function permalinkOf(note: Note): { project?: string; names: string[] } {
+  const permalink = textAt(note, "permalink");
+  const [first, ...rest] = permalink?.split("/") ?? [];
+  if (!permalink || rest.length !== note.path.split("/").length)
+    return { names: permalink ? [permalink] : [] };
+  return { project: first, names: [permalink, rest.join("/")] };
+}
+
+/** The `#tag`s of `- [category] text #tag`. */
+function observationTags({ file }: Note): string[] {
+  const facts = [...proseLines(file.body)].filter(({ text }) => /^\s*[-*] \[[^\][]{2,}\] /.test(text));
+  return facts.flatMap(({ text }) => text.match(/(?<=\s#)\p{L}[\p{L}\p{N}_/-]*/gu) ?? []);
+}
+
+/** `- depends_on [[Target]]` keeps its kind only as a `kb://` link. */
+function withTypedRelations({ file }: Note, { find }: Surroundings): string {
+  return replaceInProse(
+    file.body,
+    /^(\s*[-*] +("[^"]+"|[\p{L}_-]+) +)\[\[([^\][|#]+)\]\]/gu,
+    (all, lead = "", kind = "", name = "") => {
+      const target = find(name);
+      return target ? lead + typedLink(name, target.id, kind) : all;
+    },
+  );
+}

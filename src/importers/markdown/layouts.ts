@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { CurrentProject } from "../../knowledge/caller.ts";
+import { isMarkdown } from "../../store/entry-files.ts";
+import { claudeMemoryFolders, claudeProject } from "./claude-folders.ts";
+
+/** A folder of notes that belong together. */
+export interface Shelf {
+  folder: string;
+  /** Its own folder within the import. */
+  prefix: string;
+  project?: CurrentProject;
+}
+
+export interface FolderLayout {
+  /** Set where the folders alone tell whose store it is. */
+  format?: "claude-code" | "mindroot";
+  shelves: Shelf[];
+  /** What the store keeps outside its Markdown. */
+  database?: string;
+}
+
+export function layoutAt(root: string): FolderLayout {
+  const memories = claudeMemoryFolders(root);
+  if (memories.length) {
+    const shelves = memories.map((folder) => ({
+      folder,
+      prefix: `${basename(dirname(folder)).replace(/^[-.]+/, "") || "root"}/`,
+      project: claudeProject(dirname(folder)),
+    }));
+    return { format: "claude-code", shelves };
+  }
+  const notes = mindrootNotes(root);
+  if (notes) {
+    return {
+      format: "mindroot",
+      shelves: foldersIn(notes).map((name) => ({
+        folder: join(notes, name),
+        prefix: `${name}/`,
+        project: { name },
+      })),
+      database: readdirSync(dirname(notes)).find((name) => /\.(?:db|sqlite)$/.test(name)),
+    };
+  }
+  // Another Inkwell's data path, whose history holds old copies of the same entries.
+  const isDataPath = ["history", "state", "index"].some((name) => existsSync(join(root, name)));
+  const folder =
+    isDataPath && isFolder(join(root, "entries")) && !hasNotes(root) ? join(root, "entries") : root;
+  return { shelves: [{ folder, prefix: "" }] };
+}
+
+/** `notes/<project>/`, with no note anywhere else. */
+function mindrootNotes(root: string): string | undefined {
+  const home = basename(root) === "notes" && /mindroot/i.test(basename(dirname(root))) ? dirname(root) : root;
+  const notes = join(home, "notes");
+  if (!isFolder(notes) || hasNotes(notes) || hasNotes(home)) return undefined;
+  return foldersIn(home).every((name) => ["notes", "models", "logs"].includes(name)) ? notes : undefined;
+}
+
+function foldersIn(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => !name.startsWith(".") && isFolder(join(folder, name)))
+    .sort();
+}
+
+const hasNotes = (folder: string) => readdirSync(folder).some(isMarkdown);
+const isFolder = (path: string) => Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());

@@ -1,0 +1,63 @@
+import { isUuid, uuidFrom } from "../../base/hash.ts";
+import { titleOf } from "../../entry/entry.ts";
+import { parseYaml } from "../../entry/frontmatter.ts";
+import { type ParsedFile, parseFile } from "../../entry/parse.ts";
+import { isObject } from "../json-records.ts";
+
+/** A Markdown file of the source. */
+export interface Note {
+  origin: string;
+  /** Within its shelf. */
+  path: string;
+  id: string;
+  spareId?: string;
+  title: string;
+  bytes: Buffer;
+  file: ParsedFile;
+  /** The frontmatter with its nesting, by lower-case key. */
+  data: Record<string, unknown>;
+  modified: number;
+}
+
+export function readNote(bytes: Buffer, realPath: string, path: string) {
+  const parsed = parseFile(bytes);
+  const mended = parsed.problem && parseFile(Buffer.from(withQuotedValues(parsed)));
+  const file = mended && !mended.problem ? mended : parsed;
+  const derived = uuidFrom(`import:${realPath.normalize("NFC")}`);
+  const id = file.fields.id ?? derived;
+  return {
+    id,
+    spareId: isUuid(id) ? undefined : derived,
+    title: titleOf(file, path),
+    bytes,
+    file,
+    data: dataOf(file),
+  };
+}
+
+/** Models write `description: Use X: it is faster`, and templates `date: {{date}}`. Neither is YAML. */
+function withQuotedValues({ text, regions: { yaml } }: ParsedFile): string {
+  if (!yaml) return text;
+  const quoted = text
+    .slice(yaml.start, yaml.end)
+    .replace(/^([ \t]*[\w-]+: +)(\S.*)$/gm, (line, key: string, value: string) =>
+      parseYaml(line.trim()).errors.length ? key + JSON.stringify(value.trim()) : line,
+    );
+  return text.slice(0, yaml.start) + quoted + text.slice(yaml.end);
+}
+
+function dataOf({ text, regions: { yaml }, problem }: ParsedFile): Record<string, unknown> {
+  const data: unknown =
+    yaml && !problem && parseYaml(text.slice(yaml.start, yaml.end)).toJS({ maxAliasCount: -1 });
+  const pairs = isObject(data) ? Object.entries(data) : [];
+  return Object.fromEntries(pairs.map(([key, value]) => [key.toLowerCase(), value]));
+}
+
+/** The first of these keys that has text, at the top or under `metadata`. */
+export function textAt({ data }: Note, ...keys: string[]): string | undefined {
+  const nested = isObject(data.metadata) ? data.metadata : {};
+  return keys
+    .flatMap((key) => [data[key], nested[key]])
+    .find((value): value is string => typeof value === "string" && !/^(?:\s*|~|null)$/i.test(value))
+    ?.trim();
+}

@@ -1,0 +1,143 @@
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { fold } from "../../base/text.ts";
+import { isoSecond, parseTime } from "../../base/time.ts";
+import { fileStem } from "../../entry/entry.ts";
+import type { Fields } from "../../entry/fields.ts";
+import type { KnowledgeOptions } from "../../knowledge/knowledge.ts";
+import { EntryFiles, isMarkdown } from "../../store/entry-files.ts";
+import type { Draft, Skip, Source } from "../draft.ts";
+import { DIALECTS, permalinkOf } from "./dialects.ts";
+import { type FolderLayout, layoutAt, type Shelf } from "./layouts.ts";
+import { type Note, readNote, textAt } from "./note.ts";
+import { withLastingLinks } from "./relink.ts";
+
+/** A folder of Markdown, or one file. Each note is read by the conventions of the program that wrote it. */
+export function readMarkdown(path: string, options: KnowledgeOptions): Source {
+  const only = statSync(path).isDirectory() ? undefined : basename(path);
+  const root = only ? dirname(path) : path;
+  const layout: FolderLayout = only ? { shelves: [{ folder: root, prefix: "" }] } : layoutAt(root);
+  const skipped: Skip[] = [];
+  if (layout.database)
+    skipped.push({
+      path: layout.database,
+      reason: "Mindroot's short memories and skills are not Markdown notes",
+    });
+  const formats = new Set<string>();
+  const drafts = layout.shelves.flatMap((shelf) => {
+    const notes = notesOn(shelf, root, only, skipped, options);
+    for (const note of notes) formats.add(dialectOf(note)?.format ?? "markdown");
+    return draftsOf(notes, shelf, options);
+  });
+  const format =
+    layout.format ?? DIALECTS.find((dialect) => formats.has(dialect.format))?.format ?? "markdown";
+  return { format, drafts, skipped, folder: layout.format ?? (basename(root).replace(/^\.+/, "") || format) };
+}
+
+function notesOn(
+  shelf: Shelf,
+  root: string,
+  only: string | undefined,
+  skipped: Skip[],
+  { progress }: KnowledgeOptions,
+): Note[] {
+  const files = new EntryFiles(shelf.folder);
+  const originOf = (path: string) => relative(root, join(shelf.folder, path)).replaceAll(sep, "/");
+  const skip = (path: string, reason: string) => skipped.push({ path: originOf(path), reason });
+  const paths = only ? [only] : markdownIn(files, skip);
+  return paths.flatMap((path, done) => {
+    progress?.("Reading", done + 1, paths.length);
+    const content = files.read(path) ?? { skipped: "it is gone" };
+    if ("skipped" in content) {
+      skip(path, content.skipped);
+      return [];
+    }
+    const note = readNote(content.bytes, join(shelf.folder, path), path);
+    const { problem, text, body } = note.file;
+    if (problem) skip(path, `line ${problem.line}: ${problem.message}; mend it and import again`);
+    else if (!text.trim()) skip(path, "it is empty");
+    else if (path === "MEMORY.md" && !only && isIndex(body))
+      skip(path, "it is only an index of the other notes");
+    else return { ...note, path, origin: originOf(path), modified: content.modified };
+    return [];
+  });
+}
+
+function markdownIn(files: EntryFiles, skip: (path: string, reason: string) => void): string[] {
+  const paths: string[] = [];
+  for (const sighting of files.scan()) {
+    const { key } = sighting;
+    if (/(?:^|\/)node_modules\/./.test(key)) continue;
+    if (sighting.kind === "file") paths.push(key);
+    else if (sighting.kind === "skipped") skip(key, sighting.skipped);
+    else if (basename(key) === "node_modules") skip(key, "it holds installed packages");
+    else for (const name of attachmentsIn(sighting.path)) skip(key + name, "it is not a .md file");
+  }
+  return paths.sort();
+}
+
+function attachmentsIn(folder: string): string[] {
+  try {
+    const files = readdirSync(folder, { withFileTypes: true }).filter((child) => child.isFile());
+    return files.map(({ name }) => name).filter((name) => !name.startsWith(".") && !isMarkdown(name));
+  } catch {
+    // The scan reports the folder.
+    return [];
+  }
+}
+
+/** Older versions of Claude Code wrote the memories themselves into MEMORY.md. */
+function isIndex(body: string): boolean {
+  const lines = body.split("\n").filter((line) => /^\s*[^\s#]/.test(line));
+  return lines.filter((line) => /\.md\b|\[\[/.test(line)).length * 2 >= lines.length;
+}
+
+const dialectOf = (note: Note) => DIALECTS.find((dialect) => dialect.recognises(note));
+
+function draftsOf(notes: Note[], shelf: Shelf, { schema, fileNames }: KnowledgeOptions): Draft[] {
+  const byPath = new Map(notes.map((note) => [note.path, note]));
+  const byName = new Map<string, Note>();
+  for (const namesOf of [
+    (note: Note) => [fileStem(note.path), ...permalinkOf(note).names],
+    (note: Note) => [note.title, note.id],
+  ])
+    for (const note of notes) for (const name of namesOf(note)) byName.set(fold(name), note);
+  const find = (name: string) => byName.get(fold(name.replace(/^memory:\/\//, "")));
+  const keepsPaths = fileNames === "slug";
+
+  return notes.map((note) => {
+    const { origin, id, spareId, title, bytes, file, path } = note;
+    const reading = dialectOf(note)?.read(note, { schema, find }) ?? {};
+    const fields: Fields = { ...datesOf(note), ...reading.fields };
+    // Wiki-links find a note by its file name too.
+    if (!keepsPaths) {
+      const names = [...(fields.aliases ?? file.fields.aliases ?? []), fileStem(path), path.slice(0, -3)];
+      fields.aliases = [...new Set(names)].filter((name) => fold(name) !== fold(title));
+    }
+    const name = reading.project ?? textAt(note, "project")?.replace(/^\[\[|\]\]$/g, "");
+    return {
+      origin,
+      id,
+      spareId,
+      title,
+      fields,
+      body: withLastingLinks(reading.body ?? file.body, note, byPath, keepsPaths),
+      original: { bytes, file },
+      path: keepsPaths ? shelf.prefix + path : undefined,
+      project: shelf.project ?? (name ? { name } : undefined),
+    };
+  });
+}
+
+/** A date that the note states stays as typed. Without any, the file's time is all that is known. */
+function datesOf(note: Note): Fields {
+  const stated = (...keys: string[]) =>
+    keys.map((key) => textAt(note, key)).find((text) => parseTime(text) !== undefined);
+  const created = stated("created", "created_at", "date");
+  const updated = stated("updated", "updated_at", "modified");
+  const fileTime = isoSecond(note.modified);
+  const own = note.file.fields;
+  // A `created` that is no date, such as a link to a daily note, is the user's all the same.
+  if (own.created) return own.updated || (created && !updated) ? {} : { updated: updated ?? fileTime };
+  return { created: created ?? updated ?? fileTime, ...(updated && !own.updated && { updated }) };
+}

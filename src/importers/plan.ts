@@ -1,0 +1,120 @@
+import { lstatSync } from "node:fs";
+import { posix } from "node:path";
+import { InkwellError } from "../base/errors.ts";
+import { fold } from "../base/text.ts";
+import { idFromPath } from "../entry/entry.ts";
+import { type Fields, normaliseTags } from "../entry/fields.ts";
+import { renderChange, renderNew } from "../entry/render.ts";
+import { rulesOf } from "../entry/schema.ts";
+import type { CurrentProject } from "../knowledge/caller.ts";
+import type { Catalog } from "../knowledge/catalog.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { hubForWrite, hubOfCaller, type PlannedHub, sameHubs } from "../knowledge/projects.ts";
+import { isMarkdown } from "../store/entry-files.ts";
+import type { Draft, Source } from "./draft.ts";
+
+/** Who is importing, and the project for notes that name none. */
+export interface Destination {
+  current?: CurrentProject;
+  project?: string;
+}
+
+/** The hubs of a draft, as the catalog is now. */
+export function hubsFor(
+  catalog: Catalog,
+  draft: Draft,
+  { current, project }: Destination,
+): { part_of: string[]; newHub?: PlannedHub } {
+  const own = { ...draft.original?.file.fields, ...draft.fields };
+  const wanted = draft.project ?? (project === undefined ? undefined : { name: project });
+  const rules = rulesOf(catalog.schema, own.type ?? "");
+  if (own.part_of?.length || !wanted || rules.membership === "none" || rules.membership_target)
+    return { part_of: own.part_of ?? [] };
+  const hub = wanted.mainCheckout
+    ? hubOfCaller(catalog, wanted)
+    : hubForWrite(catalog, wanted.name, current, true);
+  return "fields" in hub ? { part_of: [hub.fields.id], newHub: hub } : { part_of: [hub.id] };
+}
+
+/** Gives each draft the id and the path that it is to have in this store. */
+export function settle(catalog: Catalog, source: Source, destination: Destination): Draft[] {
+  const ids = new Set(source.drafts.map(({ id }) => id));
+  const renamed = new Map<string, string>();
+  const named = source.drafts.map((draft) => {
+    const id = source.verbatim ? draft.id : idIn(catalog, draft, ids, destination);
+    if (id !== draft.id) renamed.set(draft.id, id);
+    return { ...draft, id };
+  });
+  const folder = source.folder === undefined ? "" : `${freeFolder(catalog, source.folder, named)}/`;
+  return named.map((draft) => ({
+    ...draft,
+    path: draft.path && folder + draft.path,
+    body: renamed.size ? draft.body.replace(ADDRESS, (id) => renamed.get(id) ?? id) : draft.body,
+  }));
+}
+
+const ADDRESS = /(?<=kb:\/\/)[^\s#)]+/g;
+
+/** Ids come from paths, so the copy of a source that was imported before is known by its text. */
+function idIn(catalog: Catalog, draft: Draft, ids: Set<string>, destination: Destination): string {
+  const holder = catalog.get(draft.id);
+  if (holder && draft.spareId && draft.path && !holder.key.endsWith(`/${draft.path}`)) return draft.spareId;
+  if (holder || draft.original?.file.fields.id) return draft.id;
+  const text = draft.body.replace(ADDRESS, "");
+  const twins = catalog
+    .find("title", fold(draft.title))
+    .filter((entry) => !ids.has(entry.id) && entry.body.replace(ADDRESS, "") === text);
+  try {
+    const twin = twins.find(({ part_of }) =>
+      sameHubs(catalog, part_of, hubsFor(catalog, draft, destination).part_of),
+    );
+    if (twin) ids.add(twin.id);
+    return twin?.id ?? draft.id;
+  } catch (error) {
+    // A project that cannot be told is reported when the draft's turn comes.
+    if (error instanceof InkwellError) return draft.id;
+    throw error;
+  }
+}
+
+/** One in which no path is taken, so that the notes' relative links still lead to each other. */
+function freeFolder(catalog: Catalog, name: string, drafts: Draft[]): string {
+  for (let attempt = 1; ; attempt++) {
+    const folder = attempt === 1 ? name : `${name}-${attempt}`;
+    if (drafts.every(({ id, path }) => (catalog.byKey.get(`${folder}/${path}`)?.id ?? id) === id))
+      return folder;
+  }
+}
+
+/** Whether a path from outside is free, stays within the entries, and would be seen there. */
+export function isUsableKey({ files }: Knowledge, key: string, path: string): boolean {
+  const isPlain = (step: string) => /^[^.\\\p{Cc}][^\\\p{Cc}]*$/u.test(step) && Buffer.byteLength(step) < 256;
+  if (!isMarkdown(path) || path.length > 1000 || !path.split("/").every(isPlain)) return false;
+  const root = key.slice(0, -path.length);
+  try {
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      if (lstatSync(files.pathOf(root + folder), { throwIfNoEntry: false })?.isDirectory() === false)
+        return false;
+    }
+    return !lstatSync(files.pathOf(key), { throwIfNoEntry: false });
+  } catch {
+    return false;
+  }
+}
+
+/** The file for a draft. With `samePath`, an exported file that needs no change gets none. */
+export function bytesOf(draft: Draft, part_of: string[], samePath: boolean): Buffer {
+  const { id, title, body, original, path = "" } = draft;
+  const { tags } = draft.fields;
+  const fields: Fields = { ...draft.fields, ...(tags && { tags: normaliseTags(tags) }), id, title, part_of };
+  if (!original) return renderNew(fields, body);
+  const { file, bytes } = original;
+  const isAsItWas =
+    Object.keys(draft.fields).length === 0 &&
+    body === file.body &&
+    part_of.length === (file.fields.part_of?.length ?? 0) &&
+    id === (file.fields.id ?? idFromPath(path));
+  // Nothing can be stamped into broken frontmatter.
+  if ((samePath && isAsItWas) || file.problem) return bytes;
+  return renderChange(file, draft.origin, { fields, body }).bytes;
+}

@@ -1,0 +1,57 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import type { KnowledgeOptions } from "../knowledge/knowledge.ts";
+import { realOrGiven } from "../knowledge/repository.ts";
+import { isMarkdown } from "../store/entry-files.ts";
+import type { Source } from "./draft.ts";
+import { isExportRecord, readExport } from "./export-format.ts";
+import { readRecords } from "./json-records.ts";
+import { readMarkdown } from "./markdown/read.ts";
+import { isGraphRecord, readMemoryGraph } from "./memory-graph.ts";
+
+/** Recognises what is at `given`, and reads it. Nothing there is ever written to. */
+export function readSource(given: string, options: KnowledgeOptions): Source {
+  try {
+    // A pipe, as in `import <(zcat backup.gz)`, has no real path.
+    const stats = statSync(given);
+    const path = stats.isFIFO() ? given : realpathSync(given);
+    if (!stats.isDirectory() && !isMarkdown(path)) return readJsonLines(path, stats.mtimeMs, options);
+    const entries = realOrGiven(options.layout.entries);
+    if (holds(entries, path) || holds(path, entries))
+      throw invalid(
+        `${given} overlaps this store's own folder; import from elsewhere, or pass another --data-path.`,
+      );
+    const source = readMarkdown(path, options);
+    if (source.drafts.length || source.skipped.some((skip) => isMarkdown(skip.path))) return source;
+    throw invalid(`${given} holds no Markdown notes; pass a folder that does, or a JSON Lines file itself.`);
+  } catch (error) {
+    if (error instanceof InkwellError || !systemCode(error)) throw error;
+    if (systemCode(error) === "ENOENT")
+      throw new InkwellError("not_found", `${given} does not exist; pass the folder or file to import.`);
+    throw new InkwellError(
+      "io",
+      `${given} cannot be read (${messageOf(error)}); check the path and its permissions.`,
+    );
+  }
+}
+
+function readJsonLines(path: string, modified: number, { schema }: KnowledgeOptions): Source {
+  const { records, skipped } = readRecords(readFileSync(path));
+  const isGraph = !records.some(isExportRecord) && records.some(isGraphRecord);
+  if (!isGraph && !records.some(isExportRecord) && records.length + skipped.length > 0) {
+    throw invalid(
+      `${path} is no store that Inkwell knows; pass a folder of Markdown, or the JSON Lines of "inkwell export" or server-memory.`,
+    );
+  }
+  const source = isGraph ? readMemoryGraph(records, { path, modified }, schema) : readExport(records);
+  return { ...source, skipped: [...skipped, ...source.skipped] };
+}
+
+/** Whether reading `folder` would come upon `path`. Dot-folders are never read. */
+function holds(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && !way.split(sep).some((step) => step.startsWith("."));
+}
+
+const invalid = (message: string) => new InkwellError("invalid", message);
