@@ -1,0 +1,19 @@
+export const HOOK_EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop", "SessionEnd"] as const;
+
+export type HookEvent = (typeof HOOK_EVENTS)[number];
+
+export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch"];
+
+const MATCHER = `^(${EDIT_TOOLS.join("|")}|mcp__.*inkwell.*__(search|remember|edit|review))$`;
+
+/** Past this a hook says nothing. The client's own timeout, in seconds, is only a backstop. */
+export const DEADLINE_MS = 4000;
+const timeoutOf = (event: HookEvent) => (event === "SessionEnd" ? 1 : 10);
+
+/** What a client's settings hold for an event, given the shell line that starts Inkwell. */
+export function hookGroup(event: HookEvent, program: string): object {
+  return {
+    ...(event === "PreToolUse" && { matcher: MATCHER }),
+    hooks: [{ type: "command", command: `${program} hook ${event}`, timeout: timeoutOf(event) }],
+  };
+}

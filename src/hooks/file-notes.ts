@@ -1,0 +1,53 @@
+import { dirname, resolve } from "node:path";
+import { currentProjectAt } from "../knowledge/repository.ts";
+import type { list } from "../operations/list.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import { addContext, claimUnseen, type Hook, type HookInput, textOf } from "./hook.ts";
+import { type Note, quotedNotes } from "./quote.ts";
+
+const MOST_FILES = 10;
+const MOST_NOTES = 3;
+const TOKENS = 600;
+
+/** The entries whose `resource` is a file that is about to change, or a folder above it. */
+export async function notesOnFiles(hook: Hook): Promise<object | undefined> {
+  const { memory } = hook;
+  const notes: Note[] = [];
+  for (const path of editedPaths(hook.input)) {
+    // The file's own repository, which may be a worktree or a neighbour of the conversation's.
+    const project = currentProjectAt(dirname(path), memory.settings.project) ?? memory.project;
+    // A server on another machine knows the file only by its path in the repository.
+    const inside =
+      memory.settings.url && (await import("../knowledge/resources.ts")).insideCheckout(path, project);
+    const { entries } = await memory.call<ResultOf<typeof list>>(
+      "list",
+      { resource: inside || path, sort: "recent" },
+      project,
+    );
+    // A project is about every one of its files, and the brief has told of it.
+    const about = entries.filter(({ type }) => type !== "hub");
+    for (const entry of claimUnseen(hook, about, MOST_NOTES - notes.length)) {
+      const page = { entry_id: entry.id, max_tokens: TOKENS, relations_limit: 1 };
+      const { content, next_offset } = await memory.call<{ content: string; next_offset?: number }>(
+        "recall",
+        page,
+        project,
+      );
+      notes.push({ ...entry, text: content, complete: !next_offset });
+    }
+  }
+  return notes.length
+    ? addContext(hook, quotedNotes("Inkwell has notes about what you are editing.", notes, TOKENS))
+    : undefined;
+}
+
+/** Claude Code names the file, and Codex sends a patch. */
+function editedPaths({ tool_input, cwd }: HookInput): string[] {
+  const { file_path, notebook_path, command } = (tool_input ?? {}) as HookInput;
+  const patch = [command].flat().map(textOf).join("\n");
+  const patched = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(
+    (match) => match[1]?.trim(),
+  );
+  const paths = [file_path, notebook_path, ...patched].map(textOf).filter(Boolean);
+  return [...new Set(paths.map((path) => resolve(textOf(cwd), path)))].slice(0, MOST_FILES);
+}

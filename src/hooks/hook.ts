@@ -1,0 +1,39 @@
+import type { Conversation } from "./conversation.ts";
+import type { HookEvent } from "./events.ts";
+import type { Memory } from "./memory.ts";
+
+/** What the client sent on stdin. Any key may be missing or of another type. */
+export type HookInput = Record<string, unknown>;
+
+export interface Hook {
+  event: HookEvent;
+  input: HookInput;
+  /** None if the client sent no id. */
+  conversation?: Conversation;
+  memory: Memory;
+}
+
+/** Resolves to what the client is told, if anything. */
+export type Handler = (hook: Hook) => Promise<object | undefined> | object | undefined;
+
+export function textOf(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+export function addContext({ event }: Hook, additionalContext: string): object {
+  return { hookSpecificOutput: { hookEventName: event, additionalContext } };
+}
+
+/** The first few that this agent has not been shown. A subagent shares the conversation's id, but not its context. */
+export function claimUnseen<T extends { id: string }>(
+  { conversation, input }: Hook,
+  entries: T[],
+  most: number,
+): T[] {
+  const unseen: T[] = [];
+  for (const entry of entries) {
+    if (unseen.length === most) break;
+    if (conversation?.claim(`shown ${entry.id} ${textOf(input.agent_id)}`) ?? true) unseen.push(entry);
+  }
+  return unseen;
+}

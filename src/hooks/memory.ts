@@ -1,0 +1,44 @@
+import type { CurrentProject } from "../knowledge/caller.ts";
+import { currentProjectAt } from "../knowledge/repository.ts";
+import type { Service } from "../operations/service.ts";
+import type { Settings } from "../settings/settings.ts";
+import { DEADLINE_MS } from "./events.ts";
+
+export type Reader = Pick<Service, "call" | "close">;
+
+/** The store as a hook reads it. Nothing is loaded or opened until the first call, which most hooks never make. */
+export class Memory {
+  readonly settings: Settings;
+  readonly #folder: string;
+  #reader: Promise<Reader> | undefined;
+
+  constructor(settings: Settings, folder: string) {
+    this.settings = settings;
+    this.#folder = folder;
+  }
+
+  get project(): CurrentProject | undefined {
+    return currentProjectAt(this.#folder, this.settings.project);
+  }
+
+  async call<T>(name: string, args: object, project = this.project): Promise<T> {
+    this.#reader ??= this.#open();
+    return (await (await this.#reader).call(name, args, { name: "hook", project })) as T;
+  }
+
+  async close(): Promise<void> {
+    await (await this.#reader)?.close();
+  }
+
+  async #open(): Promise<Reader> {
+    const { settings } = this;
+    const running = settings.url ? undefined : await (await import("./shortcut.ts")).runningServer(settings);
+    return (
+      running ??
+      (await import("../wiring/service.ts")).openService(settings, {
+        longLived: false,
+        timeoutMs: DEADLINE_MS,
+      })
+    );
+  }
+}

@@ -1,0 +1,51 @@
+import { clip, words } from "../base/text.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import type { search } from "../operations/search.ts";
+import { addContext, claimUnseen, type Handler, textOf } from "./hook.ts";
+import { quotedNotes } from "./quote.ts";
+
+const MOST_NOTES = 3;
+const TOKENS = 600;
+/** `match` speaks for the best hit. The others must come close to it. */
+const SHARE_OF_BEST = 0.8;
+
+// A prompt of these words alone asks for nothing that a note could answer, even one that uses them.
+const CHATTER = new Set(
+  `a afternoon again ahead all alright am and are awesome be bye can carry cheers continue cool correct d day did do
+  doing done evening excellent fine for go going good goodbye got great haha hello help hey hi hmm how i is it job just
+  keep know later let lgtm like ll lol looks lot m makes me more morning much my never next nice night no nope not now
+  of oh ok okay on perfect please proceed re really right s see sense so sorry sounds stop sure t thank thanks that the
+  then there think this thx to today too try up very wait was we well what with work worked works wow yeah yep yes you your`.split(
+    /\s+/,
+  ),
+);
+
+export const promptSubmitted: Handler = async (hook) => {
+  const query = queryOf(textOf(hook.input.prompt));
+  if (words(query).every((word) => CHATTER.has(word) || /^\d{1,2}$/.test(word))) return undefined;
+  const { results, match } = await hook.memory.call<ResultOf<typeof search>>("search", {
+    query,
+    limit: MOST_NOTES,
+    max_tokens: TOKENS,
+  });
+  if (match !== "strong") return undefined;
+  const best = Math.max(...results.map(({ score }) => score));
+  const close = results.filter(({ score }) => score >= best * SHARE_OF_BEST);
+  const notes = claimUnseen(hook, close, MOST_NOTES).map((hit) => ({
+    ...hit,
+    text: hit.snippet,
+    complete: Boolean(hit.complete),
+  }));
+  return notes.length
+    ? addContext(hook, quotedNotes("Inkwell has notes that match this request.", notes, TOKENS))
+    : undefined;
+};
+
+/** A prompt is prose: its quotes, dashes and capitals are no search operators, and a slash command is no topic. */
+function queryOf(prompt: string): string {
+  return clip(prompt.trim(), 2000)
+    .replace(/^\/[\w:-]+(?=\s|$)/, "")
+    .replace(/["“”*]|(?<!\S)-+/g, " ")
+    .replace(/\b(?:AND|OR|NOT)\b/g, (word) => word.toLowerCase())
+    .trim();
+}

@@ -1,0 +1,62 @@
+import { sleep } from "../base/async.ts";
+import { InkwellError } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
+import { readStdin, writeStdout } from "../runtime/stdio.ts";
+import type { Settings } from "../settings/settings.ts";
+import { Conversation } from "./conversation.ts";
+import { DEADLINE_MS, HOOK_EVENTS, type HookEvent } from "./events.ts";
+import { type Handler, type HookInput, textOf } from "./hook.ts";
+import { Memory } from "./memory.ts";
+import { promptSubmitted } from "./prompt.ts";
+import { sessionEnd, sessionStart } from "./session.ts";
+import { stopping } from "./stop.ts";
+import { beforeToolUse } from "./tool-use.ts";
+
+const HANDLERS: Record<HookEvent, Handler> = {
+  SessionStart: sessionStart,
+  UserPromptSubmit: promptSubmitted,
+  PreToolUse: beforeToolUse,
+  Stop: stopping,
+  SessionEnd: sessionEnd,
+};
+
+/** Answers the event on stdin, or gives up at the deadline. Whatever it throws, the command exits 0. */
+export async function runHook(name: string, settings: Settings): Promise<undefined> {
+  const event = HOOK_EVENTS.find((known) => known === name);
+  if (!event)
+    throw new InkwellError(
+      "invalid",
+      `There is no hook "${clip(name, 60)}"; pass one of ${HOOK_EVENTS.join(", ")}.`,
+    );
+  const stray = new Promise((_, fail) =>
+    process.on("uncaughtException", fail).on("unhandledRejection", fail),
+  );
+  const late = sleep(DEADLINE_MS).then(() => {
+    throw new InkwellError(
+      "io",
+      `The ${event} hook gave up after ${DEADLINE_MS / 1000} s; if that happens again, run "inkwell rebuild".`,
+    );
+  });
+  await Promise.race([answer(event, settings), stray, late]);
+}
+
+async function answer(event: HookEvent, settings: Settings): Promise<void> {
+  const input = parseInput(await readStdin());
+  const id = textOf(input.session_id);
+  const conversation = id ? await Conversation.open(id) : undefined;
+  const memory = new Memory(settings, process.env.CLAUDE_PROJECT_DIR || textOf(input.cwd) || process.cwd());
+  const output = await HANDLERS[event]({ event, input, conversation, memory });
+  if (output) await writeStdout(`${JSON.stringify(output)}\n`);
+  await memory.close();
+}
+
+function parseInput(text: string): HookInput {
+  try {
+    return { ...JSON.parse(text.trim()) };
+  } catch {
+    throw new InkwellError(
+      "invalid",
+      "A hook reads the client's event as JSON on stdin; pipe one in, such as {}.",
+    );
+  }
+}

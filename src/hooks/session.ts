@@ -1,0 +1,18 @@
+import { addContext, type Handler } from "./hook.ts";
+import { quotedText } from "./quote.ts";
+
+/** Also after compaction, which drops the last brief from the agent's context. */
+export const sessionStart: Handler = async (hook) => {
+  const { text } = await hook.memory.call<{ text: string }>("brief", {});
+  try {
+    if (hook.input.source === "clear") hook.conversation?.end();
+    hook.conversation?.sweepOthers();
+  } catch {
+    // The brief does not depend on the cache folder.
+  }
+  const lead =
+    "Inkwell is your memory: search it before you debug or decide, and remember what the code cannot tell. This is its brief.";
+  return addContext(hook, quotedText(lead, text));
+};
+
+export const sessionEnd: Handler = ({ conversation }) => void conversation?.end();

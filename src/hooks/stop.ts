@@ -1,0 +1,36 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { type Handler, textOf } from "./hook.ts";
+
+// Real work is a few edits, or an investigation of many steps.
+const EDITS = 3;
+const TOOL_CALLS = 15;
+const TRANSCRIPT_TAIL_BYTES = 2 << 20;
+
+const REMINDER =
+  "Nothing was stored in Inkwell during this work. If you learned something that the code and its history cannot tell (a decision and its reason, a root cause, a procedure, a preference), search Inkwell and then remember it. If not, just stop: this reminder comes once.";
+
+export const stopping: Handler = ({ conversation, input }) => {
+  if (
+    !conversation ||
+    input.stop_hook_active ||
+    conversation.count("stored") ||
+    conversation.count("reminded")
+  )
+    return undefined;
+  const worked =
+    conversation.count("edited") >= EDITS || toolCalls(textOf(input.transcript_path)) >= TOOL_CALLS;
+  return worked && conversation.claim("reminded") ? { decision: "block", reason: REMINDER } : undefined;
+};
+
+/** Counted in the transcript, so that no hook has to run before every read and command. */
+function toolCalls(path: string): number {
+  const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  if (!stats?.isFile()) return 0;
+  const tail = Buffer.alloc(Math.min(stats.size, TRANSCRIPT_TAIL_BYTES));
+  const file = openSync(path, "r");
+  readSync(file, tail, 0, tail.length, stats.size - tail.length);
+  closeSync(file);
+  return (
+    tail.toString("latin1").match(/"type": ?"(?:tool_use|function_call|custom_tool_call)"/g)?.length ?? 0
+  );
+}

@@ -1,0 +1,29 @@
+import { EDIT_TOOLS } from "./events.ts";
+import { type Handler, type HookInput, textOf } from "./hook.ts";
+
+const SEARCH_FIRST =
+  "Not stored yet: you have not searched Inkwell in this conversation, and it may hold this fact already. Search for it. If an entry covers it, update that one by entry_id; if none does, call remember again. This check refuses only once.";
+
+export const beforeToolUse: Handler = async (hook) => {
+  const { conversation, input, event } = hook;
+  const tool = textOf(input.tool_name);
+  if (EDIT_TOOLS.includes(tool)) {
+    conversation?.add("edited");
+    return (await import("./file-notes.ts")).notesOnFiles(hook);
+  }
+  const operation = /^mcp__.*inkwell.*__([a-z]+)$/i.exec(tool)?.[1] ?? "";
+  if (operation === "search") conversation?.claim("searched");
+  // Whoever names an entry has found it.
+  const isBlind = operation === "remember" && !(input.tool_input as HookInput | null)?.entry_id;
+  if (isBlind && !conversation?.count("searched") && conversation?.claim("refused")) {
+    return {
+      hookSpecificOutput: {
+        hookEventName: event,
+        permissionDecision: "deny",
+        permissionDecisionReason: SEARCH_FIRST,
+      },
+    };
+  }
+  if (["remember", "edit", "review"].includes(operation)) conversation?.claim("stored");
+  return undefined;
+};
