@@ -1,3 +1,29 @@
 import type { Command } from "../command.ts";
 
-export const AGENT_COMMANDS: Command[] = [];
+export const AGENT_COMMANDS: Command[] = [
+  {
+    name: "setup",
+    summary: "Register Inkwell with a coding agent, or with each one that is installed",
+    usage: "[claude-code|codex|gemini|opencode|cursor|vscode|zed|windsurf|claude-desktop]",
+    options: {
+      hooks: { help: "Install the hooks too (claude-code and codex)" },
+      "dry-run": { help: "Show what would change, and write nothing" },
+      remove: { help: "Take the server and its hooks out again" },
+    },
+    examples: [
+      "setup --hooks",
+      "setup cursor --entries-path ~/vault",
+      "setup codex --url https://memory.example.com",
+    ],
+    run: async (invocation) => (await import("../setup.ts")).runSetup(invocation),
+  },
+  {
+    name: "hook",
+    summary: "Answer a hook of Claude Code or Codex, given as JSON on stdin",
+    usage: "<SessionStart|UserPromptSubmit|PreToolUse|Stop|SessionEnd>",
+    examples: ["hook SessionStart < event.json"],
+    neverFails: true,
+    run: async ({ positionals, settings }) =>
+      (await import("../../hooks/run-hook.ts")).runHook(positionals[0] ?? "", settings),
+  },
+];

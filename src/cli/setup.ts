@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import { createInterface } from "node:readline/promises";
+import { type Failure, InkwellError, toFailure } from "../base/errors.ts";
+import { clip, closest } from "../base/text.ts";
+import { claudeMemoryFolders } from "../importers/markdown/claude-folders.ts";
+import type { Settings } from "../settings/settings.ts";
+import { allClients, type Client, claudeFolder, isInstalled } from "../setup/clients.ts";
+import { shellLine } from "../setup/launch.ts";
+import { type Action, type SetupResult, setUp } from "../setup/set-up.ts";
+import { type Invocation, isOn } from "./command.ts";
+import { bold, indent, printable, write } from "./terminal.ts";
+
+export async function runSetup(invocation: Invocation): Promise<number | undefined> {
+  const { settings, positionals } = invocation;
+  const request = {
+    remove: isOn(invocation, "remove"),
+    hooks: isOn(invocation, "hooks"),
+    dryRun: isOn(invocation, "dry-run"),
+  };
+  const clients = clientsNamed(positionals);
+  const results: SetupResult[] = [];
+  const failures: Failure[] = [];
+  for (const client of clients) {
+    try {
+      results.push(await setUp(client, settings, request));
+    } catch (error) {
+      // One client's broken file does not hold up the others.
+      if (clients.length === 1) throw error;
+      failures.push({ client: client.name, ...toFailure(error) });
+    }
+  }
+  const claude = request.remove ? undefined : results.find(({ client }) => client === "claude-code");
+  const hasMemories = claude !== undefined && claudeMemoryFolders(claudeFolder()).length > 0;
+  claude?.notes.push(...claudeNotes(settings, hasMemories));
+
+  const json = { clients: [...results, ...failures], ...(request.dryRun && { dry_run: true }) };
+  await invocation.print(json, () =>
+    printable(results.map((result) => resultText(result, request.dryRun)).join("\n\n")),
+  );
+  for (const { error } of failures) await write(process.stderr, `inkwell: ${printable(error)}\n`);
+  if (hasMemories && !request.dryRun && !settings.url && !isOn(invocation, "json"))
+    await offerImport(settings);
+  return failures.length ? 1 : undefined;
+}
+
+function clientsNamed(names: string[]): Client[] {
+  const all = allClients();
+  const known = all.map(({ name }) => name);
+  const named = names.map((name) => {
+    const client = all.find((candidate) => candidate.name === name.toLowerCase());
+    if (client) return client;
+    const guess = closest(name, known);
+    throw new InkwellError(
+      "invalid",
+      `There is no client "${clip(name, 60)}"; pass ${guess ?? `one of ${known.join(", ")}`}.`,
+    );
+  });
+  const clients = named.length ? [...new Set(named)] : all.filter(isInstalled);
+  if (clients.length) return clients;
+  throw new InkwellError(
+    "not_found",
+    `No client was found on this machine; name one of ${known.join(", ")}.`,
+  );
+}
+
+function claudeNotes({ dataPath, entriesPath }: Settings, hasMemories: boolean): string[] {
+  const store = ["--data-path", dataPath, ...(entriesPath ? ["--entries-path", entriesPath] : [])];
+  const command = shellLine(["inkwell", "import", claudeFolder(), ...store]);
+  return [
+    `Claude Code keeps a memory of its own. To turn it off, set "autoMemoryEnabled": false in ${join(claudeFolder(), "settings.json")}.`,
+    ...(hasMemories ? [`To bring in what it holds: ${command}`] : []),
+  ];
+}
+
+async function offerImport(settings: Settings): Promise<void> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return;
+  const { importFrom, importText } = await import("./transfer.ts");
+  const { imported } = await importFrom(claudeFolder(), settings, true);
+  if (imported === 0) return;
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal
+    .question(`\nImport Claude Code's memories now (${imported} new)? [y/N] `)
+    .catch(() => "");
+  terminal.close();
+  if (/^y/i.test(answer.trim()))
+    await write(process.stdout, `${importText(await importFrom(claudeFolder(), settings))}\n`);
+}
+
+function resultText({ client, path, action, server, hooks, notes }: SetupResult, dryRun: boolean): string {
+  const line = (what: string, done: Action, file: string) =>
+    `${what} ${dryRun && done !== "unchanged" ? "would be " : ""}${done} in ${file}`;
+  const isChanged = action !== "unchanged" || (hooks && hooks.action !== "unchanged");
+  const lines = [
+    line("Server", action, path),
+    server && indent(JSON.stringify(server)),
+    hooks && line("Hooks", hooks.action, hooks.path),
+    isChanged && !dryRun && "Restart it to load the change.",
+    ...notes,
+  ];
+  return `${bold(client)}\n${indent(lines.filter(Boolean).join("\n"))}`;
+}

@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+
+/** How a client starts Inkwell. Credentials travel in `env`, since any user can read a command line. */
+export interface Launch {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+}
+
+export interface Remote {
+  url: string;
+  headers?: { Authorization: string };
+}
+
+export interface Client {
+  name: string;
+  /** The file that lists its servers, and the key that they stand under. */
+  file: string;
+  key: string;
+  stdio(launch: Launch): Record<string, unknown>;
+  /** Without one, the client reaches a server through `inkwell --url`. */
+  http?(remote: Remote): Record<string, unknown>;
+  hooksFile?: string;
+  /** What shows that it is installed; by default the folder of `file`. */
+  signs?: string[];
+}
+
+const plain = (launch: Launch) => ({ ...launch });
+const typedStdio = (launch: Launch) => ({ type: "stdio", ...launch });
+const typedHttp = (remote: Remote) => ({ type: "http", ...remote });
+
+export function claudeFolder(): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+}
+
+export function allClients(): Client[] {
+  const { env, platform } = process;
+  const home = homedir();
+  const config = env.XDG_CONFIG_HOME || join(home, ".config");
+  const roaming = platform === "win32" ? env.APPDATA || join(home, "AppData", "Roaming") : undefined;
+  const applications =
+    roaming ?? (platform === "darwin" ? join(home, "Library", "Application Support") : config);
+  const claude = join(env.CLAUDE_CONFIG_DIR || home, ".claude.json");
+  const codex = env.CODEX_HOME || join(home, ".codex");
+  const opencode = join(config, "opencode", "opencode.json");
+  return [
+    {
+      name: "claude-code",
+      file: claude,
+      key: "mcpServers",
+      stdio: typedStdio,
+      http: typedHttp,
+      hooksFile: join(claudeFolder(), "settings.json"),
+      signs: [claude, claudeFolder()],
+    },
+    {
+      name: "codex",
+      file: join(codex, "config.toml"),
+      key: "mcp_servers",
+      stdio: plain,
+      // Codex refuses to start a server whose variable is not set.
+      http: ({ url, headers }) => ({ url, bearer_token_env_var: headers && "INKWELL_API_KEY" }),
+      hooksFile: join(codex, "hooks.json"),
+    },
+    {
+      name: "gemini",
+      file: join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json"),
+      key: "mcpServers",
+      stdio: plain,
+      http: typedHttp,
+    },
+    {
+      name: "opencode",
+      file: existsSync(`${opencode}c`) ? `${opencode}c` : opencode,
+      key: "mcp",
+      stdio: ({ command, args, env }) => ({ type: "local", command: [command, ...args], environment: env }),
+      http: ({ url, headers }) => ({ type: "remote", url, oauth: false, headers }),
+    },
+    {
+      name: "cursor",
+      file: join(home, ".cursor", "mcp.json"),
+      key: "mcpServers",
+      stdio: plain,
+      http: (remote) => ({ ...remote }),
+    },
+    {
+      name: "vscode",
+      file: join(applications, "Code", "User", "mcp.json"),
+      key: "servers",
+      stdio: typedStdio,
+      http: typedHttp,
+    },
+    {
+      name: "zed",
+      file: roaming ? join(roaming, "Zed", "settings.json") : join(config, "zed", "settings.json"),
+      key: "context_servers",
+      stdio: plain,
+      http: (remote) => ({ ...remote }),
+    },
+    {
+      name: "windsurf",
+      file: join(home, ".codeium", "windsurf", "mcp_config.json"),
+      key: "mcpServers",
+      stdio: plain,
+      http: ({ url, headers }) => ({ serverUrl: url, headers }),
+    },
+    {
+      name: "claude-desktop",
+      file: join(applications, "Claude", "claude_desktop_config.json"),
+      key: "mcpServers",
+      stdio: plain,
+    },
+  ];
+}
+
+export function isInstalled({ file, signs = [dirname(file)] }: Client): boolean {
+  return signs.some((path) => existsSync(path));
+}

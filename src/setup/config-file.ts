@@ -1,0 +1,121 @@
+import { lstatSync, readFileSync, readlinkSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import { decode, type Encoding, encode } from "../entry/encoding.ts";
+import { realOrGiven } from "../knowledge/repository.ts";
+import { replaceFile } from "./replace-file.ts";
+import { isTable, type Path, type Syntax, valueAt, withValue } from "./syntax.ts";
+
+/** A client's settings file. Changes gather in memory until `save`. */
+export class ConfigFile {
+  readonly path: string;
+  readonly #syntax: Syntax;
+  readonly #bytes: Buffer | undefined;
+  readonly #encoding: Encoding;
+  readonly #original: string;
+  #text: string;
+  #data: unknown;
+
+  static async open(path: string): Promise<ConfigFile> {
+    return new ConfigFile(
+      path,
+      path.endsWith(".toml") ? (await import("./toml.ts")).TOML : (await import("./jsonc.ts")).JSONC,
+    );
+  }
+
+  private constructor(path: string, syntax: Syntax) {
+    this.path = path;
+    this.#syntax = syntax;
+    this.#bytes = this.#read();
+    const { text, encoding } = decode(this.#bytes ?? Buffer.alloc(0));
+    this.#original = this.#text = text;
+    this.#encoding = encoding;
+    try {
+      this.#data = syntax.parse(text);
+    } catch (error) {
+      throw this.#refusal(`cannot be parsed (${messageOf(error)})`);
+    }
+    this.tableAt([]);
+  }
+
+  get isChanged(): boolean {
+    return this.#text !== this.#original;
+  }
+
+  tableAt(path: Path): Record<string, unknown> | undefined {
+    if (path.length) this.tableAt(path.slice(0, -1));
+    const value = valueAt(this.#data, path);
+    if (value === undefined || isTable(value)) return value;
+    throw this.#refusal(`has no object at ${path.join(".") || "its top"}`);
+  }
+
+  listAt(path: Path): unknown[] {
+    const value = this.tableAt(path.slice(0, -1))?.[path.at(-1) ?? ""] ?? [];
+    if (Array.isArray(value)) return value;
+    throw this.#refusal(`has no list at ${path.join(".")}`);
+  }
+
+  /** `undefined` removes. The text is read back, so that no edit can change anything else. */
+  set(path: Path, given: unknown): void {
+    const value = given === undefined ? given : JSON.parse(JSON.stringify(given));
+    if (isDeepStrictEqual(valueAt(this.#data, path), value)) return;
+    const text = this.#syntax.set(this.#text, path, value);
+    const data = this.#syntax.parse(text);
+    if (!isDeepStrictEqual(pruned(data), pruned(withValue(this.#data, path, value))))
+      throw this.#refusal(`sets ${path.join(".")} twice, or in a form that cannot be edited safely`);
+    [this.#text, this.#data] = [text, data];
+  }
+
+  save(): void {
+    if (!this.isChanged) return;
+    const bytes = encode(this.#text, this.#encoding) ?? Buffer.from(this.#text);
+    try {
+      replaceFile(targetOf(this.path), bytes, () => {
+        if (!isDeepStrictEqual(this.#read(), this.#bytes))
+          throw new InkwellError("version_conflict", `${this.path} changed meanwhile; run setup again.`);
+      });
+    } catch (error) {
+      throw error instanceof InkwellError ? error : this.#unusable("written", error);
+    }
+  }
+
+  #read(): Buffer | undefined {
+    try {
+      return readFileSync(this.path);
+    } catch (error) {
+      if (systemCode(error) === "ENOENT") return undefined;
+      throw this.#unusable("read", error);
+    }
+  }
+
+  #refusal(problem: string): InkwellError {
+    return new InkwellError(
+      "invalid",
+      `${this.path} ${problem}, so it was left alone; mend it and run setup again.`,
+    );
+  }
+
+  #unusable(verb: string, error: unknown): InkwellError {
+    const cause = systemCode(error) ?? messageOf(error);
+    return new InkwellError(
+      "io",
+      `${this.path} cannot be ${verb} (${cause}); check its permissions, or copy in what --dry-run shows.`,
+    );
+  }
+}
+
+/** Dotfiles are often links into a repository, even before the file is there. */
+function targetOf(path: string): string {
+  const folder = realOrGiven(dirname(path));
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? targetOf(resolve(folder, readlinkSync(path))) : resolve(folder, basename(path));
+}
+
+/** Without empty tables, which in TOML go with their last key. */
+function pruned(value: unknown): unknown {
+  if (!isTable(value)) return value;
+  const pairs = Object.entries(value).map(([key, item]) => [key, pruned(item)]);
+  const kept = pairs.filter(([, item]) => item !== undefined);
+  return kept.length ? Object.fromEntries(kept) : undefined;
+}

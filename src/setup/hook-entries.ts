@@ -1,0 +1,54 @@
+import { isDeepStrictEqual } from "node:util";
+import { HOOK_EVENTS, hookGroup } from "../hooks/events.ts";
+import type { Launch } from "./clients.ts";
+import type { ConfigFile } from "./config-file.ts";
+import { shellLine } from "./launch.ts";
+import { valueAt } from "./syntax.ts";
+
+export function hasHooks(file: ConfigFile): boolean {
+  return HOOK_EVENTS.some((event) => ownHooks(file, event).length > 0);
+}
+
+/** A hook that is right already is not touched: Codex asks the user to trust any that changed. */
+export function setHooks(file: ConfigFile, { command, args }: Launch): void {
+  for (const event of HOOK_EVENTS) {
+    const wanted = hookGroup(event, shellLine([command, ...args]));
+    const groups = () => file.listAt(["hooks", event]);
+    if (ownHooks(file, event).length === 1 && groups().some((group) => isDeepStrictEqual(group, wanted)))
+      continue;
+    removeFrom(file, event);
+    file.set(["hooks", event, groups().length], wanted);
+  }
+}
+
+export function removeHooks(file: ConfigFile): void {
+  if (!hasHooks(file)) return;
+  for (const event of HOOK_EVENTS) removeFrom(file, event);
+  if (Object.keys(file.tableAt(["hooks"]) ?? {}).length === 0) file.set(["hooks"], undefined);
+}
+
+/** A group or a list that held nothing else goes too. */
+function removeFrom(file: ConfigFile, event: string): void {
+  for (const [group, hook] of ownHooks(file, event).reverse()) {
+    const groups = file.listAt(["hooks", event]);
+    if (hooksOf(groups[group]).length > 1) file.set(["hooks", event, group, "hooks", hook], undefined);
+    else file.set(groups.length > 1 ? ["hooks", event, group] : ["hooks", event], undefined);
+  }
+}
+
+/** Known by their command, wherever the program has moved since: clients refuse keys of our own. */
+function ownHooks(file: ConfigFile, event: string): [group: number, hook: number][] {
+  const pattern = new RegExp(`(?:inkwell[^\\s/\\\\]*|src[/\\\\]main\\.ts'?) (?:.* )?hook ${event}\\b`, "i");
+  return file
+    .listAt(["hooks", event])
+    .flatMap((group, i) =>
+      hooksOf(group).flatMap((hook, j): [number, number][] =>
+        pattern.test(`${valueAt(hook, ["command"])}`) ? [[i, j]] : [],
+      ),
+    );
+}
+
+function hooksOf(group: unknown): unknown[] {
+  const hooks = valueAt(group, ["hooks"]);
+  return Array.isArray(hooks) ? hooks : [];
+}

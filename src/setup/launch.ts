@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { realOrGiven } from "../knowledge/repository.ts";
+import { ownCommand } from "../runtime/own-command.ts";
+import { type Flags, flagName } from "../settings/flags.ts";
+import { SERVER_FLAGS } from "../settings/server.ts";
+import { FLAGS, type Settings } from "../settings/settings.ts";
+import type { Launch, Remote } from "./clients.ts";
+
+// These take a name or a path, and a client starts the server in some other folder.
+const MAYBE_PATHS = ["syncRepo", "backend", "embeddingModel"];
+
+/** The command that starts a stdio server with these settings, from any folder. */
+export function launchFor(settings: Settings): Launch {
+  const [program, ...args] = ownCommand();
+  const env: Record<string, string> = {};
+  const isKept = (key: string) =>
+    settings.url ? ["url", "apiKey", "project"].includes(key) : !(key in SERVER_FLAGS);
+  for (const [key, { fallback, placeholder }] of Object.entries(FLAGS as Flags)) {
+    const value = settings[key as keyof Settings];
+    if (!isKept(key) || isDeepStrictEqual(value, fallback)) continue;
+    const name = flagName(key);
+    const text = MAYBE_PATHS.includes(key) && existsSync(`${value}`) ? resolve(`${value}`) : `${value}`;
+    const isSecret = ["apiKey", "databaseUrl"].includes(key) || /^https?:\/\/[^/]*@/.test(text);
+    if (isSecret) env[`INKWELL_${name.replaceAll("-", "_").toUpperCase()}`] = text;
+    else args.push(`--${name}`, ...(placeholder ? [text] : []));
+  }
+  return { command: lastingPath(program), args, ...(Object.keys(env).length > 0 && { env }) };
+}
+
+/** A link on PATH outlives an upgrade, and the versioned file behind it does not. */
+function lastingPath(program: string): string {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  return (
+    folders.map((folder) => join(folder, basename(program))).find((path) => realOrGiven(path) === program) ??
+    program
+  );
+}
+
+export function remoteFor({ url, apiKey }: Settings): Remote | undefined {
+  if (!url) return undefined;
+  return {
+    url: `${url.replace(/\/(?:mcp|sse)$/, "")}/mcp`,
+    ...(apiKey && { headers: { Authorization: `Bearer ${apiKey}` } }),
+  };
+}
+
+/** For a POSIX shell, which clients run hooks in. */
+export function shellLine(words: string[]): string {
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
+}

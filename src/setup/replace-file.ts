@@ -1,0 +1,20 @@
+import { chmodSync, chownSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+
+/** In one step, with the old file's mode and owner. A new file is private, since it may hold a key. */
+export function replaceFile(path: string, bytes: Uint8Array, lastCheck: () => void): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  // A rename would get past the file's own mode.
+  if (old && !(old.mode & 0o200)) throw new Error("it is read-only");
+  mkdirSync(dirname(path), { recursive: true });
+  const temporary = `${path}.${crypto.randomUUID()}.tmp`;
+  try {
+    writeFileSync(temporary, bytes, { mode: 0o600, flush: true });
+    if (old) chmodSync(temporary, old.mode & 0o777);
+    if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
+    lastCheck();
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}

@@ -1,0 +1,55 @@
+import type { ConfigFile } from "./config-file.ts";
+import { isTable, type Table } from "./syntax.ts";
+
+const NAME = "inkwell";
+
+// How the server is reached. Any other key, such as a timeout or a list of allowed tools, is the user's.
+const LAUNCH_KEYS = ["type", "command", "args", "url", "serverUrl", "httpUrl"];
+const STDIO_KEYS = ["env", "environment", "env_vars", "cwd"];
+const HTTP_KEYS = ["headers", "oauth", "bearer_token_env_var", "http_headers", "env_http_headers"];
+
+export function setServer(file: ConfigFile, key: string, wanted: Table): void {
+  const old = file.tableAt([key, NAME]);
+  if (old) update(file, key, old, wanted);
+  else file.set([key, NAME], wanted);
+}
+
+function update(file: ConfigFile, key: string, old: Table, wanted: Table): void {
+  // One server's key must never be sent to another.
+  const isSameServer = addressOf(old) === addressOf(wanted);
+  const dropped = [
+    ...LAUNCH_KEYS,
+    ...("command" in wanted ? HTTP_KEYS : STDIO_KEYS),
+    ...(isSameServer ? [] : HTTP_KEYS),
+  ];
+  for (const [name, value] of Object.entries(wanted)) {
+    const kept = dropped.includes(name) ? undefined : old[name];
+    if (value !== undefined)
+      file.set([key, NAME, name], isTable(value) && isTable(kept) ? { ...kept, ...value } : value);
+  }
+  for (const name of dropped) if (wanted[name] === undefined) file.set([key, NAME, name], undefined);
+  for (const name of isSameServer ? [] : ["env", "environment"]) {
+    const isRenewed = isTable(wanted[name]) && "INKWELL_API_KEY" in wanted[name];
+    if (!isRenewed) file.set([key, NAME, name, "INKWELL_API_KEY"], undefined);
+  }
+}
+
+export function removeServer(file: ConfigFile, key: string): void {
+  if (file.tableAt([key])) file.set([key, NAME], undefined);
+}
+
+export function hasServer(file: ConfigFile, key: string): boolean {
+  return file.tableAt([key])?.[NAME] !== undefined;
+}
+
+function addressOf({ url, serverUrl, command, args }: Table): unknown {
+  const words = [command, args].flat();
+  return url ?? serverUrl ?? (words.includes("--url") ? words[words.indexOf("--url") + 1] : undefined);
+}
+
+/** The entry as it may be printed. */
+export function masked(entry: Table): Table {
+  const hide = (key: string, value: unknown) =>
+    key === "Authorization" ? "Bearer ****" : key.startsWith("INKWELL_") ? "****" : value;
+  return JSON.parse(JSON.stringify(entry, hide));
+}

@@ -1,0 +1,81 @@
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import {
+  cut,
+  isTable,
+  lineEndOf,
+  type Path,
+  type Syntax,
+  splice,
+  type Table,
+  valueAt,
+  withValue,
+} from "./syntax.ts";
+
+type Placed = { path: Path; node: AST.TOMLKeyValue | AST.TOMLTable };
+
+export const TOML: Syntax = {
+  parse: (text) => getStaticTOMLValue(treeOf(text)),
+
+  set(text, path, value) {
+    const tree = treeOf(text);
+    const placed = tree.body[0].body.flatMap((node) => placesOf(node, []));
+    const after = (outer: Path) =>
+      withValue(valueAt(getStaticTOMLValue(tree), outer), path.slice(outer.length), value);
+    const pair = placed.find((item) => item.node.type === "TOMLKeyValue" && startsWith(path, item.path));
+    if (pair?.node.type === "TOMLKeyValue" && after(pair.path) !== undefined)
+      return splice(text, ...pair.node.value.range, inline(after(pair.path)));
+
+    const eol = lineEndOf(text);
+    const rest = placed
+      .filter((item) => startsWith(item.path, path))
+      .reduceRight((left, { node }) => withoutLine(left, node), text);
+    if (value === undefined) return rest;
+    if (rest !== text) return TOML.set(rest, path, value);
+    const parentPath = path.slice(0, -1);
+    if (path.length <= 2 && isTable(value)) {
+      const gap = text.trim() ? (text.endsWith(eol) ? eol : eol + eol) : "";
+      return `${text}${gap}${[`[${path.map(keyText).join(".")}]`, ...pairs(value)].join(eol)}${eol}`;
+    }
+    const parent = placed.find(
+      (item) => item.path.length === parentPath.length && startsWith(path, item.path),
+    )?.node;
+    // Dotted keys have no table to add a line to.
+    if (parent?.type !== "TOMLTable") return TOML.set(text, parentPath, after(parentPath));
+    const end = parent.range[1] + text.slice(parent.range[1]).search(/\r?\n|$/);
+    return splice(text, end, end, eol + pairs({ [path.at(-1) ?? ""]: value }));
+  },
+};
+
+function treeOf(text: string): AST.TOMLProgram {
+  try {
+    return parseTOML(text, { tomlVersion: "1.1" });
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    // Its own line number is one too high where the fault is a line's end.
+    throw new Error(`line ${text.slice(0, error.index).split("\n").length}: ${error.message}`);
+  }
+}
+
+function placesOf(node: Placed["node"], table: Path): Placed[] {
+  if (node.type === "TOMLKeyValue") return [{ path: [...table, ...getStaticTOMLValue(node.key)], node }];
+  return [{ path: node.resolvedKey, node }, ...node.body.flatMap((pair) => placesOf(pair, node.resolvedKey))];
+}
+
+/** A table's header takes the blank line above it along. */
+function withoutLine(text: string, node: Placed["node"]): string {
+  const [start, end] = node.range;
+  if (node.type === "TOMLKeyValue") return cut(text, start, end);
+  const closer = text.indexOf("]", node.key.range[1]) + (node.kind === "array" ? 2 : 1);
+  const blank = /\n(\r?\n)$/.exec(text.slice(0, start))?.[1] ?? "";
+  return splice(cut(text, start, closer), start - blank.length, start);
+}
+
+const startsWith = (path: Path, prefix: Path) => prefix.every((step, i) => step === path[i]);
+const keyText = (key: string | number) => (/^[\w-]+$/.test(`${key}`) ? `${key}` : JSON.stringify(key));
+const pairs = (table: Table) =>
+  Object.entries(table).map(([key, value]) => `${keyText(key)} = ${inline(value)}`);
+
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
+  return isTable(value) ? `{ ${pairs(value).join(", ")} }` : JSON.stringify(value);
+}
