@@ -2,7 +2,7 @@ import { VERSION } from "../base/version.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 
 export const SERVER_INFO = { name: "inkwell", version: VERSION };
-export const CAPABILITIES = { tools: {}, resources: {} };
+export const CAPABILITIES = { tools: {}, resources: {}, prompts: {} };
 
 const PROTOCOLS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 

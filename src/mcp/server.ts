@@ -1,10 +1,11 @@
 import { CLIENT_INFO_META_KEY, type ListToolsResult, Server } from "@modelcontextprotocol/server";
 import { toFailure } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
-import { VERSION } from "../base/version.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import type { Service } from "../operations/service.ts";
+import { CAPABILITIES, SERVER_INFO } from "./handshake.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
+import { offerPrompts } from "./prompts.ts";
 import { offerResources } from "./resources.ts";
 
 /**
@@ -12,11 +13,7 @@ import { offerResources } from "./resources.ts";
  * `"5"` for a number and drop unknown keys in silence.
  */
 export function createMcpServer(service: Service, caller: Caller): Server {
-  const capabilities = { tools: {}, resources: {} };
-  const server = new Server(
-    { name: "inkwell", version: VERSION },
-    { capabilities, instructions: INSTRUCTIONS },
-  );
+  const server = new Server(SERVER_INFO, { capabilities: CAPABILITIES, instructions: INSTRUCTIONS });
 
   server.setRequestHandler("tools/list", async () => ({
     tools: (await service.tools()) as ListToolsResult["tools"],
@@ -37,5 +34,6 @@ export function createMcpServer(service: Service, caller: Caller): Server {
   });
 
   offerResources(server, service, caller);
+  offerPrompts(server);
   return server;
 }
