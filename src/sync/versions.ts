@@ -7,13 +7,14 @@ import { splitKey } from "../store/entry-files.ts";
 import { type Commit, commitsIn } from "./git/changes.ts";
 import { readBlobs } from "./git/objects.ts";
 import { ENTRIES, inRepository, isEntryChange, underEntries } from "./paths.ts";
-import type { Site } from "./site.ts";
+import { keyOf, type Site } from "./site.ts";
 
 /** An entry as one commit left it. Its `version` is the commit's id. */
 export interface CommitVersion extends Version {
   /** The version of the file's bytes, as the store's own history names it. */
   fileVersion: string;
   path: string;
+  home: string;
 }
 
 const MOST_COMMITS = 1000;
@@ -97,7 +98,7 @@ async function pathsOf({ name, clone, knowledge }: Site, id: string): Promise<st
     .filter((path) => path.includes(id.slice(0, 8)) || idFromPath(underEntries(path)) === id);
 }
 
-async function versionsIn({ clone }: Site, commits: Commit[]): Promise<CommitVersion[]> {
+async function versionsIn(site: Site, commits: Commit[]): Promise<CommitVersion[]> {
   const files = commits.flatMap((commit) =>
     commit.changes.filter(isEntryChange).map(({ path, before, after }) => ({
       commit,
@@ -106,7 +107,7 @@ async function versionsIn({ clone }: Site, commits: Commit[]): Promise<CommitVer
       action: after ? "committed" : "deleted",
     })),
   );
-  const blobs = await readBlobs(clone, files);
+  const blobs = await readBlobs(site.clone, files);
   return files.flatMap(({ commit, path, oid, action }) => {
     const bytes = blobs.get(oid);
     if (!bytes) return [];
@@ -121,6 +122,7 @@ async function versionsIn({ clone }: Site, commits: Commit[]): Promise<CommitVer
       reason: clip(commit.subject, 200),
       fileVersion: shortHash(bytes),
       path,
+      home: keyOf(site, path),
       read: async () => bytes,
     };
   });

@@ -4,6 +4,7 @@ import { AGENT_COMMANDS } from "./agents.ts";
 import { BACKUP_COMMANDS } from "./backup.ts";
 import { MODEL_COMMANDS } from "./model.ts";
 import { SERVER_COMMANDS } from "./server.ts";
+import { withAdopt } from "./sync.ts";
 import { TRANSFER_COMMANDS } from "./transfer.ts";
 
 /** The subcommands that are not operations. */
@@ -17,12 +18,14 @@ const COMMANDS: Command[] = [
 ];
 
 export async function findCommand(name: string): Promise<Command | undefined> {
-  return (
-    COMMANDS.find((command) => command.name === name) ??
-    (await import("../operation-commands.ts")).operationCommands(name)[0]
-  );
+  return COMMANDS.find((command) => command.name === name) ?? (await fromOperations(name))[0];
 }
 
 export async function allCommands(): Promise<Command[]> {
-  return [...(await import("../operation-commands.ts")).operationCommands(), ...COMMANDS];
+  return [...(await fromOperations()), ...COMMANDS];
+}
+
+async function fromOperations(name?: string): Promise<Command[]> {
+  const commands = (await import("../operation-commands.ts")).operationCommands(name);
+  return commands.map((command) => (command.name === "sync" ? withAdopt(command) : command));
 }

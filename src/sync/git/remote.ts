@@ -12,8 +12,6 @@ export interface Upstream {
   branch: string;
   /** The ref that remembers where the remote's branch was. */
   tracking: string;
-  /** False until the clone's configuration names the remote's branch. */
-  isSet: boolean;
 }
 
 /** As far as the clone itself knows; none if it has no remote. */
@@ -25,7 +23,7 @@ export function upstreamOf(config: Map<string, string>, local: string): Upstream
   const set = remote === named ? config.get(`branch.${local}.merge`)?.replace("refs/heads/", "") : undefined;
   const branch = set ?? local;
   const url = config.get(`remote.${remote}.url`) ?? "";
-  return { local, remote, url, branch, tracking: `refs/remotes/${remote}/${branch}`, isSet: Boolean(set) };
+  return { local, remote, url, branch, tracking: `refs/remotes/${remote}/${branch}` };
 }
 
 /** Finishes setting up a clone that has not met its remote yet. Call it in the network turn. */
@@ -48,7 +46,8 @@ export async function connect(
   // A renewed token makes a new URL.
   if (url && upstream && madeHere && upstream.url !== url)
     return configure(["remote", "set-url", "--", upstream.remote, url]);
-  if (!upstream || upstream.isSet || !madeHere) return upstream;
+  const hasMet = config.keys().some((key) => /^branch\..+\.merge$/.test(key));
+  if (!upstream || !madeHere || hasMet) return upstream;
 
   const branch = await defaultBranch(clone, upstream, network);
   return configure(
