@@ -1,0 +1,153 @@
+import { describe, expect, test } from "bun:test";
+import fc from "fast-check";
+import { parseFile } from "../../src/entry/parse.ts";
+import { BUILT_IN_SCHEMA } from "../../src/entry/schema.ts";
+import { mergeEntry } from "../../src/sync/merge/entry.ts";
+import { mergeFiles } from "../../src/sync/merge/files.ts";
+import { mergeText } from "../../src/sync/merge/lines.ts";
+
+const lines = (text) => text.replaceAll(" ", "\n");
+const file = (yaml, body = "text") => Buffer.from(`---\n${yaml}\n---\n\n${body}\n`);
+const merged = (...sides) => {
+  const { bytes, clashes } = mergeEntry(...sides);
+  return { text: bytes.toString(), clashes };
+};
+
+describe("lines", () => {
+  test.each([
+    ["neighbouring lines", "a b c", "A b c", "a B c", "A B c", false],
+    ["two additions at the end", "a", "a x", "a y", "a y x", false],
+    ["the same addition", "a", "a x", "a x", "a x", false],
+    ["an addition that the other extends", "a", "a x y", "a x", "a x y", false],
+    ["a deletion beside a change", "a b c", "a c", "a b C", "a C", false],
+    ["the same change among others", "a b c", "A B c", "a B C", "A B C", false],
+    ["one line changed twice", "a b c", "A b x", "a b y", "A b y", true],
+    ["a changed line that the other deleted", "a b c", "a B c", "a c", "a c", true],
+    ["a deleted line that the other changed", "a b c", "a c", "a B c", "a B c", true],
+    ["an addition inside a deleted stretch", "a b c d", "a b x c d", "a d", "a d", true],
+  ])("%s", (_, base, ours, theirs, value, clashed) => {
+    expect(mergeText(lines(base), lines(ours), lines(theirs))).toEqual({ value: lines(value), clashed });
+  });
+
+  test("every new line of theirs stays, and every one of ours unless it reports a clash", () => {
+    const edits = fc.array(fc.constantFrom("keep", "keep", "drop", "change", "add"), {
+      minLength: 8,
+      maxLength: 8,
+    });
+    const side = (name, steps) =>
+      steps.flatMap(
+        (step, i) => ({ keep: [`b${i}`], drop: [], change: [name + i], add: [`b${i}`, name + i] })[step],
+      );
+    const property = fc.property(edits, edits, (ourSteps, theirSteps) => {
+      const [base, ours, theirs] = [
+        side("b", Array(8).fill("keep")),
+        side("o", ourSteps),
+        side("t", theirSteps),
+      ];
+      const { value, clashed } = mergeText(base.join("\n"), ours.join("\n"), theirs.join("\n"));
+      const added = [...theirs, ...(clashed ? [] : ours)].filter((line) => !base.includes(line));
+      const kept = base.filter((line) => ours.includes(line) && theirs.includes(line));
+      const result = value.split("\n");
+      expect(result).toEqual(expect.arrayContaining([...added, ...kept]));
+      expect(new Set(result).size).toBe(result.length);
+      expect(result.filter((line) => base.includes(line) && !theirs.includes(line))).toEqual([]);
+    });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+});
+
+describe("entries", () => {
+  test("lists merge as sets, and the later date stays", () => {
+    const yaml = (tags, hubs, day) =>
+      `tags: [${tags}]\npart_of: [${hubs}]\nupdated: 2026-01-0${day}T00:00:00Z`;
+    expect(
+      merged(file(yaml("a, b", "p", 1)), file(yaml("b, c", "p, q", 3)), file(yaml("a, b, d", "r", 2))),
+    ).toEqual({
+      text: file(yaml("b, c, d", "r, q", 3)).toString(),
+      clashes: [],
+    });
+  });
+
+  test("unknown keys, comments and fingerprints merge key by key", () => {
+    const base = file("title: T\nowner: ann\nsteps:\n  - one\nchecked:\n  a: x\n  b: x");
+    const ours = file(
+      "title: T\nowner: bob\nsteps:\n  - one\n  - two\nchecked:\n  a: o\n  b: x\n# why\nmine: 1",
+    );
+    const theirs = file(
+      "title: U\nowner: ann\nsteps:\n  - zero\n  - one\nchecked:\n  a: x\n  b: t\ntheirs: 2",
+    );
+    const both =
+      "title: U\nowner: bob\nsteps:\n  - zero\n  - one\n  - two\nchecked:\n  a: o\n  b: t\ntheirs: 2\n# why\nmine: 1";
+    expect(merged(base, ours, theirs)).toEqual({ text: file(both).toString(), clashes: [] });
+  });
+
+  test("where a key clashes theirs wins, and the rest still merges", () => {
+    const result = merged(
+      file("title: T\nowner: a"),
+      file("title: O\nowner: o", "new"),
+      file("title: R\nowner: r"),
+    );
+    expect(result).toEqual({
+      text: file("title: R\nowner: r", "new").toString(),
+      clashes: ["owner", "title"],
+    });
+  });
+
+  test("other line ends and encodings are no change", () => {
+    const windows = (bytes) => Buffer.from(`\ufeff${bytes.toString().replaceAll("\n", "\r\n")}`, "utf16le");
+    const { bytes, clashes } = mergeEntry(
+      file("a: 1", "x\ny"),
+      file("a: 2", "X\ny"),
+      windows(file("a: 1", "x\nY")),
+    );
+    expect({ bytes, clashes }).toEqual({ bytes: windows(file("a: 2", "X\nY")), clashes: [] });
+  });
+
+  test("a file without frontmatter gets none, and its title follows its heading", () => {
+    const sides = ["# Old\n\na\n", "# New\n\na\n", "# Old\n\nb\n"].map((text) => Buffer.from(text));
+    expect(merged(...sides)).toEqual({ text: "# New\n\nb\n", clashes: [] });
+  });
+});
+
+describe("files", () => {
+  const changes = (byPath) =>
+    new Map(Object.entries(byPath).map(([path, [before, after]]) => [path, { before, after }]));
+  const merge = (ours, theirs) =>
+    mergeFiles(changes(ours), changes(theirs), { schema: BUILT_IN_SCHEMA, fileNames: "slug" });
+  const texts = ({ files }) =>
+    Object.fromEntries([...files].map(([path, bytes]) => [path, bytes && parseFile(bytes).body]));
+  const [base, edited] = [file("id: x", "a\nb"), file("id: x", "A\nb")];
+
+  test("an edit follows a rename, on either side", () => {
+    const renaming = { "old.md": [base], "new.md": [undefined, file("id: x", "a\nB")] };
+    const editing = { "old.md": [base, edited] };
+    for (const result of [merge(renaming, editing), merge(editing, renaming)])
+      expect(texts(result)).toEqual({ "old.md": undefined, "new.md": "A\nB" });
+  });
+
+  test("an edit beats a deletion, and a bare rename does not", () => {
+    expect(texts(merge({ "a.md": [base, edited] }, { "a.md": [base] }))).toEqual({ "a.md": "A\nb" });
+    expect(texts(merge({ "a.md": [base] }, { "a.md": [base, edited] }))).toEqual({ "a.md": "A\nb" });
+    expect(
+      Object.values(texts(merge({ "a.md": [base], "b.md": [undefined, base] }, { "a.md": [base] }))),
+    ).toEqual([undefined, undefined]);
+  });
+
+  test("two entries that want one name both stay", () => {
+    const result = merge(
+      { "a.md": [undefined, file("id: o", "ours")] },
+      { "a.md": [undefined, file("id: t", "theirs")] },
+    );
+    expect(Object.values(texts(result))).toEqual(["theirs", "ours"]);
+    expect(result.copies).toEqual([]);
+  });
+
+  test("a file with broken YAML is kept whole in its conflict copy", () => {
+    const broken = file("id: x\ntitle: [oops", "mine");
+    const { files, copies } = merge({ "a.md": [base, broken] }, { "a.md": [base, edited] });
+    const copy = parseFile(files.get(copies[0]));
+    expect(files.get("a.md")).toEqual(edited);
+    expect(copy.problem).toBeUndefined();
+    expect(copy.body).toContain(broken.toString());
+  });
+});
