@@ -2,7 +2,6 @@
 export const LANGUAGE_CODES = {
   arabic: "ar",
   armenian: "hy",
-  bulgarian: "bg",
   danish: "da",
   dutch: "nl",
   english: "en",

@@ -1,6 +1,5 @@
 import { stemmer as arabic } from "@orama/stemmers/arabic";
 import { stemmer as armenian } from "@orama/stemmers/armenian";
-import { stemmer as bulgarian } from "@orama/stemmers/bulgarian";
 import { stemmer as danish } from "@orama/stemmers/danish";
 import { stemmer as dutch } from "@orama/stemmers/dutch";
 import { stemmer as finnish } from "@orama/stemmers/finnish";
@@ -28,10 +27,10 @@ import { stem as english } from "porter2";
 import type { Language } from "./languages.ts";
 
 // Orama's English stemmer is the older Porter, which makes "news" and "new" one word.
+// Its Bulgarian one throws on common words; the Russian one serves that language.
 const STEMMERS: Record<Language, (word: string) => string> = {
   arabic,
   armenian,
-  bulgarian,
   danish,
   dutch,
   english,
@@ -60,7 +59,7 @@ const STEMMERS: Record<Language, (word: string) => string> = {
 
 /** The languages of each script but Latin; the first serves where a text's language is another. */
 const SCRIPTS: [RegExp, Language, ...Language[]][] = [
-  [/^[\u0400-\u04ff]+$/, "russian", "ukrainian", "bulgarian", "serbian"],
+  [/^[\u0400-\u04ff]+$/, "russian", "ukrainian", "serbian"],
   [/^[\u0370-\u03ff]+$/, "greek"],
   [/^[\u0600-\u06ff]+$/, "arabic"],
   [/^[\u0530-\u058f]+$/, "armenian"],

@@ -1,6 +1,5 @@
 import { stopwords as arabic } from "@orama/stopwords/arabic";
 import { stopwords as armenian } from "@orama/stopwords/armenian";
-import { stopwords as bulgarian } from "@orama/stopwords/bulgarian";
 import { stopwords as danish } from "@orama/stopwords/danish";
 import { stopwords as dutch } from "@orama/stopwords/dutch";
 import { stopwords as english } from "@orama/stopwords/english";
@@ -34,7 +33,6 @@ const MORE_ENGLISH =
 const LISTS: Record<Language, string[]> = {
   arabic,
   armenian,
-  bulgarian,
   danish,
   dutch,
   finnish,
