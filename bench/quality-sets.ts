@@ -23,7 +23,10 @@ export interface RetrievalSet {
   questions: Question[];
 }
 
-const linesOf = (path: string) => readFileSync(path, "utf8").split(/\r?\n/).filter((line) => line.trim());
+const linesOf = (path: string) =>
+  readFileSync(path, "utf8")
+    .split(/\r?\n/)
+    .filter((line) => line.trim());
 
 /** A folder in BEIR's layout, with its judgements in `qrels.tsv` or `qrels/test.tsv`. */
 export function readSet(folder: string): RetrievalSet {
@@ -40,13 +43,21 @@ export function readSet(folder: string): RetrievalSet {
     .map((line) => JSON.parse(line) as Question)
     // BEIR keeps the queries of every split in one file; elsewhere a query without an answer counts as 0.
     .filter(({ _id }) => flat || grades.has(_id))
-    .map(({ _id, text, conversation }) => ({ _id, text, conversation: isScoped ? conversation : undefined, grades: grades.get(_id) ?? new Map() }));
+    .map(({ _id, text, conversation }) => ({
+      _id,
+      text,
+      conversation: isScoped ? conversation : undefined,
+      grades: grades.get(_id) ?? new Map(),
+    }));
   return { name: basename(resolve(folder)), corpus, questions };
 }
 
 export function ndcg(ranked: string[], grades: Map<string, number>, depth = 10): number {
-  const gain = (list: number[]) => list.slice(0, depth).reduce((sum, grade, i) => sum + grade / Math.log2(i + 2), 0);
-  return gain(ranked.map((id) => grades.get(id) ?? 0)) / (gain([...grades.values()].sort((a, b) => b - a)) || 1);
+  const gain = (list: number[]) =>
+    list.slice(0, depth).reduce((sum, grade, i) => sum + grade / Math.log2(i + 2), 0);
+  return (
+    gain(ranked.map((id) => grades.get(id) ?? 0)) / (gain([...grades.values()].sort((a, b) => b - a)) || 1)
+  );
 }
 
 export function recall(ranked: string[], grades: Map<string, number>, depth = 5): number {

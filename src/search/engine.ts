@@ -199,14 +199,14 @@ export class SearchEngine {
       if (known?.version !== document.version) this.#dirty.add(document.key);
       else if (!known.embedded) this.#backlog?.add(document);
     }
-    const calibration = () => embedder?.calibration;
+
     return {
       held,
       searcher: new Searcher({
         documents,
         backend,
         stemming,
-        calibration,
+        embedder,
         embed: (query) => this.#embedQuery(query),
       }),
     };

@@ -1,32 +1,28 @@
-import { compareText } from "../base/text.ts";
-import { type Calibration, calibrated } from "../embed/embedder.ts";
+import { calibrated, type Embedder } from "../embed/embedder.ts";
 import { Analyser, type Analysis } from "./analysis/analyser.ts";
 import type { Stemming } from "./analysis/languages.ts";
 import type { CandidateQuery, SearchBackend, Vector } from "./backend.ts";
 import type { SearchDocument } from "./document.ts";
 import { requiredBy, testFor } from "./query/conditions.ts";
-import { type Plan, Planner } from "./query/plan.ts";
+import { type Plan, Planner, searchTerms, unmatchedTerms } from "./query/plan.ts";
 import { parseQuery } from "./query/syntax.ts";
 import { respell } from "./query/typos.ts";
 import { Weigher } from "./ranking/evidence.ts";
-import { fuse, keywordScore, matchOf, meaningOf, meaningWeightFor, type Signals } from "./ranking/fusion.ts";
+import { keywordScore, type Signals } from "./ranking/fusion.ts";
 import { literalHits, literalTest } from "./ranking/literal.ts";
+import { rank } from "./ranking/rank.ts";
 import type { Hit, Neighbour, Ranking, SearchRequest } from "./request.ts";
 
 export interface SearcherParts {
   documents: ReadonlyMap<string, SearchDocument>;
   backend: SearchBackend;
   stemming: Stemming | undefined;
-  calibration(): Calibration | undefined;
+  embedder: Embedder | undefined;
   /** Nothing if there is no model, or no entry has a vector to compare it with. */
   embed(query: string): Promise<Vector | undefined>;
 }
 
-interface Weighed extends Signals {
-  key: string;
-}
-
-const MOST_SEARCH_TERMS = 32;
+const HITS_WITHOUT_MATCH = 3;
 const MOST_REMEMBERED_TERMS = 400_000;
 
 /** Answers queries from an index that is up to date. */
@@ -59,7 +55,7 @@ export class Searcher {
     query: Pick<CandidateQuery, "vector" | "accepts" | "limit">,
   ): Promise<Neighbour[]> {
     const plan = await this.planner.plan(text);
-    const found = await this.#weigh(plan, new Weigher(plan), {
+    const found = await this.#weigh(plan, new Weigher(plan), "calibration", {
       ...query,
       terms: searchTerms(plan),
       required: [],
@@ -67,7 +63,7 @@ export class Searcher {
     return found.map(({ key, evidence, meanings }) => ({
       key,
       keyword: keywordScore(evidence),
-      similarity: meanings.length ? meaningOf(meanings) : undefined,
+      similarity: meanings[0],
     }));
   }
 
@@ -87,33 +83,35 @@ export class Searcher {
     ]);
     const isSemantic = mode === "semantic" && vector !== undefined;
     const weigher = new Weigher(plan);
+    const required = condition ? requiredBy(condition, planner, plan) : [];
     const pool = limit + (vector ? 20 : 10);
-    const found = await this.#weigh(plan, weigher, {
+    const found = await this.#weigh(plan, weigher, "queryCalibration", {
       terms: isSemantic ? [] : searchTerms(plan),
       vector,
       limit: pool,
       accepts: condition ? this.#narrowed(accepts, testFor(condition, planner, plan)) : accepts,
-      required: condition ? requiredBy(condition, planner, plan) : [],
+      required,
     });
-    const meaningWeight = isSemantic ? 1 : vector ? meaningWeightFor(plan) : 0;
-    const scored = found.map((signals) => ({ ...signals, score: fuse(signals, meaningWeight) }));
+    const isEnglishOnly = this.#parts.embedder?.multilingual === false;
+    const isDemanded = required.length > 0;
+    const ranked = rank(found, plan, { text, mode: vector ? mode : "keyword", isEnglishOnly, isDemanded });
     const exempt = condition ? await this.#holders(query, accepts, pool) : [];
-    const hits: Hit[] = scored
-      .filter(({ key, score }) => score > 0.08 && !exempt.some((hit) => hit.key === key))
-      .map(({ key, score, meanings }) => ({ key, score, passage: bestPassage(meanings) }))
-      .concat(exempt.map((hit) => ({ ...hit, passage: undefined })))
-      .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
-    const unmatchedTerms = plan.concepts
-      .filter(({ kind, frequency }) => (kind === "word" || kind === "prefix") && frequency === 0)
-      .map(({ word }) => word);
-    const relevance = exempt.length ? await this.#relevanceTo(query) : this.#relevanceBy(weigher);
+    if (exempt.length > 0) {
+      const others = ranked.hits.filter(({ key }) => !exempt.some((hit) => hit.key === key));
+      return {
+        plan,
+        ranking: { hits: [...exempt, ...others], match: "strong", relevance: await this.#relevanceTo(query) },
+      };
+    }
+    const hits =
+      ranked.match === "none" && mode !== "keyword" ? ranked.hits.slice(0, HITS_WITHOUT_MATCH) : ranked.hits;
     return {
       plan,
       ranking: {
         hits,
-        match: matchOf(hits[0]?.score ?? 0),
-        unmatchedTerms: unmatchedTerms.slice(0, 10),
-        relevance,
+        match: ranked.match,
+        unmatchedTerms: unmatchedTerms(plan),
+        relevance: this.#relevanceBy(weigher),
       },
     };
   }
@@ -126,7 +124,7 @@ export class Searcher {
   /** The entries that hold the whole query. They are exempt from operators, so that `rm -rf` finds `rm -rf`. */
   async #holders(query: string, accepts: (key: string) => boolean, limit: number): Promise<Hit[]> {
     const plan = await this.planner.plan(query);
-    const found = await this.#weigh(plan, new Weigher(plan), {
+    const found = await this.#weigh(plan, new Weigher(plan), "queryCalibration", {
       terms: searchTerms(plan),
       limit,
       accepts: this.#narrowed(accepts, literalTest(query)),
@@ -136,18 +134,27 @@ export class Searcher {
         plan,
       ),
     });
-    return found.map(({ key, evidence }) => ({ key, score: 1 + keywordScore(evidence) }));
+    return found
+      .map(({ key, evidence }) => ({ key, score: 1 + keywordScore(evidence) }))
+      .sort((a, b) => b.score - a.score);
   }
 
-  async #weigh(plan: Plan, weigher: Weigher, query: CandidateQuery): Promise<Weighed[]> {
+  async #weigh(
+    plan: Plan,
+    weigher: Weigher,
+    scale: "calibration" | "queryCalibration",
+    query: CandidateQuery,
+  ): Promise<Signals[]> {
     const { backend, documents } = this.#parts;
     if (plan.entries === 0 || (query.terms.length === 0 && !query.vector)) return [];
-    const calibration = this.#parts.calibration();
-    const weighed: Weighed[] = [];
+    const calibration = this.#parts.embedder?.[scale];
+    const weighed: Signals[] = [];
     for (const { key, cosines = [] } of await backend.candidates(query)) {
       const document = documents.get(key);
       const meanings = calibration ? cosines.map((cosine) => calibrated(cosine, calibration)) : [];
-      if (document) weighed.push({ key, evidence: weigher.weigh(this.#analysisOf(document)), meanings });
+      const analysis = document && this.#analysisOf(document);
+      if (analysis)
+        weighed.push({ key, language: analysis.language, evidence: weigher.weigh(analysis), meanings });
     }
     return weighed;
   }
@@ -190,20 +197,4 @@ export class Searcher {
       return (text) => weigh(text) + (text.toLowerCase().includes(needle) ? 1 : 0);
     };
   }
-}
-
-/** The rarest words find the candidates: a pasted page has hundreds, and common ones cost the most. */
-function searchTerms({ concepts }: Plan): CandidateQuery["terms"] {
-  return concepts
-    .filter(({ frequency }) => frequency > 0)
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, MOST_SEARCH_TERMS)
-    .flatMap(({ forms, weight }) => forms.map((term) => ({ term, weight })));
-}
-
-function bestPassage(meanings: number[]): number | undefined {
-  let best: number | undefined;
-  for (let i = 1; i < meanings.length; i++)
-    if (best === undefined || (meanings[i] as number) > (meanings[best + 1] as number)) best = i - 1;
-  return best;
 }

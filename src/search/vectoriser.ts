@@ -1,5 +1,5 @@
 import { messageOf } from "../base/errors.ts";
-import type { Embedder, EmbedOptions } from "../embed/embedder.ts";
+import { type Embedder, type EmbedOptions, NotReady } from "../embed/embedder.ts";
 import { quantise, type Vector } from "./vector.ts";
 import { VectorCache } from "./vector-cache.ts";
 
@@ -44,7 +44,7 @@ export class Vectoriser {
       return vectors.map(quantise);
     } catch (error) {
       this.failure = messageOf(error);
-      this.#retryAt = Date.now() + RETRY_MS;
+      this.#retryAt = Date.now() + (error instanceof NotReady ? error.retryInMs : RETRY_MS);
       return undefined;
     }
   }

@@ -1,12 +1,15 @@
+import { clip } from "../../base/text.ts";
 import { type Analyser, languageMark, likeliest } from "../analysis/analyser.ts";
 import { LANGUAGES, type Language } from "../analysis/languages.ts";
 import { foldAccents, type Piece, piecesOf } from "../analysis/pieces.ts";
 import { bitOf } from "../analysis/stop-words.ts";
-import type { SearchBackend } from "../backend.ts";
+import type { CandidateQuery, SearchBackend } from "../backend.ts";
 
 /** One thing that a query asks for. */
 export interface Concept {
   word: string;
+  /** The word or name, as typed, that it is part of. */
+  source: string;
   kind: Piece["kind"] | "function" | "prefix";
   /** The terms that count as it. */
   forms: string[];
@@ -23,11 +26,14 @@ export interface Plan {
   concepts: Concept[];
   /** Those of the store. A query is too short to tell its own, so it is stemmed in each. */
   languages: Language[];
+  /** It names a person, a product or an identifier. */
+  hasNames: boolean;
   entries: number;
   averageLength: number;
 }
 
 const MOST_CONCEPTS = 256;
+const MOST_SEARCH_TERMS = 32;
 const MOST_COMPLETIONS = 200;
 const LONGEST_SUFFIX = 7;
 const FUNCTION_WORD_WEIGHT = 0.3;
@@ -66,7 +72,10 @@ export class Planner {
         concept.frequency = Math.min(entries, concept.frequency + (frequencies[next++] ?? 0));
       concept.weight = Math.log((entries + UNSEEN_ENTRIES + 1) / (concept.frequency + 0.5));
     }
-    return { concepts, languages, entries, averageLength };
+    const hasNames =
+      /[^\s.!?]\s+\p{Lu}\p{L}/u.test(text) ||
+      concepts.some(({ kind, frequency }) => kind === "joined" && frequency > 0);
+    return { concepts, languages, hasNames, entries, averageLength };
   }
 
   piecesOf(text: string): Piece[] {
@@ -94,6 +103,7 @@ export class Planner {
         if (known && known.kind !== "function") continue;
         concepts.set(forms[0] ?? "", {
           word: piece.text,
+          source: run.text,
           kind,
           forms,
           frequency: 0,
@@ -117,6 +127,7 @@ export class Planner {
     const shorter = cuts.filter((_, i) => frequencies[i]).slice(0, 2);
     return {
       word: `${piece.text}*`,
+      source: `${prefix}*`,
       kind: "prefix",
       forms: [...new Set([...longer, ...shorter, ...this.formsOf(piece, languages)])],
       isWholePrefix: longer.length < MOST_COMPLETIONS,
@@ -132,6 +143,23 @@ export class Planner {
     this.#languages = ["english", ...LANGUAGES.filter((_, i) => frequencies[i])];
     return this.#languages;
   }
+}
+
+/** The words and names of the query that no entry holds. */
+export function unmatchedTerms({ concepts }: Plan): string[] {
+  const unknown = concepts.filter(
+    ({ kind, frequency }) => (kind === "word" || kind === "prefix") && frequency === 0,
+  );
+  return [...new Set(unknown.map(({ source }) => clip(source.toLowerCase(), 64)))].slice(0, 10);
+}
+
+/** The rarest words find the candidates: a pasted page has hundreds, and common ones cost the most. */
+export function searchTerms({ concepts }: Plan): CandidateQuery["terms"] {
+  return concepts
+    .filter(({ frequency }) => frequency > 0)
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MOST_SEARCH_TERMS)
+    .flatMap(({ forms, weight }) => forms.map((term) => ({ term, weight })));
 }
 
 /** IT, US, WHERE and HAVING are meant. */

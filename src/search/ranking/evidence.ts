@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyser.ts";
-import type { Plan } from "../query/plan.ts";
+import type { Concept, Plan } from "../query/plan.ts";
 
 /** What an entry's words say for it. Each figure is a share of the query's weight, so it means the same in any store. */
 export interface Evidence {
@@ -14,6 +14,8 @@ export interface Evidence {
   head: number;
   /** The query's neighbours that are neighbours here too. */
   pairs: number;
+  /** It holds more of the query than "the" and "of". */
+  hasContent: boolean;
 }
 
 const K1 = 1.2;
@@ -25,6 +27,7 @@ const PAIR_DISTANCE = 2;
 /** Weighs analysed entries against one query. */
 export class Weigher {
   readonly #conceptOf = new Map<string, number>();
+  readonly #concepts: Concept[];
   readonly #shares: number[];
   readonly #averageLength: number;
   readonly #counts: Uint32Array;
@@ -34,6 +37,7 @@ export class Weigher {
   constructor({ concepts, averageLength }: Plan) {
     const total = concepts.reduce((sum, { weight }) => sum + weight, 0) || 1;
     this.#shares = concepts.map(({ weight }) => weight / total);
+    this.#concepts = concepts;
     this.#averageLength = averageLength || 1;
     for (const [i, { forms }] of concepts.entries())
       for (const form of forms) if (!this.#conceptOf.has(form)) this.#conceptOf.set(form, i);
@@ -62,7 +66,7 @@ export class Weigher {
       this.#lastSeen.fill(0),
       this.#paired.fill(0),
     ];
-    const evidence = { whole: 0, covered: 0, passage: 0, sentence: 0, head: 0, pairs: 0 };
+    const evidence = { whole: 0, covered: 0, passage: 0, sentence: 0, head: 0, pairs: 0, hasContent: false };
     const places: number[] = [];
     const concepts: number[] = [];
     for (let place = 0; place < terms.length; place++) {
@@ -71,6 +75,7 @@ export class Weigher {
       const share = shares[concept] as number;
       if (counts[concept] === 0) {
         evidence.covered += share;
+        evidence.hasContent ||= this.#concepts[concept]?.kind !== "function";
         if (place < headLength) evidence.head += share;
       }
       if (

@@ -1,34 +1,54 @@
-import type { Plan } from "../query/plan.ts";
-import type { Match } from "../request.ts";
+import type { Language } from "../analysis/languages.ts";
 import type { Evidence } from "./evidence.ts";
 
 /** One candidate, seen from both sides. */
 export interface Signals {
+  key: string;
+  language: Language;
   evidence: Evidence;
   /** Calibrated cosines: the whole entry's, then its passages'. Empty without vectors. */
   meanings: number[];
 }
 
-export function keywordScore({ whole, passage, sentence }: Evidence): number {
-  return 0.5 * whole + 0.3 * passage + 0.2 * sentence;
+/** How much meaning counts when keywords count 1. */
+const MEANING = { least: 0.6, most: 2, growth: 2.8, besideNames: 0.5, unreadable: 0.25 };
+
+/** About 1 when every word of the query is there, in its order. */
+export function keywordScore({ whole, covered, passage, sentence, pairs, head }: Evidence): number {
+  return 0.45 * whole + 0.1 * covered + 0.2 * passage + 0.05 * sentence + 0.2 * pairs + 0.1 * head;
 }
 
+/** Mostly the best passage's. */
 export function meaningOf(meanings: number[]): number {
-  return ((meanings[0] ?? 0) + meanings.reduce((a, b) => Math.max(a, b))) / 2;
+  const whole = meanings[0] ?? 0;
+  let passage = meanings[1] ?? whole;
+  for (let i = 2; i < meanings.length; i++) passage = Math.max(passage, meanings[i] as number);
+  return 0.25 * whole + 0.75 * passage;
 }
 
-/** Adds the two sides' scores. Unlike ranks, they are absolute, so they can also tell a weak match. */
-export function fuse({ evidence, meanings }: Signals, meaningWeight: number): number {
+/**
+ * The share of the score that comes from meaning. The model counts for more the nearer it gets to
+ * any entry, and for less when the query names something: to a model, one name is much like another.
+ */
+export function meaningShare(candidates: Signals[], hasNames: boolean, isReadable: boolean): number {
+  const nearest = candidates.reduce((best, { meanings }) => Math.max(best, meaningOf(meanings)), 0);
+  const trust = Math.min(MEANING.most, Math.max(MEANING.least, MEANING.growth * nearest ** 2));
+  const weight = isReadable ? trust * (hasNames ? MEANING.besideNames : 1) : MEANING.unreadable;
+  return weight / (1 + weight);
+}
+
+/** Whether an English-only model has anything to go on: it finds all Russian texts alike. */
+export function isEnglish(query: string, candidates: Signals[]): boolean {
+  const otherScripts = query.match(/[^\P{L}\p{sc=Latin}]/gu)?.length ?? 0;
+  if (otherScripts > 0 && otherScripts > 0.2 * (query.match(/\p{L}/gu)?.length ?? 0)) return false;
+  const leaders = candidates.toSorted((a, b) => fuse(b, 0.2) - fuse(a, 0.2)).slice(0, 3);
+  return 2 * leaders.filter(({ language }) => language === "english").length >= leaders.length;
+}
+
+/** Adds the two sides' scores. Unlike ranks, they keep how far ahead a leader is. */
+export function fuse({ evidence, meanings }: Signals, share: number): number {
   const keyword = keywordScore(evidence);
   // Until an entry has its vector, its keywords stand in for its meaning.
-  const meaning = meanings.length ? meaningOf(meanings) : Math.min(keyword, 1) * 0.8;
-  return (1 - meaningWeight) * keyword + meaningWeight * meaning;
-}
-
-export function meaningWeightFor(plan: Plan): number {
-  return plan.averageLength > 300 ? 0.25 : 0.45;
-}
-
-export function matchOf(score: number): Match {
-  return score >= 0.45 ? "strong" : score >= 0.15 ? "weak" : "none";
+  const meaning = meanings.length ? meaningOf(meanings) : Math.min(keyword, 0.8);
+  return (1 - share) * keyword + share * meaning;
 }
