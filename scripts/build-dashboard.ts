@@ -1,8 +1,9 @@
-import { rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sourcePathOf } from "../src/runtime/assets.ts";
 
 const ENTRY_POINTS = ["main.tsx", "graph/layout-worker.ts"];
+const ICON = "icon.svg";
 
 /** Bundles the dashboard into `.assets/dashboard/`, and returns its asset names. */
 export async function buildDashboard(): Promise<string[]> {
@@ -17,9 +18,10 @@ export async function buildDashboard(): Promise<string[]> {
     splitting: true,
     minify: true,
     define: { "process.env.NODE_ENV": '"production"' },
-    naming: { entry: "[name].[ext]", chunk: "chunk-[hash].[ext]", asset: "[name].[ext]" },
+    naming: { entry: "[name].[ext]", chunk: "chunk-[hash].[ext]" },
   });
-  return outputs.map(({ path }) => `dashboard/${basename(path)}`);
+  copyFileSync(join(source, ICON), join(outdir, ICON));
+  return [ICON, ...outputs.map(({ path }) => basename(path))].map((name) => `dashboard/${name}`);
 }
 
 if (import.meta.main) await buildDashboard();

@@ -9,11 +9,12 @@ import { statusRoutes } from "./api/status.ts";
 import { sessionRoutes } from "./auth/routes.ts";
 import { limitBody } from "./body-limit.ts";
 import { callerOf } from "./caller.ts";
+import { mountPages } from "./dashboard/pages.ts";
+import { INSIGHT_ROUTES, PAGE_ROUTES } from "./dashboard/routes.ts";
 import type { Env } from "./env.ts";
 import { sseRoutes } from "./mcp/sse.ts";
 import { streamableRoute } from "./mcp/streamable.ts";
 import { isLoopback, sameOriginOnly } from "./origin.ts";
-import { mountPages } from "./pages.ts";
 import type { Route } from "./route.ts";
 import type { Site } from "./site.ts";
 
@@ -23,6 +24,7 @@ export function createApp(site: Site, host: string, speaksMcp: boolean): Hono<En
   const described = [
     ...operationRoutes(schema),
     ...entryRoutes(schema),
+    ...INSIGHT_ROUTES,
     eventsRoute(site),
     ...statusRoutes(site),
     ...sessionRoutes(site.gate),
@@ -30,6 +32,7 @@ export function createApp(site: Site, host: string, speaksMcp: boolean): Hono<En
   ];
   const routes = [
     ...described,
+    ...PAGE_ROUTES,
     openApiRoute(described, site.keys.areRequired),
     ...(speaksMcp ? [streamableRoute(site), ...sseRoutes(site)] : []),
   ];

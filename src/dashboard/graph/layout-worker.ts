@@ -1,7 +1,7 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 
 export interface LayoutRequest {
-  nodes: { x: number; y: number; radius: number }[];
+  nodes: { x: number; y: number; radius: number; degree: number }[];
   /** By index into `nodes`. */
   links: { source: number; target: number }[];
   /** From 1 for a new graph down to nearly 0 for a small change to a settled one. */
@@ -13,6 +13,8 @@ export interface LayoutStep {
   positions: Float32Array;
   isSettled: boolean;
 }
+
+type Body = LayoutRequest["nodes"][number];
 
 const REPORT_EVERY_MS = 120;
 const LARGE = 1500;
@@ -28,8 +30,9 @@ addEventListener("message", ({ data: { nodes, links, heat } }: MessageEvent<Layo
     .force("links", forceLink(links).distance(isSmall ? 80 : 36))
     .force(
       "charge",
-      forceManyBody()
-        .strength(isSmall ? -320 : -70)
+      forceManyBody<Body>()
+        // Entries without links would otherwise take most of the room.
+        .strength(({ degree }) => (isSmall ? -320 : degree ? -110 : -25))
         .theta(isLarge ? 1.4 : 0.9),
     )
     .force("x", forceX().strength(0.04))
@@ -37,7 +40,7 @@ addEventListener("message", ({ data: { nodes, links, heat } }: MessageEvent<Layo
   if (!isLarge)
     simulation.force(
       "collide",
-      forceCollide<(typeof nodes)[number]>(({ radius }) => radius + 4),
+      forceCollide<Body>(({ radius }) => radius + 4),
     );
 
   for (let isSettled = false; !isSettled; ) {

@@ -1,0 +1,103 @@
+import type { ErrorCode } from "../base/errors.ts";
+import type { analyticsOf } from "../knowledge/read/analytics.ts";
+import type { completeTitle, findWhileTyping, inspect, resolveWritten } from "../knowledge/read/browse.ts";
+import type { graphView } from "../knowledge/read/graph.ts";
+import type { overviewOf } from "../knowledge/read/overview.ts";
+import type * as queue from "../knowledge/read/review-queue.ts";
+import type { doctor } from "../operations/doctor.ts";
+import type { forget } from "../operations/forget.ts";
+import type { list } from "../operations/list.ts";
+import type { ResultOf } from "../operations/operation.ts";
+import type { remember } from "../operations/remember.ts";
+import type { review } from "../operations/review.ts";
+import { type Query, withQuery } from "./paths.ts";
+
+type Answer<F extends (...args: never[]) => unknown> = Awaited<ReturnType<F>>;
+
+export type Overview = Answer<typeof overviewOf>;
+export type Inspected = NonNullable<Answer<typeof inspect>>;
+export type Found = Answer<typeof findWhileTyping>;
+export type LinkTarget = Answer<typeof resolveWritten>[number];
+export type GraphData = Answer<typeof graphView>;
+export type Analytics = Answer<typeof analyticsOf>;
+export type Change = Answer<typeof queue.recentChanges>[number];
+export type Cause = Answer<typeof queue.staleEntries>["entries"][number]["because"][number];
+export type Conflict = Answer<typeof queue.syncConflicts>[number];
+export type FindingGroup = Answer<typeof queue.findingsByKind>[number];
+
+export interface Session {
+  role: "open" | "member" | "admin";
+  team?: string;
+  read_only: boolean;
+}
+
+export interface VersionRow {
+  version: string;
+  title: string;
+  date: string;
+  action: string;
+  previous?: string;
+  source?: string;
+  reason?: string;
+}
+
+export type VersionText = Pick<Inspected, "title" | "type" | "tags" | "content" | "part_of"> &
+  Partial<Pick<Inspected, "resource" | "deprecated">>;
+
+export class ApiError extends Error {
+  readonly code: ErrorCode | "offline";
+  readonly candidates: { id: string; title: string }[];
+
+  constructor(failure: { error: string; code: ApiError["code"]; candidates?: ApiError["candidates"] }) {
+    super(failure.error);
+    this.code = failure.code;
+    this.candidates = failure.candidates ?? [];
+  }
+}
+
+/** A GET, or with `body` a POST. A log-in that has ended leads to the log-in page. */
+export async function request<T>(path: string, body?: object): Promise<T> {
+  const response = await fetch(path, {
+    method: body ? "POST" : "GET",
+    headers: { "inkwell-client": "dashboard", ...(body && { "content-type": "application/json" }) },
+    body: body && JSON.stringify(body),
+  }).catch(() => {
+    const error = "The server does not answer; check that Inkwell is still running, then try again.";
+    throw new ApiError({ error, code: "offline" });
+  });
+  if (response.status === 401 && path !== "/login")
+    location.assign(withQuery("/login", { next: location.pathname + location.search }));
+  const value = await response.json().catch(() => undefined);
+  if (response.ok) return value;
+  const error = `The server answered ${response.status}; try again, and check its log if this persists.`;
+  throw new ApiError(value?.error ? value : { error, code: "io" });
+}
+
+const read = <T>(name: string, query: Query = {}) => request<T>(withQuery(`/api/dashboard/${name}`, query));
+const call = <T>(operation: string, args: object) => request<T>(`/api/${operation}`, args);
+
+export const api = {
+  session: () => request<Session>("/api/session"),
+  overview: () => read<Overview>("overview"),
+  entry: (id: string) => read<Inspected | null>("entry", { id }),
+  search: (query: Query) => read<Found>("search", query),
+  titles: (text: string) => read<Answer<typeof completeTitle>>("titles", { text }),
+  links: (written: string[], from?: string) =>
+    request<LinkTarget[]>("/api/dashboard/links", { written, from }),
+  graph: (query: Query) => read<GraphData>("graph", query),
+  changes: () => read<Change[]>("changes"),
+  stale: () => read<Answer<typeof queue.staleEntries>>("stale"),
+  conflicts: () => read<Conflict[]>("conflicts"),
+  findings: () => read<FindingGroup[]>("findings"),
+  analytics: (days: number) => request<Analytics>(withQuery("/api/analytics", { days })),
+  list: (query: Query) => call<ResultOf<typeof list>>("list", query),
+  versions: (entry_id: string) => call<{ versions: VersionRow[] }>("history", { entry_id, limit: 500 }),
+  version: (entry_id: string, version: string) => call<VersionText>("history", { entry_id, version }),
+  restore: (entry_id: string, version: string) =>
+    call<{ id: string }>("history", { entry_id, version, restore: true }),
+  remember: (args: object) => call<ResultOf<typeof remember>>("remember", args),
+  review: (entry_id: string, verdict: "confirm" | "deprecate", reason?: string) =>
+    call<ResultOf<typeof review>>("review", { entry_id, verdict, reason }),
+  forget: (entry_id: string) => call<ResultOf<typeof forget>>("forget", { entry_id }),
+  repair: () => call<ResultOf<typeof doctor>>("doctor", { fix: true }),
+};

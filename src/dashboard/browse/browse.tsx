@@ -1,0 +1,82 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { QueryFlag, QuerySelect } from "../parts/controls.tsx";
+import { entryPath, withQuery } from "../paths.ts";
+import { useQuery, useTitle } from "../shell/context.ts";
+import { Facets } from "./facets.tsx";
+import { Results } from "./results.tsx";
+
+const MODES = [
+  ["", "Keyword and meaning"],
+  ["keyword", "Keyword"],
+  ["semantic", "Meaning"],
+  ["literal", "Exact text"],
+];
+const ORDERS = [
+  ["", "Newest first"],
+  ["title", "By title"],
+];
+
+export function Browse() {
+  const { query, set } = useQuery();
+  const [showsFilters, setShowsFilters] = useState(false);
+  const box = useRef<HTMLInputElement>(null);
+  useTitle(query.q ?? "Entries");
+  useLayoutEffect(() => {
+    // On a phone the keyboard would cover the list.
+    if (matchMedia("(pointer: fine)").matches) box.current?.focus();
+  }, []);
+  const openFirst = (event: Event) => {
+    event.preventDefault();
+    document.querySelector<HTMLElement>("[aria-busy=false] [data-row]")?.click();
+  };
+  return (
+    <div class={showsFilters ? "browse shows-filters" : "browse"}>
+      <h1 class="unseen">Entries</h1>
+      <search>
+        <form onSubmit={openFirst}>
+          <input
+            ref={box}
+            type="search"
+            aria-label="Search"
+            autocomplete="off"
+            spellcheck={false}
+            placeholder='Search: plain words, "a phrase", -word, prefix*'
+            value={query.q ?? ""}
+            onInput={({ currentTarget }) => set({ q: currentTarget.value, page: 0 })}
+          />
+          <button
+            type="button"
+            class="narrow-only"
+            aria-expanded={showsFilters}
+            onClick={() => setShowsFilters(!showsFilters)}
+          >
+            Filters
+          </button>
+        </form>
+        <div class="filters">
+          {query.q ? (
+            <QuerySelect field="mode" label="Search by" options={MODES} />
+          ) : (
+            <QuerySelect field="sort" label="Order" options={ORDERS} />
+          )}
+          <QueryFlag field="stale" label="Stale only" />
+          <QueryFlag field="retired" label="With retired" />
+          <label class="check">
+            True on
+            <input
+              type="date"
+              value={query.as_of ?? ""}
+              onChange={({ currentTarget }) => set({ as_of: currentTarget.value, page: 0 })}
+            />
+          </label>
+          {query.project && <a href={entryPath(query.project)}>About this project</a>}
+          {query.project && <a href={withQuery("/graph", { project: query.project })}>Its graph</a>}
+        </div>
+      </search>
+      <Facets />
+      <div class="results" key={query.page}>
+        <Results />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Inspected } from "../api.ts";
+import { Diff } from "../parts/diff.tsx";
+import { type Draft, type Fields, fieldsOf, merged, rebased } from "./draft.ts";
+
+const COMPARED = ["title", "type", "tags", "resource"] as const;
+
+/** The entry changed under the editor: both texts, and the ways on. None of them loses what was typed. */
+export function Clash({
+  draft,
+  entry,
+  onSettle,
+}: {
+  draft: Draft;
+  entry: Inspected;
+  onSettle(draft: Draft): void;
+}) {
+  const { base, fields: mine } = draft;
+  const theirs = fieldsOf(entry);
+  const both = merged(base.content, mine.content, theirs.content);
+  const differing = COMPARED.filter((name) => mine[name] !== base[name] || theirs[name] !== base[name]);
+  const asText = (fields: Fields) =>
+    [...differing.map((name) => `${name}: ${fields[name]}`), fields.content].join("\n");
+  const take = (content: string) => () => onSettle(rebased(draft, entry, content));
+  return (
+    <section class="banner warn clash" aria-label="Changed meanwhile">
+      <p role="alert">
+        <strong>This entry was changed while you were editing it.</strong> Choose what to go on with; nothing
+        is written until you save.
+      </p>
+      <div class="sides">
+        <section aria-label="Their change">
+          <h2 class="label">Their change</h2>
+          <Diff before={asText(base)} after={asText(theirs)} />
+        </section>
+        <section aria-label="Your change">
+          <h2 class="label">Your change</h2>
+          <Diff before={asText(base)} after={asText(mine)} />
+        </section>
+      </div>
+      <div class="actions">
+        <button type="button" class="primary" onClick={take(both ?? `${mine.content}\n\n${theirs.content}`)}>
+          {both === undefined ? "Keep both texts" : "Merge both"}
+        </button>
+        <button type="button" onClick={take(mine.content)}>
+          Keep mine
+        </button>
+        <button type="button" onClick={take(theirs.content)} title="Ctrl+Z in the editor brings yours back">
+          Take theirs
+        </button>
+      </div>
+    </section>
+  );
+}

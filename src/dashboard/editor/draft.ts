@@ -1,0 +1,76 @@
+import { applyPatch, structuredPatch } from "diff";
+import type { Inspected, Overview } from "../api.ts";
+
+/** The editor's fields, as they are typed. */
+export interface Fields {
+  title: string;
+  type: string;
+  tags: string;
+  /** The id of the first project; any others stay as they are. */
+  project: string;
+  /** The name of a project to create. */
+  newProject?: string;
+  resource: string;
+  content: string;
+}
+
+export interface Draft {
+  fields: Fields;
+  /** What the typing started from, and for an existing entry the version that was. */
+  base: Fields;
+  version?: string;
+}
+
+const NAMES = ["title", "type", "tags", "project", "newProject", "resource", "content"] as const;
+
+export function fieldsOf({ title, type, tags, part_of, resource, content }: Inspected): Fields {
+  return { title, type, tags: tags.join(", "), project: part_of[0] ?? "", resource, content };
+}
+
+export function changedFields({ fields, base }: Draft): Partial<Fields> {
+  return Object.fromEntries(
+    NAMES.filter((name) => fields[name] !== base[name]).map((name) => [name, fields[name]]),
+  );
+}
+
+export const isTouched = (draft: Draft) => Object.keys(changedFields(draft)).length > 0;
+
+export function templateOf({ schema }: Overview, type: string): string {
+  const labels = schema.types.find(({ name }) => name === type)?.body ?? [];
+  return labels.map((label) => `**${label}:** `).join("\n");
+}
+
+/** The arguments of `remember`. A field that was left alone is left out, so the file's own spelling of it stays. */
+export function argumentsOf(draft: Draft, entry: Inspected | undefined): object {
+  const { title, type, tags, project, newProject, resource, content } = entry
+    ? changedFields(draft)
+    : draft.fields;
+  const hubs =
+    project === undefined ? undefined : [project, ...(entry?.part_of.slice(1) ?? [])].filter(Boolean);
+  return {
+    entry_id: entry?.id,
+    expected_version: entry && draft.version,
+    title: title?.trim(),
+    entry_type: type,
+    tags: tags?.split(",").map((tag) => tag.trim()),
+    part_of: hubs,
+    project: newProject?.trim() || undefined,
+    resource: resource?.trim(),
+    content,
+  };
+}
+
+/** The draft's changes on top of the entry as it is now. Where both changed a field, the draft's stands. */
+export function rebased(draft: Draft, entry: Inspected, content = draft.fields.content): Draft {
+  const base = fieldsOf(entry);
+  return { base, fields: { ...base, ...changedFields(draft), content }, version: entry.version };
+}
+
+/** Both sets of changes in one text; nothing where they touch the same lines or their neighbours. */
+export function merged(base: string, mine: string, theirs: string): string | undefined {
+  if (mine === base || mine === theirs) return theirs;
+  if (theirs === base) return mine;
+  const patch = structuredPatch("", "", `${base}\n`, `${mine}\n`, "", "", { context: 1, timeout: 300 });
+  const text = patch && applyPatch(`${theirs}\n`, patch);
+  return typeof text === "string" ? text.slice(0, -1) : undefined;
+}

@@ -1,0 +1,168 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { type ApiError, api, type Inspected } from "../api.ts";
+import { EntryLink } from "../parts/labels.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { entryPath } from "../paths.ts";
+import { useApp, useQuery, useTitle } from "../shell/context.ts";
+import { useRemote } from "../shell/remote.ts";
+import { Clash } from "./clash.tsx";
+import { type Draft, type Fields, fieldsOf, isTouched, templateOf } from "./draft.ts";
+import { FieldInputs } from "./fields.tsx";
+import { Panes } from "./panes.tsx";
+import { save } from "./save.ts";
+import { useDraft } from "./use-draft.ts";
+
+interface Props {
+  /** None for a new entry. */
+  id?: string;
+  supersedes?: boolean;
+}
+
+/** A superseded entry cannot change, so the editor moves on to what replaced it. */
+async function latest(id: string | undefined): Promise<Inspected | null> {
+  const entry = id ? await api.entry(id) : null;
+  return entry?.superseded_by && entry.chain[0] ? api.entry(entry.chain[0].id) : entry;
+}
+
+export function Editor(props: Props) {
+  const remote = useRemote(() => latest(props.id), props.id);
+  if (useApp().session.read_only)
+    return <Empty title="This key is read-only">Log in with the team's full key to change entries.</Empty>;
+  return <Loaded remote={remote}>{(entry) => <Form {...props} entry={entry ?? undefined} />}</Loaded>;
+}
+
+function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
+  const { overview, session, act } = useApp();
+  const { query } = useQuery();
+  const { route } = useLocation();
+  const fresh = (): Draft => {
+    const { types } = overview.schema;
+    const type = (types.find(({ name }) => name === "note") ?? types[0])?.name ?? "note";
+    const blank = {
+      title: query.title ?? "",
+      type,
+      tags: "",
+      project: "",
+      resource: "",
+      content: templateOf(overview, type),
+    };
+    const fields = entry ? fieldsOf(entry) : blank;
+    return { fields, base: fields, version: entry?.version };
+  };
+  const name = `${session.team ?? ""}:${id ?? `new:${query.title ?? ""}`}`;
+  const { draft, setDraft, wasKept, drop } = useDraft(name, fresh);
+  const [failure, setFailure] = useState<ApiError>();
+  const [isSaving, setSaving] = useState(false);
+  const form = useRef<HTMLFormElement>(null);
+  const heading = supersedes ? "Supersede" : id ? "Edit" : "New entry";
+  useTitle(entry ? `${heading}: ${entry.title}` : heading);
+
+  const isBehind = entry !== undefined && entry.version !== draft.version && !isSaving;
+  useLayoutEffect(() => {
+    if (isBehind && !isTouched(draft)) setDraft(fresh());
+  });
+  const change = (fields: Partial<Fields>) =>
+    setDraft((was) => ({ ...was, fields: { ...was.fields, ...fields } }));
+  const submit = (force?: boolean) =>
+    act(async () => {
+      const extras = Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>;
+      const options = {
+        force,
+        supersede: entry && supersedes,
+        reason: extras.reason,
+        valid_at: extras.valid_at || undefined,
+      };
+      setSaving(true);
+      try {
+        const saved = await save(draft, entry, options);
+        drop();
+        route(entryPath(saved.id), true);
+        return saved.notice;
+      } catch (error) {
+        // The reload that follows a write shows the other side of a version conflict.
+        setFailure((error as ApiError).code === "version_conflict" ? undefined : (error as ApiError));
+        setSaving(false);
+      }
+    });
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    if (!isBehind) submit();
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
+    event.preventDefault();
+    form.current?.requestSubmit();
+  };
+
+  return (
+    <form class="editor" ref={form} onSubmit={onSubmit} onKeyDown={onKeyDown}>
+      <div class="actions">
+        <h1>{heading}</h1>
+        <p class="dim grows">
+          {supersedes && "The fact has changed: write what holds now, and the old entry stays as the past. "}
+          {wasKept && isTouched(draft) && "Your unsaved draft was kept."}
+        </p>
+        {supersedes && (
+          <label class="check">
+            True since <input type="date" name="valid_at" />
+          </label>
+        )}
+        {id && (
+          <input name="reason" aria-label="Reason" placeholder="Why, for the history" autocomplete="off" />
+        )}
+        <a class="button" href={id ? entryPath(id) : "/"} onClick={drop}>
+          {isTouched(draft) ? "Discard" : "Cancel"}
+        </a>
+        <button type="submit" class="primary" disabled={isBehind || isSaving} title="Ctrl+Enter">
+          Save
+        </button>
+      </div>
+      {id && !entry && (
+        <div class="banner warn" role="alert">
+          <p>
+            This entry has been deleted. Save to keep your text as a new one, or{" "}
+            <a href={entryPath(id, "history")}>restore it</a> first.
+          </p>
+        </div>
+      )}
+      {failure && <Refusal failure={failure} onForce={() => submit(true)} />}
+      {isBehind && isTouched(draft) && <Clash draft={draft} entry={entry} onSettle={setDraft} />}
+      <FieldInputs fields={draft.fields} isNew={!id} onChange={change} />
+      <Panes fields={draft.fields} id={entry?.id} onChange={(content) => change({ content })} />
+    </form>
+  );
+}
+
+function Refusal({
+  failure: { code, message, candidates },
+  onForce,
+}: {
+  failure: ApiError;
+  onForce(): void;
+}) {
+  const canForce = candidates.length > 0 && (code === "duplicate" || code === "ambiguous");
+  const lookalike =
+    code === "duplicate"
+      ? "An entry with this title, or nearly this text, exists:"
+      : "A project has nearly that name:";
+  return (
+    <div class="banner bad" role="alert">
+      <div>
+        <p>
+          <strong>Not saved.</strong> {canForce ? lookalike : message}
+        </p>
+        {candidates.map((candidate) => (
+          <p key={candidate.id}>
+            <EntryLink entry={candidate} />
+          </p>
+        ))}
+      </div>
+      {canForce && (
+        <button type="button" onClick={onForce}>
+          Save anyway
+        </button>
+      )}
+    </div>
+  );
+}

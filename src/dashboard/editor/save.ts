@@ -1,0 +1,36 @@
+import { fold } from "../../base/text.ts";
+import { ApiError, api, type Inspected } from "../api.ts";
+import { nowStale, quoted } from "../parts/actions.tsx";
+import type { Notice } from "../shell/notices.tsx";
+import { argumentsOf, type Draft } from "./draft.ts";
+
+export interface SaveOptions {
+  supersede?: boolean;
+  force?: boolean;
+  reason?: string;
+  valid_at?: string;
+}
+
+/** Creates the entry, or changes `entry`. */
+export async function save(draft: Draft, entry: Inspected | undefined, options: SaveOptions) {
+  if (!entry && !options.force) await refuseNamesake(draft.fields.title);
+  const saved = await api.remember({ ...argumentsOf(draft, entry), ...options });
+  const undo =
+    entry && saved.id === entry.id ? () => api.restore(entry.id, entry.version) : () => api.forget(saved.id);
+  const notice: Notice =
+    saved.action === "unchanged"
+      ? { text: "Nothing had changed." }
+      : {
+          text: `Saved ${quoted(saved)}.`,
+          details: [...nowStale(saved.now_stale), ...(saved.warnings ?? [])],
+          undo,
+        };
+  return { id: saved.id, notice };
+}
+
+/** To an agent the same title means an update; a person who pressed New means no such thing. */
+async function refuseNamesake(title: string): Promise<void> {
+  const candidates = (await api.titles(title)).filter((other) => fold(other.title) === fold(title));
+  if (candidates.length)
+    throw new ApiError({ error: "An entry with this title exists.", code: "duplicate", candidates });
+}

@@ -1,0 +1,22 @@
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { store, stored } from "../storage.ts";
+import { type Draft, isTouched } from "./draft.ts";
+
+/** A draft that outlasts a reload, a closed tab and a log-in that ran out. */
+export function useDraft(name: string, fresh: () => Draft) {
+  const key = `draft:${name}`;
+  const [kept] = useState(() => stored<Draft>(key));
+  const [draft, setDraft] = useState(() => kept ?? fresh());
+  const [isKept, setKept] = useState(true);
+  useLayoutEffect(
+    () => setKept(store(key, isTouched(draft) ? draft : undefined) || !isTouched(draft)),
+    [key, draft],
+  );
+  useEffect(() => {
+    if (isKept) return;
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [isKept]);
+  return { draft, setDraft, wasKept: kept !== undefined, drop: () => store(key, undefined) };
+}

@@ -1,0 +1,129 @@
+import { useEffect, useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { api, type Inspected } from "../api.ts";
+import { Markdown } from "../markdown/markdown.tsx";
+import { Action, forget, judge } from "../parts/actions.tsx";
+import { focusOnMount } from "../parts/controls.tsx";
+import { TypeLabel, When } from "../parts/labels.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { entryPath, withQuery } from "../paths.ts";
+import { useApp, useTitle } from "../shell/context.ts";
+import { useRemote } from "../shell/remote.ts";
+import { Rail } from "./rail.tsx";
+import { Standing } from "./standing.tsx";
+
+export function EntryView({ id }: { id: string }) {
+  const remote = useRemote(() => api.entry(id), id);
+  useTitle(remote.data?.title);
+  return (
+    <Loaded remote={remote}>{(entry) => (entry ? <Shown entry={entry} /> : <Missing id={id} />)}</Loaded>
+  );
+}
+
+export function Missing({ id }: { id: string }) {
+  return (
+    <Empty title="There is no such entry">
+      If it was deleted, <a href={entryPath(id, "history")}>restore it from its history</a>.
+    </Empty>
+  );
+}
+
+function Shown({ entry }: { entry: Inspected }) {
+  const { url } = useLocation();
+  useEffect(() => {
+    const [, anchor] = url.includes("#") ? url.split("#") : location.hash.split("#");
+    if (anchor) document.getElementById(decodeURIComponent(anchor))?.scrollIntoView();
+  }, [url]);
+  return (
+    <div class="entry">
+      <article>
+        <p class="meta">
+          <TypeLabel type={entry.type} />
+          {entry.projects.map(({ id, title }) => (
+            <a key={id} href={withQuery("/", { project: id })}>
+              {title}
+            </a>
+          ))}
+          <When date={entry.date} />
+          {entry.tags.map((tag) => (
+            <a key={tag} class="pill" href={withQuery("/", { tags: tag })}>
+              #{tag}
+            </a>
+          ))}
+        </p>
+        <h1>{entry.title}</h1>
+        <Toolbar entry={entry} />
+        <Standing entry={entry} />
+        {entry.content.trim() ? (
+          <Markdown text={entry.content} from={entry.id} title={entry.title} />
+        ) : (
+          <p class="dim">This entry has no text.</p>
+        )}
+      </article>
+      <Rail entry={entry} />
+    </div>
+  );
+}
+
+function Toolbar({ entry }: { entry: Inspected }) {
+  const { act, session } = useApp();
+  const { route } = useLocation();
+  const [asksReason, setAsksReason] = useState(false);
+  const canChange = !entry.superseded_by && !session.read_only;
+  const deprecate = (event: SubmitEvent) => {
+    event.preventDefault();
+    const reason = String(new FormData(event.target as HTMLFormElement).get("reason"));
+    act(() => judge(entry, "deprecate", reason)).then(() => setAsksReason(false));
+  };
+  const remove = async () => {
+    const notice = await forget(entry);
+    route("/");
+    return {
+      ...notice,
+      undo: () => api.restore(entry.id, entry.version).then(() => route(entryPath(entry.id))),
+    };
+  };
+  return (
+    <>
+      <div class="actions">
+        {canChange && (
+          <Action does={entryPath(entry.id, "edit")} shortcut="e">
+            Edit
+          </Action>
+        )}
+        {canChange && (
+          <Action does={entryPath(entry.id, "supersede")} shortcut="s">
+            Supersede
+          </Action>
+        )}
+        <a class="button" href={entryPath(entry.id, "history")} data-key="h">
+          History
+        </a>
+        <a class="button" href={withQuery("/graph", { focus: entry.id })} data-key="g">
+          Show in graph
+        </a>
+        {canChange && !entry.deprecated && (
+          <button type="button" aria-expanded={asksReason} onClick={() => setAsksReason(!asksReason)}>
+            Deprecate
+          </button>
+        )}
+        <Action does={remove} look="danger">
+          Delete
+        </Action>
+      </div>
+      {asksReason && (
+        <form class="banner" onSubmit={deprecate}>
+          <input
+            name="reason"
+            aria-label="Reason"
+            placeholder="Why is it no longer true?"
+            ref={focusOnMount}
+          />
+          <button type="submit" class="primary">
+            Mark as deprecated
+          </button>
+        </form>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+import { useLocation } from "preact-iso/router";
+import { ApiError, api, type VersionRow, type VersionText } from "../api.ts";
+import { Action } from "../parts/actions.tsx";
+import { Diff } from "../parts/diff.tsx";
+import { When } from "../parts/labels.tsx";
+import { Loaded } from "../parts/states.tsx";
+import { entryPath } from "../paths.ts";
+import { useApp, useQuery, useTitle } from "../shell/context.ts";
+import { useRemote } from "../shell/remote.ts";
+
+const actionOf = ({ action }: VersionRow) => (action === "external" ? "written outside Inkwell" : action);
+
+export function History({ id }: { id: string }) {
+  const { query, href } = useQuery();
+  const remote = useRemote(() => api.versions(id), id);
+  const title = remote.data?.versions[0]?.title;
+  useTitle(title && `History of ${title}`);
+  // A restore brings a version back under a new date, so it takes both to name a row.
+  const nameOf = ({ version, date }: VersionRow) => `${version}.${Date.parse(date)}`;
+  return (
+    <Loaded remote={remote}>
+      {({ versions }) => {
+        const at = Math.max(
+          0,
+          versions.findIndex((row) => nameOf(row) === query.version),
+        );
+        const [newest, row] = [versions[0], versions[at]];
+        return (
+          <div class="page">
+            <h1>
+              History of <a href={entryPath(id)}>{title}</a>
+            </h1>
+            <div class="history">
+              <ol aria-label="Versions">
+                {versions.map((version, i) => (
+                  <li key={nameOf(version)}>
+                    <a
+                      class="option"
+                      href={href({ version: nameOf(version) })}
+                      aria-current={i === at}
+                      data-row
+                    >
+                      <span class="name">
+                        {actionOf(version)}
+                        {version.source && ` by ${version.source}`}
+                      </span>
+                      <span class="count">
+                        <When date={version.date} />
+                      </span>
+                    </a>
+                  </li>
+                ))}
+              </ol>
+              {row && (
+                <Step
+                  key={nameOf(row)}
+                  id={id}
+                  row={row}
+                  earlier={row.previous ?? versions[at + 1]?.version}
+                  current={newest?.action === "deleted" ? undefined : newest?.version}
+                />
+              )}
+            </div>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** What one change did. `current` is absent while the entry is deleted. */
+function Step({
+  id,
+  row,
+  earlier,
+  current,
+}: {
+  id: string;
+  row: VersionRow;
+  earlier?: string;
+  current?: string;
+}) {
+  const { route } = useLocation();
+  const { projects } = useApp().overview;
+  const isDeletion = row.action === "deleted";
+  const remote = useRemote(() => {
+    // A file that an editor overwrote twice left no copy of the version in between.
+    const orNothing = (error: unknown) =>
+      error instanceof ApiError && error.code === "not_found" ? undefined : Promise.reject(error);
+    return Promise.all([
+      api.version(id, row.version),
+      earlier && !isDeletion ? api.version(id, earlier).catch(orNothing) : undefined,
+    ]);
+  });
+  const asText = (version?: VersionText) => {
+    if (!version) return "";
+    const { title, type, tags, part_of, resource, deprecated, content } = version;
+    const project = part_of.map((hub) => projects.find((known) => known.id === hub)?.title ?? hub).join(", ");
+    const fields = Object.entries({ title, type, tags: tags.join(", "), project, resource, deprecated });
+    return [...fields.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])), "", content].join("\n");
+  };
+  const restore = async () => {
+    const restored = await api.restore(id, row.version);
+    route(entryPath(restored.id));
+    // Restoring a superseded entry adds a new one to its chain.
+    const undo =
+      current && restored.id === id ? () => api.restore(id, current) : () => api.forget(restored.id);
+    return { text: `Restored version ${row.version}.`, undo };
+  };
+  return (
+    <section class="card" aria-label="Change">
+      <header>
+        <p>
+          <code>{row.version}</code> <span class="dim">{new Date(row.date).toLocaleString()}</span>
+          {row.reason && ` · ${row.reason}`}
+        </p>
+        {row.version === current ? (
+          <span class="pill">current</span>
+        ) : (
+          <Action does={restore}>Restore this version</Action>
+        )}
+      </header>
+      <Loaded remote={remote}>
+        {([version, before]) =>
+          isDeletion ? (
+            <Diff before={asText(version)} after="" />
+          ) : (
+            <Diff before={asText(before)} after={asText(version)} />
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}

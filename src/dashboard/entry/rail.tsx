@@ -1,0 +1,81 @@
+import type { ComponentChildren } from "preact";
+import type { Inspected } from "../api.ts";
+import { counted, entries, number } from "../format.ts";
+import { Outside } from "../markdown/link.tsx";
+import { EntryLink, When } from "../parts/labels.tsx";
+import { withQuery } from "../paths.ts";
+
+function Links({ title, links: { total, entries } }: { title: string; links: Inspected["links_in"] }) {
+  return (
+    <section aria-label={title}>
+      <h2 class="label">
+        {title} <span class="count">{number(total)}</span>
+      </h2>
+      <ul>
+        {entries.map((other, i) => (
+          <li key={i}>
+            <EntryLink entry={other} isRow />
+            <span class="dim small">
+              {[other.link, other.edge].filter((name) => !name.startsWith("related")).join(", ")}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {total > entries.length && (
+        <p class="dim small">The graph shows the other {number(total - entries.length)}.</p>
+      )}
+    </section>
+  );
+}
+
+/** What surrounds an entry: its chain, its links and its facts. */
+export function Rail({ entry }: { entry: Inspected }) {
+  const facts: [string, ComponentChildren][] = [
+    [
+      "Members",
+      entry.members !== undefined && (
+        <a href={withQuery("/", { project: entry.id })}>{entries(entry.members)}</a>
+      ),
+    ],
+    ["Resource", entry.resource && <Outside href={entry.resource}>{entry.resource}</Outside>],
+    ["Source", entry.source],
+    ["True since", entry.valid_at],
+    ["Created", entry.created?.slice(0, 10)],
+    ["Also called", entry.aliases?.join(", ")],
+    ["Recalled", counted(entry.recalls, "time")],
+    ["Shared in", entry.repo],
+    ["File", <code>{entry.path}</code>],
+    ["Id", <code>{entry.id}</code>],
+  ];
+  return (
+    <aside class="rail" aria-label="About this entry">
+      {entry.chain.length > 1 && (
+        <section aria-label="Supersede chain">
+          <h2 class="label">Supersede chain</h2>
+          <ol class="chain">
+            {entry.chain.map((link) => (
+              <li key={link.id} aria-current={link.id === entry.id}>
+                <EntryLink entry={{ ...link, type: undefined }} />
+                <span class="dim small">
+                  {link.retired ?? "current"}, <When date={link.date} />
+                </span>
+              </li>
+            ))}
+          </ol>
+        </section>
+      )}
+      <Links title="Links to" links={entry.links_out} />
+      <Links title="Linked from" links={entry.links_in} />
+      <dl class="facts small">
+        {facts
+          .filter(([, value]) => value)
+          .map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+      </dl>
+    </aside>
+  );
+}

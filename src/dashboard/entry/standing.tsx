@@ -1,0 +1,44 @@
+import type { Inspected } from "../api.ts";
+import { Action, judge } from "../parts/actions.tsx";
+import { Causes } from "../parts/causes.tsx";
+import { entryPath } from "../paths.ts";
+
+/** Says so where an entry should not be taken at its word. */
+export function Standing({ entry }: { entry: Inspected }) {
+  const [current] = entry.chain;
+  const isConflict = entry.stale?.because.some(({ reason }) => reason === "conflict");
+  return (
+    <>
+      {entry.warning && <p class="banner bad">{entry.warning}</p>}
+      {entry.superseded_by && current && (
+        <div class="banner">
+          <p>
+            <strong>Superseded.</strong> What holds now is <a href={entryPath(current.id)}>{current.title}</a>
+            .
+          </p>
+        </div>
+      )}
+      {entry.deprecated && (
+        <div class="banner">
+          <p>
+            <strong>Deprecated.</strong> {entry.deprecated}
+          </p>
+          {!entry.superseded_by && <Action does={() => judge(entry, "confirm")}>Reinstate</Action>}
+        </div>
+      )}
+      {entry.stale && (
+        <section class="banner warn" aria-label="Why it is stale">
+          <div>
+            <strong>This may be out of date.</strong>
+            <Causes causes={entry.stale.because} />
+          </div>
+          {isConflict ? (
+            <Action does="/review/conflicts">Compare and settle</Action>
+          ) : (
+            <Action does={() => judge(entry, "confirm")}>Still true</Action>
+          )}
+        </section>
+      )}
+    </>
+  );
+}

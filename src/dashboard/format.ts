@@ -1,0 +1,37 @@
+const UNITS = [
+  ["year", 365 * 86_400],
+  ["month", 30 * 86_400],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+const relative = new Intl.RelativeTimeFormat("en", { style: "short" });
+
+export function ago(date: string): string {
+  const seconds = (Date.parse(date) - Date.now()) / 1000;
+  const [unit, length] = UNITS.find(([, length]) => Math.abs(seconds) >= length) ?? [];
+  return unit && length ? relative.format(Math.trunc(seconds / length), unit) : "just now";
+}
+
+export function number(value: number): string {
+  return value.toLocaleString("en");
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
+export const entries = (count: number) => counted(count, "entry", "entries");
+
+const COLOURED_TYPES =
+  "hub decision diagnostic feature procedure integration pattern snippet preference idea note reference".split(
+    " ",
+  );
+
+/** The CSS variable that holds a type's colour. A type of the user's own takes one by its name. */
+export function colourOf(type: string): string {
+  const known = COLOURED_TYPES.indexOf(type);
+  const hash = [...type].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0);
+  return `--type-${known < 0 ? 1 + (hash % (COLOURED_TYPES.length - 1)) : known}`;
+}

@@ -1,0 +1,108 @@
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { api, type GraphData } from "../api.ts";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { withQuery } from "../paths.ts";
+import { useQuery, useTitle } from "../shell/context.ts";
+import { useRemote } from "../shell/remote.ts";
+import { without } from "./legend.tsx";
+import { Panel } from "./panel.tsx";
+import { Peek } from "./peek.tsx";
+import type { GraphNode } from "./scene.ts";
+import { Stage } from "./stage.ts";
+import { useScene } from "./use-scene.ts";
+
+const PANS: Record<string, [number, number]> = {
+  ArrowLeft: [80, 0],
+  ArrowRight: [-80, 0],
+  ArrowUp: [0, 80],
+  ArrowDown: [0, -80],
+};
+
+export function Graph() {
+  const { focus, hops, project } = useQuery().query;
+  const scope = { focus, hops, project };
+  const remote = useRemote(async () => ({ key: JSON.stringify(scope), data: await api.graph(scope) }), scope);
+  useTitle("Graph");
+  return (
+    <Loaded remote={remote}>
+      {({ key, data }) =>
+        data.nodes.length ? (
+          <Drawn key={key} data={data} />
+        ) : (
+          <Empty title="There is nothing to draw yet">
+            Entries appear here as they are written, joined by their <code>[[links]]</code> and projects.
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function matching(nodes: GraphNode[], text = ""): GraphNode[] | undefined {
+  const parts = text.toLowerCase().match(/\S+/g);
+  const textOf = ({ title, tags }: GraphNode) => [title, ...tags].join(" #").toLowerCase();
+  return parts ? nodes.filter((node) => parts.every((part) => textOf(node).includes(part))) : undefined;
+}
+
+function Drawn({ data }: { data: GraphData }) {
+  const { query, set } = useQuery();
+  const { route } = useLocation();
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const live = useRef<{ stage?: Stage; open?(node?: GraphNode): void }>({}).current;
+  const { scene, isSettled } = useScene(data, () => live.stage?.moved());
+  const shown = useMemo(() => without(scene, query.hide), [scene, query.hide]);
+  const matches = useMemo(() => matching(shown.nodes, query.q), [shown, query.q]);
+  live.open = (node) =>
+    node && data.scope === "projects"
+      ? route(withQuery("/graph", { project: node.id }))
+      : set({ open: node?.id });
+
+  useLayoutEffect(() => {
+    live.stage = new Stage(canvas.current as HTMLCanvasElement, (node) => live.open?.(node));
+    return () => live.stage?.close();
+  }, []);
+  useLayoutEffect(() => {
+    live.stage?.show(
+      shown,
+      matches,
+      shown.nodes.find(({ id }) => id === query.open),
+    );
+  }, [shown, matches, query.open]);
+  const pick = (node: GraphNode) => {
+    live.stage?.centreOn(node);
+    live.open?.(node);
+  };
+  const pan = (event: KeyboardEvent) => {
+    const step = PANS[event.key];
+    if (step) live.stage?.nudge(1, ...step);
+  };
+
+  return (
+    <div class="graph">
+      <h1 class="unseen">Graph</h1>
+      <Panel data={data} scene={scene} shown={shown} matches={matches} onPick={pick} />
+      <div class="stage">
+        <canvas
+          ref={canvas}
+          tabIndex={0}
+          aria-label="The graph. Arrow keys pan it; the search box lists its entries."
+          aria-busy={!isSettled}
+          onKeyDown={pan}
+        />
+        <div class="zoom">
+          <button type="button" aria-label="Zoom in" data-key="+" onClick={() => live.stage?.nudge(1.5)}>
+            +
+          </button>
+          <button type="button" aria-label="Zoom out" data-key="-" onClick={() => live.stage?.nudge(1 / 1.5)}>
+            −
+          </button>
+          <button type="button" data-key="0" onClick={() => live.stage?.fit()}>
+            Fit
+          </button>
+        </div>
+      </div>
+      {query.open && <Peek key={query.open} id={query.open} onClose={() => set({ open: "" })} />}
+    </div>
+  );
+}

@@ -1,0 +1,147 @@
+import type { ZoomTransform } from "d3-zoom";
+import { clip } from "../../base/text.ts";
+import { EDGE_KINDS, type GraphEdge, type GraphNode, type Scene } from "./scene.ts";
+
+export interface Frame {
+  pen: CanvasRenderingContext2D;
+  width: number;
+  height: number;
+  view: ZoomTransform;
+  colour(variable: string): string;
+  /** The nodes that stand out while the rest fade. */
+  lit?: Set<GraphNode>;
+  /** The node whose links stand out. */
+  centre?: GraphNode;
+}
+
+const FADED = 0.16;
+/** Beyond so many links in view, arrowheads and dashes are only noise. */
+const DETAILED_EDGES = 600;
+const MOST_LABELS = 90;
+const LABEL_CANDIDATES = 600;
+const WELL_LINKED = 20;
+const LABEL_HEIGHT = 16;
+
+/** Nodes grow more slowly than the space between them, so zooming in makes room. */
+export const sizeOf = ({ radius }: GraphNode, { k }: ZoomTransform) =>
+  Math.max(1.3, radius * Math.min(1.6, k ** 0.6));
+
+export function paint(frame: Frame, scene: Scene): void {
+  const { pen, width, height, view, lit, centre } = frame;
+  const [[left, top], [right, bottom]] = [view.invert([-30, -30]), view.invert([width + 30, height + 30])];
+  const nodes = scene.nodes.filter(({ x, y }) => x > left && x < right && y > top && y < bottom);
+  const edges = scene.edges.filter(
+    ({ source: a, target: b }) =>
+      Math.max(a.x, b.x) > left &&
+      Math.min(a.x, b.x) < right &&
+      Math.max(a.y, b.y) > top &&
+      Math.min(a.y, b.y) < bottom,
+  );
+  const litEdges = centre ? edges.filter(({ source, target }) => source === centre || target === centre) : [];
+  const litNodes = lit ? nodes.filter((node) => lit.has(node)) : nodes;
+
+  pen.clearRect(0, 0, width, height);
+  pen.globalAlpha = lit ? FADED : edges.length > DETAILED_EDGES ? 0.4 : 0.8;
+  drawEdges(frame, edges);
+  if (lit) drawNodes(frame, nodes);
+  pen.globalAlpha = 1;
+  drawEdges(frame, litEdges);
+  drawNodes(frame, litNodes);
+  if (centre) drawRing(frame, centre, 6, "--text");
+  drawLabels(frame, centre ? [centre, ...litNodes.filter((node) => node !== centre)] : litNodes, litEdges);
+}
+
+function drawEdges({ pen, view, colour }: Frame, edges: GraphEdge[]): void {
+  const isDetailed = edges.length <= DETAILED_EDGES;
+  for (const [kind, style] of Object.entries(EDGE_KINDS)) {
+    pen.strokeStyle = pen.fillStyle = colour(style.colour);
+    // A line of one device pixel takes the rasteriser's fast path.
+    pen.lineWidth = isDetailed ? 1 : 1 / devicePixelRatio;
+    pen.setLineDash(isDetailed ? style.dash : []);
+    const [lines, heads] = [new Path2D(), new Path2D()];
+    for (const { source, target } of edges.filter((edge) => edge.kind === kind)) {
+      const [x, y] = [view.applyX(target.x), view.applyY(target.y)];
+      lines.moveTo(view.applyX(source.x), view.applyY(source.y));
+      lines.lineTo(x, y);
+      if (!isDetailed || kind === "member") continue;
+      const angle = Math.atan2(source.y - target.y, source.x - target.x);
+      const gap = sizeOf(target, view) + 2;
+      const [tipX, tipY] = [x + gap * Math.cos(angle), y + gap * Math.sin(angle)];
+      heads.moveTo(tipX, tipY);
+      for (const side of [-0.4, 0.4])
+        heads.lineTo(tipX + 7 * Math.cos(angle + side), tipY + 7 * Math.sin(angle + side));
+    }
+    pen.stroke(lines);
+    pen.fill(heads);
+  }
+  pen.setLineDash([]);
+}
+
+function circle({ pen, view }: Frame, node: GraphNode, margin: number): void {
+  pen.beginPath();
+  pen.arc(view.applyX(node.x), view.applyY(node.y), sizeOf(node, view) + margin, 0, 2 * Math.PI);
+}
+
+function drawRing(frame: Frame, node: GraphNode, margin: number, variable: string): void {
+  Object.assign(frame.pen, { strokeStyle: frame.colour(variable), lineWidth: 1.5 });
+  circle(frame, node, margin);
+  frame.pen.stroke();
+}
+
+function drawNodes(frame: Frame, nodes: GraphNode[]): void {
+  const { pen, colour } = frame;
+  for (const [variable, group] of Map.groupBy(nodes.toReversed(), (node) => node.colour)) {
+    pen.fillStyle = colour(variable);
+    for (const node of group) {
+      circle(frame, node, 0);
+      pen.fill();
+    }
+  }
+  for (const node of nodes) if (node.stale) drawRing(frame, node, 3, "--warn");
+}
+
+/** In order of importance, each where it covers no earlier one. */
+function drawLabels(
+  { pen, view, colour, centre, width }: Frame,
+  nodes: GraphNode[],
+  edges: GraphEdge[],
+): void {
+  const taken: [x: number, y: number, width: number][] = [];
+  const write = (text: string, middle: number, y: number, variable: string) => {
+    const length = pen.measureText(text).width + 8;
+    const x = Math.max(0, Math.min(middle - length / 2, width - length));
+    if (
+      taken.some(
+        ([left, top, wide]) => Math.abs(top - y) < LABEL_HEIGHT && x < left + wide && left < x + length,
+      )
+    )
+      return;
+    taken.push([x, y, length]);
+    pen.fillStyle = colour(variable);
+    pen.strokeText(text, x + 4, y);
+    pen.fillText(text, x + 4, y);
+  };
+  Object.assign(pen, {
+    strokeStyle: colour("--bg"),
+    lineWidth: 3,
+    lineJoin: "round",
+    textBaseline: "middle",
+  });
+  const isCrowded = nodes.length > LABEL_CANDIDATES;
+  for (const node of nodes.slice(0, LABEL_CANDIDATES)) {
+    const isMain = node === centre || Boolean(node.members);
+    if (
+      taken.length >= MOST_LABELS ||
+      (isCrowded && !isMain && node.degree < WELL_LINKED && sizeOf(node, view) < 4)
+    )
+      continue;
+    pen.font = `${isMain ? 600 : 400} 12px ${colour("--sans")}`;
+    const y = view.applyY(node.y) + sizeOf(node, view) + (node === centre ? 16 : 11);
+    write(clip(node.title, node === centre ? 90 : 32), view.applyX(node.x), y, isMain ? "--text" : "--dim");
+  }
+  pen.font = `italic 11px ${colour("--sans")}`;
+  for (const { source, target, label, kind } of edges.filter((edge) => edge.label).slice(0, MOST_LABELS)) {
+    const [x, y] = view.apply([(source.x + target.x) / 2, (source.y + target.y) / 2]);
+    write(clip(label, 30), x, y, kind === "related" ? "--dim" : EDGE_KINDS[kind].colour);
+  }
+}

@@ -1,0 +1,93 @@
+import { useLocation } from "preact-iso/router";
+import type { GraphData } from "../api.ts";
+import { counted, entries, number } from "../format.ts";
+import { QuerySelect } from "../parts/controls.tsx";
+import { Dot } from "../parts/labels.tsx";
+import { withQuery } from "../paths.ts";
+import { useApp, useQuery } from "../shell/context.ts";
+import { Legend } from "./legend.tsx";
+import type { GraphNode, Scene } from "./scene.ts";
+
+const LISTED = 8;
+const HOPS = [
+  ["1", "1 link away"],
+  ["", "Up to 2 links away"],
+  ["3", "Up to 3 links away"],
+];
+
+interface Props {
+  data: GraphData;
+  scene: Scene;
+  shown: Scene;
+  matches?: GraphNode[];
+  onPick(node: GraphNode): void;
+}
+
+function captionOf({ scope, total, nodes }: GraphData, shown: Scene): string {
+  if (scope === "projects")
+    return `${entries(total)} are too many to draw, so these are the ${counted(nodes.length, "project")}. Click one to go in.`;
+  const cut =
+    total > nodes.length ? `, the ${scope === "focus" ? "nearest" : "newest"} of ${number(total)}` : "";
+  return `${entries(shown.nodes.length)}${cut}, ${counted(shown.edges.length, "link")}`;
+}
+
+export function Panel({ data, scene, shown, matches, onPick }: Props) {
+  const { query, set } = useQuery();
+  const { route } = useLocation();
+  const { projects } = useApp().overview;
+  const pickFirst = (event: Event) => {
+    event.preventDefault();
+    if (matches?.[0]) onPick(matches[0]);
+  };
+  return (
+    <div class="graph-panel">
+      <form onSubmit={pickFirst}>
+        <input
+          type="search"
+          aria-label="Find in the graph"
+          placeholder="Find by title or tag"
+          autocomplete="off"
+          value={query.q ?? ""}
+          onInput={({ currentTarget }) => set({ q: currentTarget.value, open: "" })}
+        />
+      </form>
+      {data.scope === "focus" ? (
+        <>
+          <p>
+            Around <strong>{data.subject?.title}</strong> · <a href="/graph">Show all</a>
+          </p>
+          <QuerySelect field="hops" label="Distance" options={HOPS} />
+        </>
+      ) : (
+        <select
+          aria-label="Project"
+          value={data.subject?.id ?? ""}
+          onChange={({ currentTarget }) => route(withQuery("/graph", { project: currentTarget.value }))}
+        >
+          <option value="">All projects</option>
+          {projects.map(({ id, title }) => (
+            <option key={id} value={id}>
+              {title}
+            </option>
+          ))}
+        </select>
+      )}
+      <p class="dim small caption" aria-live="polite">
+        {matches ? counted(matches.length, "match", "matches") : captionOf(data, shown)}
+      </p>
+      {matches && (
+        <ul aria-label="Matches">
+          {matches.slice(0, LISTED).map((node) => (
+            <li key={node.id}>
+              <button type="button" class="option" data-row onClick={() => onPick(node)}>
+                <Dot type={node.type} />
+                <span class="name">{node.title}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      <Legend scene={scene} />
+    </div>
+  );
+}

@@ -1,0 +1,75 @@
+import { type ComponentChildren, h } from "preact";
+import { useMemo } from "preact/hooks";
+import { fold } from "../../base/text.ts";
+import { api } from "../api.ts";
+import { anchorOf } from "../paths.ts";
+import { useRemote } from "../shell/remote.ts";
+import { Image, Link, type Targets } from "./link.tsx";
+import { type Node, parse, textOf, writtenLinks } from "./parse.ts";
+
+// An entry's text becomes elements from this list and text nodes, and is never parsed as HTML.
+const PLAIN_TAGS = new Set("p blockquote ul li strong em s hr thead tbody tr".split(" "));
+
+interface Props {
+  text: string;
+  /** The entry that holds the text: its links resolve from there. */
+  from?: string;
+  /** A first heading that repeats it is left out. */
+  title?: string;
+}
+
+export function Markdown({ text, from, title }: Props) {
+  const nodes = useMemo(() => parse(text), [text]);
+  const written = useMemo(() => [...new Set(writtenLinks(nodes))], [nodes]);
+  const { data: targets } = useRemote(async (): Promise<Targets> => {
+    const found = written.length ? await api.links(written, from) : [];
+    return new Map(written.map((link, i) => [link, found[i] ?? null]));
+  }, [written, from]);
+  return useMemo(() => {
+    const [first] = nodes;
+    const repeatsTitle = first?.token.tag === "h1" && fold(textOf(first)) === fold(title ?? "");
+    return <div class="prose">{show(repeatsTitle ? nodes.slice(1) : nodes, targets)}</div>;
+  }, [nodes, targets, title]);
+}
+
+function show(nodes: Node[], targets: Targets | undefined): ComponentChildren[] {
+  return nodes.map((node) => element(node, show(node.children, targets), targets));
+}
+
+function element(node: Node, children: ComponentChildren[], targets: Targets | undefined): ComponentChildren {
+  const { token } = node;
+  const { tag, content } = token;
+  switch (token.type) {
+    case "inline":
+      return children;
+    case "softbreak":
+    case "hardbreak":
+      return <br />;
+    case "code_inline":
+      return <code>{content}</code>;
+    case "fence":
+    case "code_block":
+      return h("pre", { tabIndex: 0 }, <code>{content}</code>);
+    case "wiki_link":
+    case "link_open":
+      return (
+        <Link node={node} targets={targets}>
+          {children}
+        </Link>
+      );
+    case "image":
+      return <Image node={node} />;
+    case "heading_open":
+      return h(`h${Math.min(6, Math.max(2, Number(tag[1])))}`, { id: anchorOf(textOf(node)) }, children);
+    case "ordered_list_open":
+      return <ol start={Number(token.attrGet("start") ?? 1)}>{children}</ol>;
+    case "table_open":
+      return h("div", { class: "scrolls", tabIndex: 0 }, <table>{children}</table>);
+    case "th_open":
+    case "td_open":
+      return h(tag, { class: /center|right/.exec(String(token.attrGet("style")))?.[0] }, children);
+    default:
+      if (token.hidden) return children;
+      return PLAIN_TAGS.has(tag) ? h(tag, null, children) : content;
+  }
+}

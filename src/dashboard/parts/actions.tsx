@@ -1,0 +1,62 @@
+import type { ComponentChildren } from "preact";
+import { clip } from "../../base/text.ts";
+import { api } from "../api.ts";
+import { entries } from "../format.ts";
+import { useApp } from "../shell/context.ts";
+import type { Notice } from "../shell/notices.tsx";
+
+/** An entry as the user saw it; undoing goes back to that version. */
+export interface Seen {
+  id: string;
+  title: string;
+  version: string;
+}
+
+export const quoted = ({ title }: { title: string }) => `“${clip(title, 60)}”`;
+
+export function nowStale(affected: unknown[] = []): string[] {
+  return affected.length ? [`That made ${entries(affected.length)} stale; see Review.`] : [];
+}
+
+export async function forget(entry: Seen): Promise<Notice> {
+  const { incoming = [], now_stale } = await api.forget(entry.id);
+  const links = incoming.length ? [`Still linked from ${incoming.map(quoted).join(", ")}.`] : [];
+  return {
+    text: `Deleted ${quoted(entry)}.`,
+    details: [...links, ...nowStale(now_stale)],
+    undo: () => api.restore(entry.id, entry.version),
+  };
+}
+
+export async function judge(entry: Seen, verdict: "confirm" | "deprecate", reason?: string): Promise<Notice> {
+  const { now_stale } = await api.review(entry.id, verdict, reason);
+  return {
+    text: `${verdict === "confirm" ? "Confirmed" : "Deprecated"} ${quoted(entry)}.`,
+    details: nowStale(now_stale),
+    undo: () => api.restore(entry.id, entry.version),
+  };
+}
+
+interface Props {
+  /** The write that a click makes, or the page where one is made. */
+  does: (() => Promise<Notice | undefined>) | string;
+  look?: "primary" | "danger";
+  shortcut?: string;
+  children: ComponentChildren;
+}
+
+/** A control that changes the store. A read-only key sees none. */
+export function Action({ does, look, shortcut, children }: Props) {
+  const { act, session } = useApp();
+  if (session.read_only) return null;
+  return typeof does === "string" ? (
+    <a class={`button ${look ?? ""}`} href={does} data-key={shortcut}>
+      {children}
+    </a>
+  ) : (
+    // A settled row makes way for the next, which the second half of a double click would hit.
+    <button type="button" class={look} onClick={(event) => event.detail < 2 && act(does)}>
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,46 @@
+import { useQuery } from "../shell/context.ts";
+
+/** A choice that is kept in the URL's query. The option with the value "" is the default. */
+export function QuerySelect({
+  field,
+  label,
+  options,
+}: {
+  field: string;
+  label: string;
+  options: string[][];
+}) {
+  const { query, set } = useQuery();
+  return (
+    <select
+      aria-label={label}
+      value={query[field] ?? ""}
+      onChange={({ currentTarget }) => set({ [field]: currentTarget.value, page: 0 })}
+    >
+      {options.map(([value, name]) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function QueryFlag({ field, label }: { field: string; label: string }) {
+  const { query, set } = useQuery();
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={Boolean(query[field])}
+        onChange={({ currentTarget }) => set({ [field]: currentTarget.checked, page: 0 })}
+      />
+      {label}
+    </label>
+  );
+}
+
+/** A `ref` for the field that a view starts in. */
+export function focusOnMount(field: HTMLElement | null): void {
+  queueMicrotask(() => field?.focus());
+}

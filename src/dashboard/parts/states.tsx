@@ -1,0 +1,34 @@
+import type { ComponentChildren } from "preact";
+import type { Remote } from "../shell/remote.ts";
+
+export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
+  return (
+    <div class="empty">
+      <h2>{title}</h2>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+interface Props<T> {
+  remote: Remote<T>;
+  waiting?: string;
+  children(data: T): ComponentChildren;
+}
+
+/** What was loaded stays in view when a reload fails, under the reason. */
+export function Loaded<T>({ remote: { data, error, reload }, waiting = "Loading…", children }: Props<T>) {
+  return (
+    <>
+      {error && (
+        <div class="banner bad" role="alert">
+          <p>{error.message}</p>
+          <button type="button" onClick={reload}>
+            Try again
+          </button>
+        </div>
+      )}
+      {data !== undefined ? children(data) : !error && <p class="loading">{waiting}</p>}
+    </>
+  );
+}

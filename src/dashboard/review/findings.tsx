@@ -1,0 +1,111 @@
+import { api, type FindingGroup } from "../api.ts";
+import { counted, number } from "../format.ts";
+import { Action, forget, judge } from "../parts/actions.tsx";
+import { EntryLink } from "../parts/labels.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { entryPath } from "../paths.ts";
+import { useRemote } from "../shell/remote.ts";
+
+type Entry = NonNullable<FindingGroup["findings"][number]["entry"]>;
+
+const OPEN_UP_TO = 8;
+
+async function repair() {
+  const fixed = Object.entries((await api.repair()).fixed ?? {});
+  if (fixed.length === 0) return { text: "None of the findings can be repaired without you." };
+  const total = fixed.reduce((sum, [, count]) => sum + count, 0);
+  return { text: `Made ${counted(total, "repair")}; each entry's history can undo its own.` };
+}
+
+function Remedy({ kind, entry }: { kind: FindingGroup["kind"]; entry: Entry }) {
+  const remove = (
+    <Action does={() => forget(entry)} look="danger">
+      Delete
+    </Action>
+  );
+  const deprecate = <Action does={() => judge(entry, "deprecate")}>Deprecate</Action>;
+  switch (kind) {
+    case "unreadable_file":
+      return null;
+    case "stale":
+      return (
+        <>
+          <Action does={() => judge(entry, "confirm")}>Still true</Action>
+          {deprecate}
+        </>
+      );
+    case "cleanup_candidate":
+    case "near_duplicate":
+      return (
+        <>
+          {deprecate}
+          {remove}
+        </>
+      );
+    case "duplicate_id":
+      return remove;
+    case "sync_conflict":
+      return <Action does="/review/conflicts">Compare</Action>;
+    default:
+      return <Action does={entryPath(entry.id, "edit")}>Correct</Action>;
+  }
+}
+
+function Group({ group: { kind, remedy, total, findings } }: { group: FindingGroup }) {
+  return (
+    <details class="card" open={total <= OPEN_UP_TO}>
+      <summary>
+        <strong>{kind.replaceAll("_", " ")}</strong> <span class="pill">{number(total)}</span>{" "}
+        <span class="dim small">{remedy}</span>
+      </summary>
+      <ul>
+        {findings.map(({ entry, detail }) => (
+          <li class="finding" key={detail}>
+            <div>
+              {entry && <EntryLink entry={entry} isRow />}
+              <p class="dim small">
+                {entry && kind !== "unreadable_file" ? detail.replace(`${entry.key}: `, "") : detail}
+              </p>
+            </div>
+            {entry && <Remedy kind={kind} entry={entry} />}
+          </li>
+        ))}
+      </ul>
+      {total > findings.length && (
+        <p class="finding dim">{number(total - findings.length)} more follow as you settle these.</p>
+      )}
+    </details>
+  );
+}
+
+export function Findings() {
+  return (
+    <Loaded remote={useRemote(api.findings)} waiting="Checking every entry…">
+      {(groups) =>
+        groups.length === 0 ? (
+          <Empty title="The store is in good order">
+            No broken links, duplicates, secrets or unreadable files were found.
+          </Empty>
+        ) : (
+          <>
+            <div class="actions">
+              <p class="dim grows">
+                {counted(
+                  groups.reduce((sum, { total }) => sum + total, 0),
+                  "finding",
+                )}
+                . The safe repairs change no meaning.
+              </p>
+              <Action does={repair} look="primary">
+                Make the safe repairs
+              </Action>
+            </div>
+            {groups.map((group) => (
+              <Group key={group.kind} group={group} />
+            ))}
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,53 @@
+import { api } from "../api.ts";
+import { entries as counted } from "../format.ts";
+import { Markdown } from "../markdown/markdown.tsx";
+import { Action, judge } from "../parts/actions.tsx";
+import { Causes } from "../parts/causes.tsx";
+import { EntryLink } from "../parts/labels.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { entryPath } from "../paths.ts";
+import { useRemote } from "../shell/remote.ts";
+
+export function Stale() {
+  return (
+    <Loaded remote={useRemote(api.stale)}>
+      {({ total, entries }) =>
+        total === 0 ? (
+          <Empty title="Nothing is stale">
+            An entry appears here when one that it relies on changes, or is retired or deleted.
+          </Empty>
+        ) : (
+          <>
+            <p class="dim actions">
+              {counted(total)} may be out of date, for the reasons beside each.
+              {total > entries.length &&
+                ` These are the newest ${entries.length}; more follow as you settle them.`}
+            </p>
+            <ul>
+              {entries.map((entry) => (
+                <li class="card" key={entry.id}>
+                  <header>
+                    <div>
+                      <EntryLink entry={entry} isRow />
+                    </div>
+                    <Action does={() => judge(entry, "confirm")}>Still true</Action>
+                    <Action does={entryPath(entry.id, "edit")}>Correct</Action>
+                    <Action does={() => judge(entry, "deprecate")} look="danger">
+                      Deprecate
+                    </Action>
+                  </header>
+                  <div class="sides">
+                    <Markdown text={entry.content} from={entry.id} title={entry.title} />
+                    <div>
+                      <Causes causes={entry.because} />
+                    </div>
+                  </div>
+                </li>
+              ))}
+            </ul>
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,80 @@
+import type { ComponentChildren } from "preact";
+import { useLocation } from "preact-iso/router";
+import { request } from "../api.ts";
+import { number } from "../format.ts";
+import { clearDrafts } from "../storage.ts";
+import { useApp } from "./context.ts";
+import { Keys } from "./keys.tsx";
+import { ThemeButton } from "./theme.tsx";
+
+const SECTIONS = [
+  ["/", "Entries"],
+  ["/graph", "Graph"],
+  ["/review", "Review"],
+  ["/analytics", "Analytics"],
+] as const;
+
+export function Bar({ children }: { children?: ComponentChildren }) {
+  return (
+    <header class="bar">
+      <span class="brand">
+        <img src="/static/icon.svg" alt="" />
+        <span>Inkwell</span>
+      </span>
+      {children}
+    </header>
+  );
+}
+
+export function LogOut() {
+  const logOut = async () => {
+    clearDrafts();
+    await request("/logout", {}).finally(() => location.assign("/login"));
+  };
+  return (
+    <button type="button" class="quiet" onClick={logOut}>
+      Log out
+    </button>
+  );
+}
+
+export function AppBar({ isLive }: { isLive: boolean }) {
+  const { session, overview } = useApp();
+  const { path } = useLocation();
+  const [current] = SECTIONS.findLast(([start]) => path.startsWith(start)) ?? [];
+  return (
+    <Bar>
+      <nav aria-label="Views">
+        {SECTIONS.map(([href, name], i) => (
+          <a key={href} href={href} data-key={i + 1} aria-current={href === current ? "page" : undefined}>
+            {name}
+            {href === "/review" && overview.stale > 0 && (
+              <span class="pill warn" title="Stale entries">
+                {number(overview.stale)}
+              </span>
+            )}
+          </a>
+        ))}
+      </nav>
+      <div class="tools">
+        <span
+          class={isLive ? "live" : "live off"}
+          title={isLive ? "Changes appear as they happen" : "Check that Inkwell is still running"}
+        >
+          {isLive ? "Live" : "Reconnecting"}
+        </span>
+        {session.team && <span class="pill">{session.team}</span>}
+        {session.read_only ? (
+          <span class="pill">read-only</span>
+        ) : (
+          <a class="button primary" href="/new" data-key="n">
+            New entry
+          </a>
+        )}
+        <ThemeButton />
+        <Keys />
+        {session.role !== "open" && <LogOut />}
+      </div>
+    </Bar>
+  );
+}

@@ -1,0 +1,50 @@
+import { useEffect } from "preact/hooks";
+
+export interface Notice {
+  text: string;
+  details?: string[];
+  isError?: boolean;
+  undo?(): Promise<unknown>;
+}
+
+const SHOWN_MS = 6000;
+
+interface Props {
+  notice?: Notice;
+  onUndo(undo: () => Promise<unknown>): void;
+  onClose(): void;
+}
+
+/** The outcome of the last action. One that can be undone, or that failed, stays until the next. */
+export function Notices({ notice, onUndo, onClose }: Props) {
+  useEffect(() => {
+    if (!notice || notice.undo || notice.isError || notice.details?.length) return;
+    const timer = setTimeout(onClose, SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [notice, onClose]);
+  const undo = notice?.undo;
+  return (
+    <div class="notices" role="status">
+      {notice && (
+        <div class={notice.isError ? "notice bad" : "notice"}>
+          <div>
+            {notice.text}
+            {notice.details?.map((detail) => (
+              <p key={detail} class="dim small">
+                {detail}
+              </p>
+            ))}
+          </div>
+          {undo && (
+            <button type="button" data-key="u" onClick={() => onUndo(undo)}>
+              Undo
+            </button>
+          )}
+          <button type="button" class="quiet" aria-label="Dismiss" onClick={onClose}>
+            ×
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

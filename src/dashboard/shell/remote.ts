@@ -1,0 +1,59 @@
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { Revision } from "./live.ts";
+
+export interface Remote<T> {
+  /** The last answer. It stays while the next one loads, so that nothing flickers. */
+  data?: T;
+  error?: Error;
+  /** Whether `data` answers an earlier `key`. */
+  isBehind: boolean;
+  reload(): void;
+}
+
+/** A slow read takes at most a fifth of the server's time, however often agents write. */
+const REST_FACTOR = 4;
+const QUICK_MS = 100;
+
+/** Loads when `key` changes, and again when the store does. Only one request is in flight at a time. */
+export function useRemote<T>(load: () => Promise<T>, key: unknown = ""): Remote<T> {
+  const { changes, own } = useContext(Revision);
+  const [answer, setAnswer] = useState<{ key?: string; data?: T; error?: Error }>({});
+  const name = JSON.stringify(key);
+  const job = useRef({ load, name, isWanted: false, isRunning: false, restUntil: 0, timer: 0 }).current;
+  Object.assign(job, { load, name });
+
+  async function run() {
+    clearTimeout(job.timer);
+    if (job.isRunning || !job.isWanted) return;
+    const rest = job.restUntil - performance.now();
+    if (rest > 0) {
+      job.timer = window.setTimeout(run, rest);
+      return;
+    }
+    const [key, start] = [job.name, performance.now()];
+    Object.assign(job, { isRunning: true, isWanted: false, restUntil: Number.NaN });
+    await job.load().then(
+      (data) => setAnswer({ key, data }),
+      (error) => setAnswer((last) => ({ key, error, data: last.key === key ? last.data : undefined })),
+    );
+    const took = performance.now() - start;
+    // It is 0 if the user asked for something meanwhile, who does not wait.
+    if (job.restUntil !== 0) job.restUntil = performance.now() + Math.max(0, took - QUICK_MS) * REST_FACTOR;
+    job.isRunning = false;
+    run();
+  }
+  const want = (atOnce: boolean) => {
+    job.isWanted = true;
+    if (atOnce) job.restUntil = 0;
+    run();
+  };
+
+  const seen = useRef(changes);
+  useEffect(() => want(true), [name, own]);
+  useEffect(() => {
+    if (seen.current !== changes) want(false);
+    seen.current = changes;
+  }, [changes]);
+  useEffect(() => () => void Object.assign(job, { isWanted: false }), [job]);
+  return { data: answer.data, error: answer.error, isBehind: answer.key !== name, reload: () => want(true) };
+}

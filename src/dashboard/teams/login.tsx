@@ -1,0 +1,52 @@
+import { useState } from "preact/hooks";
+import { request, type Session } from "../api.ts";
+import { focusOnMount } from "../parts/controls.tsx";
+import { Bar } from "../shell/bar.tsx";
+import { useTitle } from "../shell/context.ts";
+import { ThemeButton } from "../shell/theme.tsx";
+
+/** The page that was asked for, if it is one of ours. */
+function destination(): string {
+  const next = URL.parse(new URLSearchParams(location.search).get("next") ?? "/", location.origin);
+  return next?.origin === location.origin && !/^\/(?:admin|login)/.test(next.pathname) ? next.href : "/";
+}
+
+export function Login() {
+  const [error, setError] = useState<string>();
+  useTitle("Log in");
+  const logIn = (event: SubmitEvent) => {
+    event.preventDefault();
+    const key = String(new FormData(event.target as HTMLFormElement).get("key")).trim();
+    request<Session>("/login", { key }).then(
+      ({ role }) => location.assign(role === "admin" ? "/admin" : destination()),
+      ({ message }) => setError(message),
+    );
+  };
+  return (
+    <>
+      <Bar>
+        <div class="tools">
+          <ThemeButton />
+        </div>
+      </Bar>
+      <main>
+        <form class="card login" method="post" onSubmit={logIn}>
+          <h1>Log in</h1>
+          <label>
+            Key
+            <input type="password" name="key" required autocomplete="current-password" ref={focusOnMount} />
+          </label>
+          <p class="dim small">The key that your agents use. The admin key opens the list of teams.</p>
+          {error && (
+            <p class="banner bad" role="alert">
+              {error}
+            </p>
+          )}
+          <button type="submit" class="primary">
+            Log in
+          </button>
+        </form>
+      </main>
+    </>
+  );
+}

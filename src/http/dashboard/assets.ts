@@ -1,0 +1,48 @@
+import { gzipSync } from "node:zlib";
+import type { Handler } from "hono";
+import { InkwellError, messageOf } from "../../base/errors.ts";
+import { shortHash } from "../../base/hash.ts";
+import { readAsset } from "../../runtime/assets.ts";
+
+const MEDIA_TYPES: Record<string, string> = {
+  js: "text/javascript; charset=utf-8",
+  css: "text/css; charset=utf-8",
+  svg: "image/svg+xml",
+};
+
+function load(name: string) {
+  const [, extension = ""] = /^[\w-]+\.(js|css|svg)$/.exec(name) ?? [];
+  const type = MEDIA_TYPES[extension];
+  if (!type) throw new InkwellError("not_found", "The dashboard has no such file; reload the page.");
+  try {
+    const bytes = readAsset(`dashboard/${name}`);
+    return {
+      type,
+      plain: new Uint8Array(bytes),
+      packed: new Uint8Array(gzipSync(bytes)),
+      tag: `W/"${shortHash(bytes)}"`,
+    };
+  } catch (error) {
+    throw new InkwellError("not_found", `${messageOf(error)}.`);
+  }
+}
+
+/** Serves the files of the dashboard's bundle, by the parameter `name`. */
+export function assetHandler(): Handler {
+  const loaded = new Map<string, ReturnType<typeof load>>();
+  return (c) => {
+    const name = c.req.param("name") ?? "";
+    const asset = loaded.get(name) ?? load(name);
+    loaded.set(name, asset);
+    // The browser asks each time, so an upgrade shows at the next reload.
+    const headers = {
+      "content-type": asset.type,
+      etag: asset.tag,
+      "cache-control": "no-cache",
+      vary: "accept-encoding",
+    };
+    if (c.req.header("if-none-match") === asset.tag) return c.body(null, 304, headers);
+    if (!c.req.header("accept-encoding")?.includes("gzip")) return c.body(asset.plain, 200, headers);
+    return c.body(asset.packed, 200, { ...headers, "content-encoding": "gzip" });
+  };
+}

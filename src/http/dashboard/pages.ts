@@ -1,0 +1,36 @@
+import type { Context, Hono } from "hono";
+import { InkwellError } from "../../base/errors.ts";
+import { homeOf } from "../auth/routes.ts";
+import type { Env } from "../env.ts";
+import type { Site } from "../site.ts";
+import { assetHandler } from "./assets.ts";
+import { page } from "./shell.ts";
+
+const VIEWS = ["/", "/new", "/entries/:id/:view?", "/graph", "/review/:tab?", "/analytics"];
+
+/** The dashboard's pages. Whoever is not logged in is sent to do so. */
+export function mountPages(app: Hono<Env>, { gate, keys, stores }: Site): void {
+  const visitor = (c: Context<Env>) =>
+    gate.identify(c).catch((error) => {
+      if (error instanceof InkwellError && error.code === "unauthorized") return undefined;
+      throw error;
+    });
+
+  app.get("/static/:name", assetHandler());
+  app.on("GET", VIEWS, async (c) => {
+    const access = await visitor(c);
+    if (access) return access.role === "admin" ? c.redirect(homeOf(access)) : page(c, "app");
+    // A link from another site comes without the cookie. The page holds no data, and its own requests carry it.
+    if (c.req.header("sec-fetch-site") === "cross-site") return page(c, "app");
+    const { pathname, search } = new URL(c.req.url);
+    const next = pathname + search;
+    return c.redirect(next === "/" ? "/login" : `/login?${new URLSearchParams({ next })}`);
+  });
+  app.get("/login", (c) => (keys.areRequired ? page(c, "login") : c.redirect("/")));
+  if (!stores.registry) return;
+  app.get("/admin", async (c) => {
+    if ((await visitor(c))?.role === "admin") return page(c, "admin");
+    if (c.req.header("accept")?.includes("text/html")) return c.redirect("/login");
+    throw new InkwellError("unauthorized", "This page is the admin's; log in with the admin key at /login.");
+  });
+}

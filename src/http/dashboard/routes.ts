@@ -1,0 +1,106 @@
+import type { Context } from "hono";
+import type { Knowledge } from "../../knowledge/knowledge.ts";
+import { analyticsOf } from "../../knowledge/read/analytics.ts";
+import { completeTitle, findWhileTyping, inspect, resolveWritten } from "../../knowledge/read/browse.ts";
+import { graphView, wholeGraph } from "../../knowledge/read/graph.ts";
+import { overviewOf } from "../../knowledge/read/overview.ts";
+import {
+  findingsByKind,
+  recentChanges,
+  staleEntries,
+  syncConflicts,
+} from "../../knowledge/read/review-queue.ts";
+import {
+  type ArgumentsOf,
+  choice,
+  count,
+  list,
+  type Parameters,
+  parseArguments,
+  required,
+  text,
+} from "../../operations/parameters.ts";
+import { filters } from "../../operations/shared-parameters.ts";
+import { SEARCH_MODES } from "../../search/request.ts";
+import type { Env } from "../env.ts";
+import { jsonOf, queryOf, type Route } from "../route.ts";
+
+async function answer(c: Context<Env>, read: (knowledge: Knowledge) => unknown): Promise<Response> {
+  const { knowledge } = c.var.store;
+  await knowledge.refresh();
+  return c.json(await read(knowledge));
+}
+
+function reading<P extends Parameters>(
+  path: string,
+  summary: string,
+  query: P,
+  read: (knowledge: Knowledge, args: ArgumentsOf<P>) => unknown,
+): Route {
+  return {
+    method: "get",
+    path,
+    summary,
+    query,
+    handle: (c) => answer(c, (knowledge) => read(knowledge, queryOf(c, query))),
+  };
+}
+
+/** Part of the public API. */
+export const INSIGHT_ROUTES: Route[] = [
+  reading(
+    "/api/graph",
+    "Every entry, with its links and memberships as edges",
+    { include_superseded: filters.include_superseded },
+    ({ catalog }, args) => wholeGraph(catalog, Boolean(args.include_superseded)),
+  ),
+  reading(
+    "/api/analytics",
+    "How agents use the store",
+    { days: count({ default: 0, min: 0, max: 366 }, "Only the last so many days; default all") },
+    (knowledge, { days }) => analyticsOf(knowledge, days || undefined),
+  ),
+];
+
+const LINKS = { written: required(list()), from: text() };
+
+/** The page's own reads. They ship with the page and change with it, so they are left out of the OpenAPI document. */
+export const PAGE_ROUTES: Route[] = [
+  reading("/api/dashboard/overview", "Projects, types, tags and the schema", {}, ({ catalog }) =>
+    overviewOf(catalog),
+  ),
+  reading("/api/dashboard/entry", "An entry whole, or null", { id: required(text()) }, (knowledge, { id }) =>
+    inspect(knowledge, id),
+  ),
+  reading(
+    "/api/dashboard/search",
+    "Search as it is typed",
+    { query: required(text()), ...filters, mode: choice(SEARCH_MODES) },
+    (knowledge, args) =>
+      findWhileTyping(knowledge, { ...args, mode: args.mode ?? "hybrid", limit: 30, max_tokens: 12_000 }),
+  ),
+  reading("/api/dashboard/titles", "Complete a title", { text: text() }, ({ catalog }, args) =>
+    completeTitle(catalog, args.text ?? ""),
+  ),
+  reading(
+    "/api/dashboard/graph",
+    "As much of the graph as can be drawn",
+    { focus: text(), hops: count({ default: 2, min: 1, max: 3 }), project: text() },
+    graphView,
+  ),
+  reading("/api/dashboard/changes", "Recent changes by others", {}, (knowledge) =>
+    recentChanges(knowledge, "dashboard"),
+  ),
+  reading("/api/dashboard/stale", "Stale entries, and why", {}, staleEntries),
+  reading("/api/dashboard/conflicts", "Sync conflicts", {}, ({ catalog }) => syncConflicts(catalog)),
+  reading("/api/dashboard/findings", "What doctor finds", {}, findingsByKind),
+  {
+    method: "post",
+    path: "/api/dashboard/links",
+    summary: "Where links lead",
+    async handle(c) {
+      const { written, from } = parseArguments(c.req.path, LINKS, await jsonOf(c));
+      return answer(c, ({ catalog }) => resolveWritten(catalog, written, from));
+    },
+  },
+];

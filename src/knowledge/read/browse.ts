@@ -1,0 +1,95 @@
+import { sparse } from "../../base/sparse.ts";
+import { fold, words } from "../../base/text.ts";
+import { isoSecond } from "../../base/time.ts";
+import { dateOf, type Entry, named } from "../../entry/entry.ts";
+import { linksOf } from "../../entry/links.ts";
+import type { Catalog } from "../catalog.ts";
+import { headOf, isCurrent, lineageOf, successorOf } from "../chains.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { backLinks, linksOut, type Relation, resolveLink } from "../link-graph.ts";
+import { hubsOf, membersOf } from "../projects.ts";
+import { matchEntries } from "../resolve-entry.ts";
+import { type FindRequest, find } from "./find.ts";
+import { recall } from "./recall.ts";
+
+// What a person reads. None of it counts as use, which is a record of what the agents needed.
+
+const LISTED_LINKS = 200;
+const COMPLETIONS = 12;
+
+export function cardOf(catalog: Catalog, entry: Entry) {
+  const retired = successorOf(catalog, entry) ? "superseded" : entry.deprecated && "deprecated";
+  return { ...named(entry), type: entry.type, date: isoSecond(dateOf(entry)), ...sparse({ retired }) };
+}
+
+/** An entry whole, with all that is known about it; null if there is none, as after an agent deletes it. */
+export async function inspect(knowledge: Knowledge, entry_id: string) {
+  const { catalog, usage } = knowledge;
+  if (matchEntries(catalog, entry_id).length === 0) return null;
+  const request = { entry_id, relations_limit: 0, hops: 1, max_tokens: 2 ** 31, digest: false };
+  const { relations: _, ...recalled } = await recall(knowledge, request, {});
+  const entry = catalog.get(recalled.id) as Entry;
+  const listed = (relations: Relation[]) => ({
+    total: relations.length,
+    entries: relations
+      .slice(0, LISTED_LINKS)
+      .map(({ link, entry: other }) => ({ ...cardOf(catalog, other), link: link.type, edge: link.edge })),
+  });
+  return {
+    ...recalled,
+    date: isoSecond(dateOf(entry)),
+    projects: hubsOf(catalog, entry).map(named),
+    members: catalog.isHub(entry) ? membersOf(catalog, entry).length : undefined,
+    links_out: listed(linksOut(catalog, entry)),
+    links_in: listed(backLinks(catalog, entry)),
+    chain: lineageOf(catalog, headOf(catalog, entry)).map((link) => cardOf(catalog, link)),
+    recalls: (await usage.recallCounts([entry.id])).get(entry.id)?.count ?? 0,
+  };
+}
+
+/** For each piece of Markdown, the entry that its link leads to from `from`; null where there is none. */
+export function resolveWritten(catalog: Catalog, written: string[], from?: string) {
+  const source = catalog.get(from) ?? { key: "", part_of: [] };
+  return written.map((markdown) => {
+    const [link] = linksOf(markdown);
+    const entry = link && resolveLink(catalog, source, link);
+    return entry ? { ...cardOf(catalog, entry), section: link.section } : null;
+  });
+}
+
+/** Current entries whose title holds every typed word; the text itself comes first, then those that start with it. */
+export function completeTitle(catalog: Catalog, typed: string) {
+  const text = fold(typed);
+  const parts = text.split(" ");
+  const found = catalog.all().filter((entry) => {
+    const title = fold(entry.title);
+    return parts.every((part) => title.includes(part)) && isCurrent(catalog, entry);
+  });
+  const fitOf = (title: string) => Number(title.startsWith(text)) + Number(title === text);
+  return [...found.map((entry) => ({ entry, fit: fitOf(fold(entry.title)) }))]
+    .sort((a, b) => b.fit - a.fit || b.entry.modified - a.entry.modified)
+    .slice(0, COMPLETIONS)
+    .map(({ entry }) => ({
+      ...cardOf(catalog, entry),
+      project: hubsOf(catalog, entry)[0]?.title,
+      has_namesake: catalog.find("title", fold(entry.title)).filter((e) => isCurrent(catalog, e)).length > 1,
+    }));
+}
+
+/** A search whose last word may be half typed. Whoever types a title expects to see it first. */
+export async function findWhileTyping(knowledge: Knowledge, request: FindRequest) {
+  const found = await findAsWordOrPrefix(knowledge, request);
+  const typed = words(request.query);
+  const isNamed = ({ title }: { title: string }) =>
+    typed.every((part) => words(title).some((word) => word.startsWith(part)));
+  return { ...found, results: found.results.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a))) };
+}
+
+async function findAsWordOrPrefix(knowledge: Knowledge, request: FindRequest) {
+  const asTyped = await find(knowledge, request, {});
+  const endsInWord = /(?:^|\s)\p{L}[\p{L}\p{N}]+$/u.test(request.query) && !request.query.includes('"');
+  const isUnderstood = !asTyped.unmatched_terms && !asTyped.corrected_query && asTyped.count > 0;
+  if (!endsInWord || isUnderstood || request.mode === "literal") return asTyped;
+  const asPrefix = await find(knowledge, { ...request, query: `${request.query}*` }, {});
+  return asPrefix.count > 0 && asPrefix.match !== "none" ? asPrefix : asTyped;
+}

@@ -1,0 +1,110 @@
+import { sparse } from "../../base/sparse.ts";
+import { type Entry, named } from "../../entry/entry.ts";
+import type { Catalog } from "../catalog.ts";
+import { headOf, isCurrent } from "../chains.ts";
+import { allHubs } from "../hub-index.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { backLinks, linksOut } from "../link-graph.ts";
+import { hubsOf, membersOf, resolveProject } from "../projects.ts";
+import { resolveEntry } from "../resolve-entry.ts";
+import { Staleness } from "../staleness.ts";
+import { newestFirst } from "./relations.ts";
+
+export interface GraphRequest {
+  /** An entry, to show with its neighbours. */
+  focus?: string;
+  hops: number;
+  project?: string;
+}
+
+const MEMBERSHIP = "part_of";
+/** The most nodes that one view holds. */
+const DRAWN = 6000;
+
+/** Every entry, with its links and memberships. */
+export function wholeGraph(catalog: Catalog, includeRetired: boolean) {
+  const entries = [...catalog.all().filter((entry) => includeRetired || isCurrent(catalog, entry))];
+  return {
+    nodes: entries.map(({ id, title, tags, type }) => ({ id, title, tags, type })),
+    edges: edgesAmong(catalog, entries),
+  };
+}
+
+/** As much as can be drawn: a neighbourhood, a project, everything or, where that is too much, the projects. */
+export async function graphView({ catalog, usage }: Knowledge, request: GraphRequest) {
+  const { scope, subject, entries, total } = select(catalog, request);
+  const recalls = await usage.recallCounts();
+  const staleness = new Staleness(catalog);
+  const nodes = entries.map((entry) => ({
+    ...named(entry),
+    type: entry.type,
+    tags: entry.tags,
+    uses: recalls.get(entry.id)?.count ?? 0,
+    ...sparse({
+      members: catalog.isHub(entry) ? membersOf(catalog, entry).length : 0,
+      stale: Boolean(staleness.of(entry)),
+    }),
+  }));
+  return { scope, subject: subject && named(subject), total, nodes, edges: edgesAmong(catalog, entries) };
+}
+
+function select(catalog: Catalog, { focus, hops, project }: GraphRequest) {
+  const view = (scope: "focus" | "project" | "all", all: Entry[], subject?: Entry) => {
+    const rest = all.filter((entry) => entry !== subject);
+    const kept =
+      rest.length < DRAWN ? rest : (scope === "focus" ? rest : newestFirst(rest)).slice(0, DRAWN - 1);
+    return { scope, subject, entries: subject ? [subject, ...kept] : kept, total: all.length };
+  };
+  if (focus) {
+    const entry = resolveEntry(catalog, focus);
+    return view("focus", neighbourhood(catalog, entry, hops), entry);
+  }
+  const hub = project ? resolveProject(catalog, project) : undefined;
+  if (hub) return view("project", family(catalog, hub), hub);
+
+  const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
+  const hubs = current.length < DRAWN ? [] : allHubs(catalog).slice(0, DRAWN);
+  if (hubs.length === 0) return view("all", current);
+  return { scope: "projects" as const, subject: undefined, entries: hubs, total: current.length };
+}
+
+/** Nearest first. It does not pass through a hub, which would bring in the whole project. */
+function neighbourhood(catalog: Catalog, centre: Entry, hops: number): Entry[] {
+  const found = new Set([centre]);
+  let rim = [centre];
+  for (let hop = 0; hop < hops && found.size < DRAWN; hop++) {
+    const next = rim.flatMap((entry) => [
+      ...[...linksOut(catalog, entry), ...backLinks(catalog, entry)].map((to) => headOf(catalog, to.entry)),
+      ...hubsOf(catalog, entry),
+      ...membersOf(catalog, entry),
+    ]);
+    rim = next.filter((entry) => !found.has(entry) && found.add(entry) && !catalog.isHub(entry));
+  }
+  return [...found];
+}
+
+/** The hub, its members, and those of the hubs below it. */
+function family(catalog: Catalog, hub: Entry): Entry[] {
+  const found = new Set([hub]);
+  for (const entry of found)
+    if (catalog.isHub(entry)) for (const member of membersOf(catalog, entry)) found.add(member);
+  return [...found];
+}
+
+/** A link to a superseded entry that is not shown goes to its successor. */
+function edgesAmong(catalog: Catalog, entries: Entry[]) {
+  const shown = new Set(entries);
+  return entries.flatMap((source) => {
+    const edges = new Map<string, { source_id: string; target_id: string; type: string; edge: string }>();
+    const linked = new Set<Entry>();
+    const add = (to: Entry, type: string, edge: string) => {
+      const target = shown.has(to) ? to : headOf(catalog, to);
+      if (target === source || !shown.has(target)) return;
+      linked.add(target);
+      edges.set(`${target.id} ${type} ${edge}`, { source_id: source.id, target_id: target.id, type, edge });
+    };
+    for (const { link, entry } of linksOut(catalog, source)) add(entry, link.type, link.edge);
+    for (const hub of hubsOf(catalog, source)) if (!linked.has(hub)) add(hub, MEMBERSHIP, MEMBERSHIP);
+    return [...edges.values()];
+  });
+}

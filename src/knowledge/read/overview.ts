@@ -1,0 +1,42 @@
+import { compareText } from "../../base/text.ts";
+import { type Entry, named } from "../../entry/entry.ts";
+import { byTitle, type Catalog } from "../catalog.ts";
+import { isCurrent } from "../chains.ts";
+import { allHubs } from "../hub-index.ts";
+import { hubsOf, membersOf } from "../projects.ts";
+import { Staleness } from "../staleness.ts";
+
+const LISTED_TAGS = 300;
+
+/** What there is to browse by, and the schema that a new entry follows. */
+export function overviewOf(catalog: Catalog) {
+  const { schema } = catalog;
+  const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
+  const staleness = new Staleness(catalog);
+  return {
+    total: current.length,
+    stale: current.filter((entry) => staleness.of(entry)).length,
+    projects: allHubs(catalog)
+      .sort(byTitle)
+      .map((hub) => ({
+        ...named(hub),
+        count: membersOf(catalog, hub).length,
+        parent: hubsOf(catalog, hub)[0]?.id,
+      })),
+    types: tally(current, ({ type }) => [type]),
+    tags: tally(current, ({ tags }) => tags).slice(0, LISTED_TAGS),
+    schema: {
+      types: [...schema.types].map(([name, rules]) => ({ name, ...rules })),
+      link_weights: Object.fromEntries(schema.linkWeights),
+    },
+  };
+}
+
+function tally(entries: Entry[], namesOf: (entry: Entry) => string[]) {
+  const counts = new Map<string, number>();
+  for (const entry of entries)
+    for (const name of namesOf(entry)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts]
+    .map(([name, count]) => ({ name, count }))
+    .sort((a, b) => b.count - a.count || compareText(a.name, b.name));
+}

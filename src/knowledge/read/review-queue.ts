@@ -1,0 +1,110 @@
+import { clip } from "../../base/text.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { parseFile } from "../../entry/parse.ts";
+import type { ChangeRecord } from "../../store/history.ts";
+import type { Catalog } from "../catalog.ts";
+import { claimedSuccessors, headOf, isCurrent } from "../chains.ts";
+import { examine } from "../doctor/examine.ts";
+import { REMEDIES } from "../doctor/kinds.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { resolveLink } from "../link-graph.ts";
+import { CONFLICT_LINK, Staleness } from "../staleness.ts";
+import { cardOf } from "./browse.ts";
+import { newestFirst } from "./relations.ts";
+import { withWhatChanged } from "./what-changed.ts";
+
+const LISTED = 50;
+const CHANGES_READ = 2000;
+const SHOWN_CHARACTERS = 20_000;
+/** These only keep a chain's two ends in step; the change that a person can judge is the one beside them. */
+const BOOKKEEPING = ["superseded", "relinked"];
+
+/** The last change to each entry, newest first, unless `reviewer` made it. */
+export function recentChanges(knowledge: Knowledge, reviewer: string) {
+  const { catalog, history } = knowledge;
+  const latest = new Map<string, ChangeRecord>();
+  for (const change of history.changes().take(CHANGES_READ))
+    if (!latest.has(change.id)) latest.set(change.id, change);
+  const changes = [...latest.values()].filter(
+    ({ source, action }) => source !== reviewer && !BOOKKEEPING.includes(action),
+  );
+  return changes.slice(0, LISTED).map(({ key: _, ...change }) => {
+    const entry = catalog.get(change.id);
+    const saved = (version?: string) => {
+      const copy = version && history.versions(change.id).find((kept) => kept.version === version);
+      return copy ? parseFile(copy.read()).body : undefined;
+    };
+    const isDeletion = change.action === "deleted";
+    const replaced = change.action === "created" ? catalog.get(entry?.supersedes) : undefined;
+    const before = replaced?.body ?? saved(isDeletion ? change.version : change.previous) ?? "";
+    const isLatest = isDeletion ? !entry : entry?.version === change.version;
+    const after = isDeletion ? "" : isLatest ? entry?.body : saved(change.version);
+    return {
+      ...change,
+      type: entry?.type,
+      supersedes: replaced?.id,
+      /** False once an editor or a pull has changed the file again: undoing would lose that too. */
+      can_undo: isLatest,
+      before: clip(before, SHOWN_CHARACTERS),
+      after: clip(after ?? before, SHOWN_CHARACTERS),
+    };
+  });
+}
+
+/** Sync conflicts make an entry stale too, but have a list of their own. */
+export function staleEntries(knowledge: Knowledge) {
+  const { catalog } = knowledge;
+  const staleness = new Staleness(catalog);
+  const stale = [...catalog.all().filter((entry) => staleness.of(entry) && !rivalOf(catalog, entry))];
+  const entries = newestFirst(stale)
+    .slice(0, LISTED)
+    .map((entry) => ({
+      ...cardOf(catalog, entry),
+      version: entry.version,
+      content: clip(entry.body, SHOWN_CHARACTERS),
+      because: staleness.of(entry)?.because.map((cause) => withWhatChanged(knowledge, entry, cause)) ?? [],
+    }));
+  return { total: stale.length, entries };
+}
+
+/** Pairs of entries of which one should stay: a text that lost a merge, or two successors of one entry. */
+export function syncConflicts(catalog: Catalog) {
+  const side = (entry: Entry) => ({
+    ...cardOf(catalog, entry),
+    version: entry.version,
+    tags: entry.tags,
+    content: entry.body,
+  });
+  const conflicts = catalog.all().flatMap((entry) => {
+    const rival = isCurrent(catalog, entry) && rivalOf(catalog, entry);
+    if (rival) return [{ kind: "edit", kept: side(headOf(catalog, rival)), other: side(entry) }];
+    if (!entry.superseded_by && catalog.find("supersedes", entry.id).length < 2) return [];
+    const heads = new Set(claimedSuccessors(catalog, entry).map((branch) => headOf(catalog, branch)));
+    const [kept, ...others] = [...heads].filter((head) => !head.deprecated);
+    return kept ? others.map((other) => ({ kind: "successors", kept: side(kept), other: side(other) })) : [];
+  });
+  return [...conflicts.take(LISTED)];
+}
+
+function rivalOf(catalog: Catalog, entry: Entry): Entry | undefined {
+  const link = entry.links.find(({ type }) => type === CONFLICT_LINK);
+  return link && resolveLink(catalog, entry, link);
+}
+
+/** What `doctor` finds, each with its entry and its own detail. */
+export async function findingsByKind(knowledge: Knowledge) {
+  const { catalog } = knowledge;
+  const byKind = Map.groupBy(await examine(knowledge, {}), ({ kind }) => kind);
+  return [...byKind].map(([kind, findings]) => ({
+    kind,
+    remedy: REMEDIES[kind],
+    total: findings.length,
+    findings: findings.slice(0, LISTED).map(({ id, detail }) => {
+      const entry = catalog.get(id);
+      return {
+        detail,
+        entry: entry && { ...cardOf(catalog, entry), key: entry.key, version: entry.version },
+      };
+    }),
+  }));
+}
