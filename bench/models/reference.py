@@ -1,6 +1,6 @@
 """Makes models in each layout, and the vectors that their own Python libraries give.
 
-    pip install "model2vec[distill]" sentence-transformers onnx onnxruntime
+    pip install "model2vec[distill]" sentence-transformers onnx onnxscript
     python bench/models/reference.py <out> <folder of Markdown notes>
     bun bench/model-agreement.ts <out>
 
@@ -12,12 +12,13 @@ import random
 import sys
 from pathlib import Path
 
+import onnx
 import torch
 from huggingface_hub import snapshot_download
 from model2vec import StaticModel
-from model2vec.distill import distill
+from model2vec.distill import distill_from_model
 from sentence_transformers import SentenceTransformer, models
-from transformers import AutoTokenizer, Gemma3TextConfig, Gemma3TextModel
+from transformers import AutoModel, AutoTokenizer, Gemma3TextConfig, Gemma3TextModel
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
@@ -53,18 +54,17 @@ class Graph(torch.nn.Module):
         return self.model({"input_ids": input_ids, "attention_mask": attention_mask})[self.output]
 
 
-def save_onnx(name, model, output="token_embeddings", external=False, prefixes=None):
-    import onnx
-
+def save_onnx(name, model, output="token_embeddings", external=False, prefixes=None, traced=True):
     model.eval().save(str(out / name), create_model_card=False)
     path = out / name / "onnx/model.onnx"
     path.parent.mkdir(exist_ok=True)
     ids, inputs = torch.tensor([[5, 6, 7, 8]]), ["input_ids", "attention_mask"]
-    axes = {name: {1: "tokens"} for name in inputs}
-    graph = Graph(model, output).eval()
-    torch.onnx.export(
-        graph, (ids, torch.ones_like(ids)), path, input_names=inputs, output_names=[output], dynamic_axes=axes, dynamo=False
-    )
+    graph, example = Graph(model, output).eval(), (ids, torch.ones_like(ids))
+    names = dict(input_names=inputs, output_names=[output])
+    if traced:
+        torch.onnx.export(graph, example, path, **names, dynamic_axes={key: {1: "tokens"} for key in inputs}, dynamo=False)
+    else:
+        torch.onnx.export(graph, example, path, **names, dynamic_shapes=[{1: "tokens"}] * 2, external_data=False)
     if external:
         onnx.save(onnx.load(path), path, save_as_external_data=True, location="model.onnx_data")
     query, document = prefixes or (model.prompts.get("query"), model.prompts.get("document"))
@@ -72,9 +72,13 @@ def save_onnx(name, model, output="token_embeddings", external=False, prefixes=N
 
 
 def distilled(name, dimensions):
+    def widen(_model, _inputs, output):
+        output["last_hidden_state"] = output.last_hidden_state.float()
+
     # Half precision makes the table sooner; both sides then read the same table.
-    with torch.autocast("cpu", dtype=torch.bfloat16):
-        return distill(download(name), pca_dims=dimensions, device="cpu")
+    model = AutoModel.from_pretrained(download(name), dtype=torch.bfloat16)
+    model.register_forward_hook(widen)
+    return distill_from_model(model, AutoTokenizer.from_pretrained(download(name)), pca_dims=dimensions, device="cpu")
 
 
 def static_models():
@@ -108,7 +112,7 @@ def gemma_shape():
     dense = [models.Dense(a, b, bias=False, activation_function=torch.nn.Identity()) for a, b in ((64, 128), (128, 64))]
     model = SentenceTransformer(modules=[encoder, models.Pooling(64), *dense, models.Normalize()])
     prefixes = ("task: search result | query: ", "title: none | text: ")
-    save_onnx("gemma-shape", model, "sentence_embedding", external=True, prefixes=prefixes)
+    save_onnx("gemma-shape", model, "sentence_embedding", external=True, prefixes=prefixes, traced=False)
 
 
 out.mkdir(parents=True, exist_ok=True)

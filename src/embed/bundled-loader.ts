@@ -5,8 +5,10 @@ import {
   mkdirSync,
   mkdtempSync,
   openSync,
+  readFileSync,
   renameSync,
   rmSync,
+  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { isCompiled, readAsset, userCacheFolder } from "../runtime/assets.ts";
@@ -22,21 +24,27 @@ import {
   openSession,
   prefersNative,
 } from "./onnx-session.ts";
-import { parseTokenizer } from "./tokenizer.ts";
+import { packTokenizer, parseTokenizer, type Tokenizer, unpackTokenizer } from "./tokenizer.ts";
 
 const GRAPH = "graph.onnx";
 const WEIGHTS = "weights.bin";
+const TOKENIZER = "tokenizer.txt";
+
+const tokenizerJson = () => readAsset(BUNDLED_MODEL.tokenizer.asset).toString();
 
 const preparedFolder = () =>
   join(
     userCacheFolder(),
-    `bundled-${BUNDLED_MODEL.weights.sha256.slice(0, 16)}-${ONNX_VERSION}-${process.arch}`,
+    `model-${BUNDLED_MODEL.weights.sha256.slice(0, 16)}-${ONNX_VERSION}-${process.arch}`,
   );
 
 export async function loadBundledModel(): Promise<Model> {
-  const tokenizer = parseTokenizer(readAsset(BUNDLED_MODEL.tokenizer.asset).toString());
-  const prepared = prefersNative() ? await preparedSession().catch(() => undefined) : undefined;
-  return transformer(prepared ?? (await openSession(readAsset(BUNDLED_MODEL.weights.asset))), tokenizer, {
+  const prepared = prefersNative() ? await openPrepared().catch(() => undefined) : undefined;
+  const [session, tokenizer] = prepared ?? [
+    await openSession(readAsset(BUNDLED_MODEL.weights.asset)),
+    parseTokenizer(tokenizerJson()),
+  ];
+  return transformer(session, tokenizer, {
     maxTokens: BUNDLED_MODEL.maxTokens,
     prefixes: { query: "", document: "" },
     lowerCase: false,
@@ -67,7 +75,8 @@ export async function prepareBundledModel(binding?: Binding): Promise<void> {
       },
     );
     session.dispose();
-    for (const name of [GRAPH, WEIGHTS]) {
+    writeFileSync(join(draft, TOKENIZER), packTokenizer(tokenizerJson()));
+    for (const name of [GRAPH, WEIGHTS, TOKENIZER]) {
       const file = openSync(join(draft, name), "r+");
       fsyncSync(file);
       closeSync(file);
@@ -81,13 +90,17 @@ export async function prepareBundledModel(binding?: Binding): Promise<void> {
   }
 }
 
-async function preparedSession(): Promise<OnnxSession> {
+async function openPrepared(): Promise<[OnnxSession, Tokenizer]> {
   const folder = preparedFolder();
   if (isCompiled && !existsSync(folder)) await prepareInChild();
   const binding = await loadBinding();
   await prepareBundledModel(binding);
   try {
-    return await nativeSession(binding, join(folder, GRAPH), { graphOptimizationLevel: "disabled" });
+    const tokenizer = unpackTokenizer(readFileSync(join(folder, TOKENIZER), "utf8"));
+    return [
+      await nativeSession(binding, join(folder, GRAPH), { graphOptimizationLevel: "disabled" }),
+      tokenizer,
+    ];
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });
     throw error;

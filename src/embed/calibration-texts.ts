@@ -46,7 +46,7 @@ export const PARAPHRASES: [string, string][] = [
   ],
   [
     "The certificate must be renewed before it expires in March.",
-    "Renew the TLS certificate, which runs out in March.",
+    "Renew the certificate in time, as it expires in March.",
   ],
   [
     "The memory leak came from event listeners that were never removed.",

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Tokenizer as HubTokenizer } from "@huggingface/tokenizers";
 import { messageOf } from "../base/errors.ts";
+import { packedLookup, packVocabulary } from "./packed-vocabulary.ts";
 import { unigram } from "./unigram.ts";
 
 export interface Tokenizer {
@@ -24,7 +25,25 @@ export function readTokenizer(path: string): Tokenizer {
 
 /** From the text of a `tokenizer.json`. */
 export function parseTokenizer(json: string): Tokenizer {
-  const tokenizer = build(JSON.parse(json));
+  return wrap(build(JSON.parse(json)));
+}
+
+/** A WordPiece `tokenizer.json` in the form that loads soonest: a line of settings, then the vocabulary. */
+export function packTokenizer(json: string): string {
+  const config = JSON.parse(json);
+  const { vocab, unk_token } = config.model;
+  config.model.vocab = { [unk_token]: vocab[unk_token] };
+  return JSON.stringify(config) + packVocabulary(vocab);
+}
+
+export function unpackTokenizer(packed: string): Tokenizer {
+  const cut = packed.indexOf("\n");
+  const tokenizer = new HubTokenizer(JSON.parse(packed.slice(0, cut)), {});
+  Object.assign(tokenizer.model ?? {}, { tokens_to_ids: packedLookup(packed.slice(cut)) });
+  return wrap(tokenizer);
+}
+
+function wrap(tokenizer: HubTokenizer): Tokenizer {
   const encode = (text: string, most: number, add_special_tokens: boolean): number[] =>
     tokenizer.encode(text.slice(0, most * CHARACTERS_PER_TOKEN), { add_special_tokens }).ids;
   const sample = encode("a", 1, true);
