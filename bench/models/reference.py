@@ -71,18 +71,19 @@ def save_onnx(name, model, output="token_embeddings", external=False, prefixes=N
     save(name, few, model.encode(few, prompt=document, batch_size=4), model.encode(few, prompt=query, batch_size=4))
 
 
-def distilled(name, dimensions):
+def distilled(name, dimensions, **config):
     def widen(_model, _inputs, output):
         output["last_hidden_state"] = output.last_hidden_state.float()
 
     # Half precision makes the table sooner; both sides then read the same table.
-    model = AutoModel.from_pretrained(download(name), dtype=torch.bfloat16)
+    model = AutoModel.from_pretrained(download(name), dtype=torch.bfloat16, **config)
     model.register_forward_hook(widen)
     return distill_from_model(model, AutoTokenizer.from_pretrained(download(name)), pca_dims=dimensions, device="cpu")
 
 
 def static_models():
-    save_static("static-multilingual", distilled(MULTILINGUAL, 256))
+    # One layer of the twelve: the check is about the tokenizer and the table, not about quality.
+    save_static("static-multilingual", distilled(MULTILINGUAL, 256, num_hidden_layers=1))
     save_static("static-int8", StaticModel.from_pretrained(out / "static-multilingual", quantize_to="int8"))
 
 
