@@ -4,6 +4,11 @@ import { isCompiled } from "./assets.ts";
 /** The program and first arguments that start Inkwell again, the way that it runs now. */
 export function ownCommand(): [string, ...string[]] {
   if (isCompiled) return [process.execPath];
-  const main = fileURLToPath(new URL("../main.ts", import.meta.url));
-  return typeof Bun === "undefined" ? [process.execPath, "run", "-A", main] : [process.execPath, main];
+  const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+  // A .env or bunfig.toml in the user's project must not change how the server runs.
+  const flags =
+    typeof Bun === "undefined"
+      ? ["run", "-A"]
+      : ["--no-env-file", "--no-install", `--config=${pathOf("../../bin/bunfig.toml")}`];
+  return [process.execPath, ...flags, pathOf("../main.ts")];
 }
