@@ -9,6 +9,8 @@ import { matchEntries, resolveEntry } from "../resolve-entry.ts";
 
 /** A row of `history`, and the way to its bytes if they were kept. */
 export interface Version extends Omit<ChangeRecord, "key"> {
+  /** Where the file was, for a version that the log does not know. */
+  home?: string;
   read?(): Promise<Buffer | undefined>;
 }
 

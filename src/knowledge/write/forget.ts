@@ -1,12 +1,13 @@
 import { sparse } from "../../base/sparse.ts";
 import { plural } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
+import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
 import { predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks } from "../link-graph.ts";
 import { membersOf } from "../projects.ts";
-import { resolveEverStored } from "../read/versions.ts";
+import { lastKeyOf, resolveEverStored } from "../read/versions.ts";
 import { resolveEntry } from "../resolve-entry.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, staleList, type Writing } from "./amend.ts";
@@ -24,6 +25,11 @@ export function forget(
     const id = purge ? resolveEverStored(knowledge, entry_id) : resolveEntry(catalog, entry_id).id;
     const entry = catalog.get(id);
     const details = entry && (await remove({ knowledge, transaction, caller }, entry));
+    if (purge && splitKey(entry?.key ?? lastKeyOf(knowledge, id) ?? "").root) {
+      transaction.warnings.push(
+        "If it was committed, git's history still has it, here and on the remote; revoke any credential in it.",
+      );
+    }
     if (purge) await eraseTraces(knowledge, transaction, id);
     else knowledge.usage.wrote(id);
     const { notes = [], ...lists } = details ?? {};

@@ -39,9 +39,11 @@ export function restore(
         "not_found",
         "The entry has no earlier version; use forget to undo its creation.",
       );
-    const { version, bytes } = await findVersion(versions, name);
+    const { version, bytes, home } = await findVersion(versions, name);
     const writing = { knowledge, transaction, caller, reason: `Restored version ${version}` };
-    const outcome = known ? await overwrite(writing, known, bytes) : await bringBack(writing, id, bytes);
+    const outcome = known
+      ? await overwrite(writing, known, bytes)
+      : await bringBack(writing, id, bytes, home);
     return resultOf(writing, outcome, false);
   });
 }
@@ -76,10 +78,10 @@ async function overwrite(writing: Writing, entry: Entry, bytes: Buffer): Promise
   return { entry: written, action: "restored", nowStale: nowStale() };
 }
 
-async function bringBack(writing: Writing, id: string, bytes: Buffer): Promise<Outcome> {
+async function bringBack(writing: Writing, id: string, bytes: Buffer, home?: string): Promise<Outcome> {
   const { knowledge, transaction } = writing;
   const { files } = knowledge;
-  const last = lastKeyOf(knowledge, id);
+  const last = lastKeyOf(knowledge, id) ?? home;
   const data = describeFile(parseFile(bytes), last ?? "");
   const isFree = last !== undefined && files.covers(last) && files.isDirect(last) && !files.read(last);
   const key = isFree ? last : transaction.keyFor(data.title, id);
