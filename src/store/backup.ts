@@ -13,8 +13,8 @@ export interface BackupSource {
   layout: Layout;
   /** The `entries/` folder of each shared repository, by name. */
   shared?: ReadonlyMap<string, string>;
-  /** The ledger that a store's writers use; `team` is absent for the data path's own store. */
-  ledgerOf(layout: Layout, team?: string): Promise<Ledger>;
+  /** The ledger that a store's writers use. */
+  ledgerOf(layout: Layout): Promise<Ledger>;
 }
 
 const UNLOCKED_PASSES = 20;
@@ -40,7 +40,7 @@ export async function backUp(source: BackupSource, dest: string) {
     for (const team of teams) {
       const own = layoutOf(join(layout.data, "teams", team));
       const copies = mirrorsOf(own, join(draft, "teams", team));
-      await copyStore(copies, await source.ledgerOf(own, team));
+      await copyStore(copies, await source.ledgerOf(own));
       mirrors.push(...copies);
     }
     for (const mirror of mirrors) await mirror.syncToDisk();

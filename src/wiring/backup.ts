@@ -1,14 +1,26 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expandPath } from "../settings/flags.ts";
 import type { Settings } from "../settings/settings.ts";
 import { backUp } from "../store/backup.ts";
-import { layoutOf } from "../store/layout.ts";
+import { type Layout, layoutOf } from "../store/layout.ts";
+import { locate } from "../sync/locations.ts";
+import { ENTRIES } from "../sync/paths.ts";
 import { createBackend } from "./backend.ts";
 
-export function backUpStore(settings: Settings, dest: string) {
-  return backUp(
-    {
-      layout: layoutOf(settings.dataPath, settings.entriesPath),
-      ledgerOf: async (layout) => (await createBackend(settings, layout, undefined)).ledger,
-    },
-    dest,
-  );
+export async function backUpStore(settings: Settings, dest: string) {
+  const layout = layoutOf(settings.dataPath, settings.entriesPath);
+  const ledgerOf = async (own: Layout) =>
+    (await createBackend({ ...settings, dataPath: own.data }, own, undefined)).ledger;
+  return backUp({ layout, shared: await sharedFolders(settings, layout), ledgerOf }, dest);
+}
+
+/** They may hold entries that were never pushed. Clones within the data path count even if no flag names them. */
+async function sharedFolders({ syncRepo, syncConfig }: Settings, layout: Layout) {
+  const { locations } = await locate({ repo: syncRepo, config: syncConfig, expand: expandPath }, layout);
+  const clones = join(layout.data, "repos");
+  const unnamed = (existsSync(clones) ? readdirSync(clones) : [])
+    .map((name) => ({ name, path: join(clones, name) }))
+    .filter(({ path }) => existsSync(join(path, ENTRIES)) && !locations.some((named) => named.path === path));
+  return new Map([...locations, ...unnamed].map(({ name, path }) => [name, join(path, ENTRIES)]));
 }

@@ -94,6 +94,17 @@ test("a backup holds every team and admin.db, with what is only in its write-ahe
   expect(statSync(dest).mode & 0o777).toBe(0o700);
 });
 
+test("a backup holds the entries of shared repositories, pushed or not", async () => {
+  const [data, home] = [tempFolder(), tempFolder()];
+  writeFiles(home, { "team/.git/HEAD": "", "team/entries/a.md": "Named." });
+  writeFiles(data, { "repos/cloned-1234/entries/b.md": "Cloned." });
+  const { dest } = await backup(["--data-path", data, "--sync-repo", join(home, "team")]);
+  expect(readFiles(dest)).toEqual({
+    "shared/team/entries/a.md": "Named.",
+    "shared/cloned-1234/entries/b.md": "Cloned.",
+  });
+});
+
 test("a destination that is in use or inside the store, and a source that is absent, are refused", async () => {
   const [data, used] = [tempFolder(), tempFolder()];
   writeFiles(data, { "entries/a.md": "A." });
