@@ -17,12 +17,8 @@ const seed = Number(values.seed ?? 11);
 const NOTES = 5000;
 
 async function writers() {
-  const start = performance.now();
   const writes = await manyWriters({ data: scratchFolder() }, { processes: 8, writes: 500, seed });
-  printTable(
-    ["processes", "writes, each found once", "seconds"],
-    [[8, writes, (performance.now() - start) / 1000]],
-  );
+  printTable(["processes", "writes, each found once"], [[8, writes]]);
 }
 
 async function kills() {

@@ -101,8 +101,8 @@ const besideIn = (folder: string, name: string) => join(folder, `.inkwell-${name
 
 async function replace(temporary: string, path: string, bytes: Uint8Array, options: WriteOptions) {
   const old = statSync(path, { throwIfNoEntry: false });
-  // A rename would get past the file's own mode.
-  if (old && !(old.mode & 0o200)) {
+  // A rename would get past the file's own mode, which binds everyone but root.
+  if (old && !(old.mode & 0o200) && process.getuid?.() !== 0) {
     throw new InkwellError("io", `${path} is read-only; make it writable and try again.`);
   }
   const file = await open(temporary, "wx", (old?.mode ?? options.mode ?? 0o666) & 0o777);

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
-import { cpSync, readdirSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { diffLines } from "diff";
 import { uuidFrom } from "../../src/base/hash.ts";
-import { describeFile } from "../../src/entry/entry.ts";
+import { describeFile, idFromPath } from "../../src/entry/entry.ts";
 import { parseFile } from "../../src/entry/parse.ts";
 import { renderChange } from "../../src/entry/render.ts";
 import { parseSchema } from "../../src/entry/schema-json.ts";
@@ -125,8 +125,9 @@ const names = vaults ? readdirSync(vaults).filter((name) => name !== "licences")
 
 test.each(names)("%s opens whole and unchanged, and a tag changes only its own lines", async (name) => {
   const vault = tempFolder();
-  cpSync(join(vaults, name), vault, { recursive: true });
-  const before = readFiles(vault, "latin1");
+  const before = readFiles(join(vaults, name), "latin1");
+  for (const [path, bytes] of Object.entries(before))
+    writeFiles(vault, { [path]: Buffer.from(bytes, "latin1") });
   const paths = Object.keys(before).filter((path) => /\.md$/i.test(path) && !/(?:^|\/)\./.test(path));
   const store = await openStore({ flags: ["--entries-path", vault] });
   const { entries_scanned, checks } = await store.call("doctor");
@@ -134,11 +135,15 @@ test.each(names)("%s opens whole and unchanged, and a tag changes only its own l
   expect([checks.unreadable_file.details, checks.secret.details]).toEqual([undefined, undefined]);
   expect(readFiles(vault, "latin1")).toEqual(before);
 
-  for (const path of paths) {
+  for (const [i, path] of paths.entries()) {
     const file = parseFile(Buffer.from(before[path], "latin1"));
     const [dropped, ...kept] = file.fields.tags ?? [];
     const fields = { id: "new-id", tags: [...kept, "zz-new"].sort(), updated: "2026-01-01T00:00:00Z" };
-    const { bytes } = renderChange(file, path, { fields });
+    // The first few through the server, which costs two fsyncs each; the rest through what it calls.
+    if (i < 20)
+      await store.call("remember", { entry_id: file.fields.id ?? idFromPath(path), tags: fields.tags });
+    const bytes = i < 20 ? readFileSync(join(vault, path)) : renderChange(file, path, { fields }).bytes;
+    expect(parseFile(bytes).fields.tags).toEqual(fields.tags);
     const changed = diffLines(before[path], bytes.toString("latin1")).filter(
       (part) => part.added || part.removed,
     );

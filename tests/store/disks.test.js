@@ -1,7 +1,14 @@
 import { expect, test } from "bun:test";
 import { chmodSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterMounting, canMount, folderOnSecondDisk, hasSecondDisk } from "../support/disks.js";
+import {
+  afterMounting,
+  canMount,
+  folderOnSecondDisk,
+  hasSecondDisk,
+  modesBind,
+  UNPRIVILEGED,
+} from "../support/disks.js";
 import {
   BINARY,
   connect,
@@ -98,15 +105,22 @@ test("a write that is cut off at the file size limit leaves the old file whole",
   expect((await server.call("list")).total).toBe(1);
 });
 
-test("a private file stays private, in history too, and a read-only one is not replaced", async () => {
-  const store = await openStore({ files: { "private.md": "Mine.\n", "locked.md": "Fixed.\n" } });
+test("a private file stays private, in history too", async () => {
+  const store = await openStore({ files: { "private.md": "Mine.\n" } });
   chmodSync(join(store.entries, "private.md"), 0o600);
-  chmodSync(join(store.entries, "locked.md"), 0o444);
   const { id } = await store.call("edit", { entry_id: "private", action: "append", content: "More." });
   const copies = join(store.data, "history", id);
   for (const path of [join(store.entries, "private.md"), join(copies, readdirSync(copies)[0])])
     expect(statSync(path).mode & 0o777).toBe(0o600);
-  expect((await store.refusal("remember", { entry_id: "locked", content: "New." })).code).toBe("io");
+});
+
+test.skipIf(!modesBind)("a folder or a file without write permission is read, and not changed", async () => {
+  const { args, entries } = await closedStore();
+  const server = await connect(args, { command: UNPRIVILEGED });
+  chmodSync(entries, 0o555);
+  await expectOnlyReading(server, entries, /permission is denied/).finally(() => chmodSync(entries, 0o755));
+  chmodSync(join(entries, readdirSync(entries)[0]), 0o444);
+  expect((await server.refusal(...CHANGES[1])).error).toContain("is read-only");
 });
 
 test.skipIf(!hasSecondDisk)("a vault on another file system is written in place", async () => {

@@ -30,3 +30,11 @@ export const canMount = available(
 export function afterMounting(script, folder) {
   return [...UNSHARE, "sh", "-c", `${script} && exec "$@"`, folder, BINARY];
 }
+
+/** Root ignores file modes, but not in a user namespace of its own. */
+export const UNPRIVILEGED = [...(process.getuid?.() === 0 ? ["unshare", "--user"] : []), BINARY];
+
+export const modesBind = available(
+  spawnSync(UNPRIVILEGED[0], [...UNPRIVILEGED.slice(1), "--version"]).status === 0,
+  "a user whom file modes bind",
+);

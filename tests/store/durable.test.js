@@ -1,0 +1,81 @@
+import { expect, test } from "bun:test";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readCacheFile, writeCacheFile } from "../../src/base/cache-file.ts";
+import { readSettings } from "../../src/settings/settings.ts";
+import { openStore as openInProcess } from "../../src/wiring/store.ts";
+import { afterTest, BINARY, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+
+const canTrace = spawnSync("strace", ["true"]).status === 0;
+if (!canTrace) console.warn("Skipping the test that needs strace.");
+
+test.skipIf(!canTrace)("the old bytes, then the new, are synced before the answer", async () => {
+  const [data, trace] = [tempFolder(), join(tempFolder(), "trace")];
+  writeFiles(data, { "entries/a.md": "Old." });
+  const command = ["strace", "-fy", "-o", trace, "-e", "trace=/^(fsync|rename.*|writev?)$", BINARY];
+  await run(
+    ["remember", "--entry-id", "a", "--content", "New.", "--json", "--data-path", data, ...NO_MODEL],
+    { command },
+  );
+  const steps = {
+    "sync file": /fsync\(.*\.tmp>/,
+    "save old": /rename.*\/history\//,
+    "sync history": /fsync\(.*\/history\/[\w-]+>/,
+    replace: /rename.*\/entries\/a\.md/,
+    "sync entries": /fsync\(.*\/entries>/,
+    answer: /writev?\((?!.*changes\.jsonl).*"\{\\"id\\"/,
+  };
+  const seen = readFileSync(trace, "utf8")
+    .split("\n")
+    .flatMap((line) => Object.keys(steps).filter((name) => steps[name].test(line)));
+  expect(seen).toEqual([
+    "sync file",
+    "save old",
+    "sync history",
+    "sync file",
+    "replace",
+    "sync entries",
+    "answer",
+  ]);
+});
+
+test.each([
+  ["an editor saves the file", (data) => writeFiles(data, { "entries/a.md": "Saved." }), "Saved. More."],
+  ["the lock is deleted", (data) => rmSync(join(data, "state"), { recursive: true }), "Old. More."],
+])("a write starts over when %s under it", async (_, disturb, wanted) => {
+  const data = tempFolder();
+  writeFiles(data, { "entries/a.md": "Old." });
+  const settings = readSettings(new Map(), { INKWELL_DATA_PATH: data, INKWELL_EMBEDDING_PROVIDER: "none" });
+  const { knowledge, close } = await openInProcess(settings, { longLived: false });
+  afterTest(close);
+  let runs = 0;
+  await knowledge.write(async (transaction) => {
+    const entry = knowledge.catalog.byKey.get("a.md");
+    const writing = transaction.change(
+      entry,
+      { fields: {}, body: `${entry.body} More.` },
+      { action: "updated" },
+    );
+    if (runs++ === 0) disturb(data);
+    await writing;
+  });
+  expect(runs).toBe(2);
+  expect(readFiles(data)["entries/a.md"]).toEndWith(`\n${wanted}`);
+  expect(Object.keys(readFiles(join(data, "history")))).toHaveLength(2);
+});
+
+test("a cache file that is cut anywhere, or of another format, is not used", () => {
+  const folder = tempFolder();
+  const path = join(folder, "cache.bin");
+  writeFiles(folder, { "cache.bin.crashed.tmp": "" });
+  writeCacheFile(path, "format 1", ["8 bytes.", ""]);
+  expect(readdirSync(folder)).toEqual(["cache.bin"]);
+  expect(readCacheFile(path, "format 1").map(String)).toEqual(["8 bytes.", ""]);
+  expect(readCacheFile(path, "format 2")).toBeUndefined();
+  const whole = readFileSync(path);
+  for (let length = 0; length <= whole.lastIndexOf("2"); length++) {
+    writeFileSync(path, whole.subarray(0, length));
+    expect(readCacheFile(path, "format 1")).toBeUndefined();
+  }
+});
