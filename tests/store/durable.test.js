@@ -13,7 +13,7 @@ if (!canTrace) console.warn("Skipping the test that needs strace.");
 test.skipIf(!canTrace)("the old bytes, then the new, are synced before the answer", async () => {
   const [data, trace] = [tempFolder(), join(tempFolder(), "trace")];
   writeFiles(data, { "entries/a.md": "Old." });
-  const command = ["strace", "-fy", "-o", trace, "-e", "trace=/^(fsync|rename.*|writev?)$", BINARY];
+  const command = ["strace", "-fy", "-o", trace, "-e", "trace=/^(fsync|rename.*|writev?|send.*)$", BINARY];
   await run(
     ["remember", "--entry-id", "a", "--content", "New.", "--json", "--data-path", data, ...NO_MODEL],
     { command },
@@ -24,7 +24,7 @@ test.skipIf(!canTrace)("the old bytes, then the new, are synced before the answe
     "sync history": /fsync\(.*\/history\/[\w-]+>/,
     replace: /rename.*\/entries\/a\.md/,
     "sync entries": /fsync\(.*\/entries>/,
-    answer: /writev?\((?!.*changes\.jsonl).*"\{\\"id\\"/,
+    answer: /(?:writev?|send\w*)\((?!.*changes\.jsonl).*"\{\\"id\\"/,
   };
   const seen = readFileSync(trace, "utf8")
     .split("\n")
