@@ -1,3 +1,4 @@
+import { sleep } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
@@ -9,7 +10,8 @@ import { changesOf, sameBytes } from "./merge-commit.ts";
 import { inRepository, underEntries } from "./paths.ts";
 import { fileAt, type LoadedChange, type Site } from "./site.ts";
 
-const SLICE_MS = 100;
+/** Entries written side by side, which share their waits for the disk. Other writes get a turn between slices. */
+const SLICE = 64;
 
 interface Applying {
   site: Site;
@@ -28,23 +30,27 @@ export async function applyChanges(site: Site, changes: LoadedChange[], log: Com
     log.toReversed().flatMap((commit) => commit.changes.map(({ path }) => [path, commit])),
   );
   // The two halves of a rename belong together.
-  const groups = [...Map.groupBy(changes, idOf).values()];
+  const waiting = new Set(Map.groupBy(changes, idOf).values());
+  const total = waiting.size;
   const differing = new Set<LoadedChange>();
   const copies: string[] = [];
-  // In slices, so that a large pull never holds up a write for long.
-  for (let done = 0; done < groups.length; ) {
+  const apply = async (transaction: Transaction, group: LoadedChange[]) => {
+    const { files, copies: made } = await applyGroup({ site, transaction, commits, since }, group);
+    waiting.delete(group);
+    copies.push(...made);
+    for (const change of group)
+      if (!sameBytes(files.get(underEntries(change.path)), change.bytes.after)) differing.add(change);
+  };
+  while (waiting.size) {
     await site.knowledge.write(async (transaction) => {
-      const deadline = performance.now() + SLICE_MS;
-      for (; done < groups.length && performance.now() < deadline; done++) {
-        const group = groups[done] ?? [];
-        const merged = await applyGroup({ site, transaction, commits, since }, group);
-        copies.push(...merged.copies);
-        for (const change of group)
-          if (!sameBytes(merged.files.get(underEntries(change.path)), change.bytes.after))
-            differing.add(change);
-      }
+      const slice = [...waiting.values().take(SLICE)];
+      // Every one ends before the lock is given up, even if another fails.
+      for (const result of await Promise.allSettled(slice.map((group) => apply(transaction, group))))
+        if (result.status === "rejected") throw result.reason;
     });
-    site.knowledge.options.progress?.("Pulling", done, groups.length);
+    site.knowledge.options.progress?.("Pulling", total - waiting.size, total);
+    // Another process asks for the lock only every few milliseconds.
+    if (waiting.size) await sleep(5);
   }
   return { differing, copies };
 }

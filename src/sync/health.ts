@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { sparse } from "../base/sparse.ts";
 import { clip, plural } from "../base/text.ts";
 import { splitKey } from "../store/entry-files.ts";
@@ -8,9 +10,12 @@ import { withoutCredentials } from "./git/failure.ts";
 import { readNote } from "./git/notes.ts";
 import { upstreamOf } from "./git/remote.ts";
 import { localHubsOf } from "./hubs.ts";
+import { outgoingOf } from "./outgoing.ts";
 import { ENTRIES, isEntryPath } from "./paths.ts";
 import { explain, type Outcome, outcomePath, type Repository } from "./repository.ts";
 import type { Site } from "./site.ts";
+
+const BRIEF_LOCK_MS = 5000;
 
 export interface Health {
   path: string;
@@ -52,6 +57,11 @@ async function* examine(site: Site, health: Health): AsyncGenerator<string> {
   else if (!theirs && health.last_sync)
     yield `The remote is empty, or has no branch ${upstream.branch} yet; the first sync after a write creates it.`;
   else if (!theirs) yield "Nothing has been fetched from the remote yet; run sync.";
+  if (upstream && commit && health.unpushed && !(await outgoingOf(clone, commit, theirs)).isShareable)
+    yield "Commits made by hand hold other files or a secret, so only their safe entries are pushed; push the rest yourself if you mean to.";
+  const lock = join(clone.gitFolder, "index.lock");
+  if (Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > BRIEF_LOCK_MS)
+    yield `Nothing can be committed while ${lock} exists; if no git command is running, delete it.`;
 
   const { files } = await statusOf(clone, ["--ignored=matching"]);
   yield* sortOut(site, files).held;

@@ -6,7 +6,7 @@ import type { Knowledge } from "../knowledge/knowledge.ts";
 import { commitEntries } from "./commit.ts";
 import { type Direction, exchange, type Tally } from "./exchange.ts";
 import { Clone } from "./git/clone.ts";
-import { withoutCredentials } from "./git/failure.ts";
+import { GitFailure, withoutCredentials } from "./git/failure.ts";
 import { readNote, writeNote } from "./git/notes.ts";
 import type { Location } from "./locations.ts";
 import type { Site } from "./site.ts";
@@ -15,8 +15,8 @@ import type { Site } from "./site.ts";
 export interface Outcome {
   succeeded: string;
   failure: string;
-  /** Of the exchange that failed: a pull that works says nothing about a refused push. */
-  direction: Direction;
+  /** A pull that works says nothing about a push that failed. */
+  inPush: boolean;
 }
 
 /** Writes that follow one another this closely share a commit. */
@@ -110,13 +110,13 @@ export class Repository {
       const last = readNote<Outcome>(path);
       try {
         const held = await exchange({ site, remote: this.location.remote, direction, signal, tally });
-        const stillStands =
-          direction === "pull" && last.direction !== "pull" && /push/.test(last.failure ?? "");
+        const stillStands = direction === "pull" && last.inPush;
         writeNote(path, { ...(stillStands && last), succeeded: isoSecond() });
         this.#lastLogged = undefined;
         return held;
       } catch (error) {
-        if (!signal.aborted) writeNote(path, { ...last, failure: explain(error), direction });
+        const inPush = error instanceof GitFailure && error.command === "push";
+        if (!signal.aborted) writeNote(path, { ...last, failure: explain(error), inPush });
         throw error;
       }
     });

@@ -71,6 +71,7 @@ describe.skipIf(!hasGit)("kill -9", () => {
 
     writeFiles(ann.clone, { ".git/index.lock": "", ...note("a", "three") });
     utimesSync(lock, 1, 1);
+    expect(await ann.problems()).toContain("index.lock exists");
     expect((await ann.attempt("sync")).value.error).toMatch(/index.lock.*delete the .lock file/);
     expect(existsSync(lock)).toBe(true);
   });

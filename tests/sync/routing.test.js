@@ -14,6 +14,8 @@ function configured(config) {
 const slugs = (paths) => paths.map((path) => path.replace(/^entries\/|-[0-9a-f]{8}\.md$/g, "")).sort();
 const localSlugs = ({ data }) => slugs(Object.keys(readFiles(join(data, "entries"))));
 const withoutSync = ({ data }, ...words) => run([...words, "--data-path", data, ...NO_MODEL]);
+const rememberLocally = (one) =>
+  withoutSync(one, "remember", "--title=Old", "--content=Before.", "--entry-type=note", "--project=Acme");
 
 describe.skipIf(!hasGit)("routing", () => {
   test("a new entry goes to the first route that matches, with its hub, or stays local", async () => {
@@ -43,18 +45,7 @@ describe.skipIf(!hasGit)("routing", () => {
   test("local entries stay local until --adopt lists and moves them", async () => {
     const remote = makeRemote();
     const ann = configured([{ name: "work", path: "work", remote: remote.path, project: "Acme" }]);
-    await withoutSync(
-      ann,
-      "remember",
-      "--title",
-      "Old",
-      "--content",
-      "From before.",
-      "--entry-type",
-      "note",
-      "--project",
-      "Acme",
-    );
+    await rememberLocally(ann);
     await withoutSync(ann, "edit", "Acme", "--action", "append", "--content", "My own words.");
     const hub = `part_of: [${(await ann.cli("recall", "Acme")).id}]\n`;
     writeFiles(join(ann.data, "entries"), {
@@ -80,18 +71,7 @@ describe.skipIf(!hasGit)("routing", () => {
   test("a blank local hub makes way for a teammate's", async () => {
     const remote = makeRemote();
     const [ann, bob] = [member("Ann", remote.clone()), member("Bob", remote.clone())];
-    await withoutSync(
-      ann,
-      "remember",
-      "--title",
-      "Old",
-      "--content",
-      "From before.",
-      "--entry-type",
-      "note",
-      "--project",
-      "Acme",
-    );
+    await rememberLocally(ann);
     await bob.note("Fees", "Two percent.", "--project", "Acme");
     await bob.cli("sync");
     await ann.cli("sync");

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterTest, eventually, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
@@ -91,7 +92,7 @@ describe.skipIf(!hasGit)("trouble", () => {
     expect(git(ann.clone, "show", ":todo.txt")).toBe("staged");
     expect(readFiles(ann.clone)).toMatchObject({ "README.md": "two\n", "todo.txt": "unstaged\n" });
     expect(remote.everything()).not.toMatch(/draft|staged|png/);
-    expect(await ann.problems()).toMatch(/todo.txt.*commit or stash/);
+    expect(await ann.problems()).toMatch(/Commits made by hand.*todo.txt.*commit or stash/s);
 
     remote.publish({ "todo.txt": "theirs\n" });
     await ann.replace("Pool size", "Twenty", "Thirty");
@@ -167,6 +168,20 @@ describe.skipIf(!hasGit)("trouble", () => {
     expect(readFiles(outside)).toEqual({ "private.md": "# Private\n" });
   });
 
+  test("a path from the remote that leaves entries/ is never written", async () => {
+    const remote = makeRemote(ports("api 80"));
+    const ann = member("Ann", remote.clone());
+    let tree = git(remote.path, "rev-parse", "main:entries");
+    for (const name of ["..", "entries"]) {
+      const input = `040000 tree ${tree}\t${name}\n`;
+      tree = execFileSync("git", ["mktree"], { cwd: remote.path, input, encoding: "utf8" }).trim();
+    }
+    git(remote.path, "update-ref", "HEAD", git(remote.path, "commit-tree", "-p", "main", "-m", "Odd", tree));
+    expect(await failureOf(ann)).toContain("not safe to write");
+    expect(readdirSync(ann.clone).sort()).toEqual([".git", "entries"]);
+    expect(ann.status()).toBe("");
+  });
+
   test("a folder that was emptied by accident is not emptied for the team", async () => {
     const remote = makeRemote(
       Object.fromEntries([..."abcdefghijkl"].map((name) => [`entries/${name}.md`, name])),
@@ -194,6 +209,17 @@ describe.skipIf(!hasGit)("trouble", () => {
     });
     await ann.cli("sync");
     expect(git(remote.path, "log", "--format=%an: %s")).toBe('ann: Add "Pool size"');
+  });
+
+  test("entries pass through the clone's filter both ways", async () => {
+    const remote = makeRemote({ ".gitattributes": "*.md filter=scramble\n" });
+    const [ann, bob] = [member("Ann", remote.clone()), member("Bob", remote.clone())];
+    for (const { clone } of [ann, bob])
+      for (const way of ["clean", "smudge"]) git(clone, "config", `filter.scramble.${way}`, "tr a-z n-za-m");
+    await ann.note("Pool size", "twenty");
+    for (const one of [ann, bob]) await one.cli("sync");
+    expect(remote.everything()).toContain("+gjragl");
+    expect(bob.files()).toEqual(ann.files());
   });
 
   test("git's line-end conversion makes no conflict", async () => {

@@ -26,18 +26,18 @@ export interface Head {
 /** A git work tree, and the turns in which Inkwell uses it. */
 export class Clone {
   readonly path: string;
+  readonly gitFolder: string;
   /** Inkwell's own folder in `.git`. */
   readonly notes: string;
   /** For the index, the branch and the files. Its holder never waits for the network. */
   readonly local: Turn;
   /** For fetching and pushing. Take it before `local`, never after. */
   readonly network: Turn;
-  readonly #gitFolder: string;
   readonly #commonFolder: string;
 
   private constructor(path: string, gitFolder: string, commonFolder: string) {
     this.path = path;
-    this.#gitFolder = gitFolder;
+    this.gitFolder = gitFolder;
     this.#commonFolder = commonFolder;
     this.notes = join(gitFolder, "inkwell");
     mkdirSync(this.notes, { recursive: true });
@@ -74,7 +74,7 @@ export class Clone {
   /** Refuses a clone that a person has left in the middle of something. */
   async branch(): Promise<string> {
     const [, command] =
-      Object.entries(UNFINISHED).find(([name]) => existsSync(join(this.#gitFolder, name))) ?? [];
+      Object.entries(UNFINISHED).find(([name]) => existsSync(join(this.gitFolder, name))) ?? [];
     if (command) {
       throw new InkwellError(
         "io",
@@ -100,7 +100,7 @@ export class Clone {
   /** Runs a command that locks these files of `.git`, in the turn that it belongs to. */
   change(files: string[], args: string[], options: RunOptions = {}): Promise<Buffer> {
     const lockFiles = files.map((name) =>
-      join(name === "HEAD" || name === "index" ? this.#gitFolder : this.#commonFolder, `${name}.lock`),
+      join(name === "HEAD" || name === "index" ? this.gitFolder : this.#commonFolder, `${name}.lock`),
     );
     return (options.network ? this.network : this.local).locking(lockFiles, () => this.run(args, options));
   }

@@ -13,6 +13,7 @@ const EXPLANATIONS: [said: RegExp, cause: string, remedy: string][] = [
     "An uncommitted file of your own is in the way of the remote's changes",
     "commit, stash or move it, then sync again",
   ],
+  [/invalid path/, "The remote holds a path that is not safe to write", "remove it there, then sync again"],
   [
     /Authentication failed|could not read (?:Username|Password)|Permission denied \(|Host key verification|returned error: 40[13]|Access denied/i,
     "The remote refused the credentials",
@@ -32,6 +33,7 @@ const EXPLANATIONS: [said: RegExp, cause: string, remedy: string][] = [
 
 /** A git command that failed, in words that name the remedy and hold no credential. */
 export class GitFailure extends InkwellError {
+  readonly command: string | undefined;
   readonly status: number | null;
   readonly said: string;
 
@@ -43,6 +45,7 @@ export class GitFailure extends InkwellError {
       remedy = 'run "git status" in the clone and mend what it reports',
     ] = EXPLANATIONS.find(([pattern]) => pattern.test(said)) ?? [];
     super("io", `${cause} (${gistOf(said) || "git was stopped"}); ${remedy}.`);
+    this.command = args[0];
     this.status = status;
     this.said = said;
   }
@@ -63,7 +66,10 @@ function gistOf(said: string): string {
 
 /** Drops the user, password and query of every URL: a token can stand in any of them. */
 export function withoutCredentials(text: string): string {
-  return text.replace(/(:\/\/)\S*@/g, "$1").replace(/(:\/\/[^\s?]*)\?[^\s']*/g, "$1");
+  return text
+    .replace(/(:\/\/)\S*@/g, "$1")
+    .replace(/[^\s/':@]+:[^\s/'@]+@/g, "")
+    .replace(/(:\/\/[^\s?]*)\?[^\s']*/g, "$1");
 }
 
 /** For a command whose exit status 1 is an answer: no. */
