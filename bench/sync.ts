@@ -1,5 +1,6 @@
 // bun bench/sync.ts [entries]            what a pull of 10 changes costs beside git's own
 // bun bench/sync.ts simulate [seed ...]  5 clones, 500 writes, partitions and kills
+import { execFileSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { sleep } from "../src/base/async.ts";
@@ -12,17 +13,13 @@ import { BINARY, StdioServer } from "./support/server.ts";
 import { simulate } from "./support/sync-simulation.ts";
 
 const CHANGES = 10;
-const ROUNDS = 9;
+const ROUNDS = 7;
 
 async function measurePull(size: number): Promise<void> {
   const folder = scratchFolder();
-  const [remote = "", author = "", plain = "", clone = "", data = ""] = [
-    "remote.git",
-    "author",
-    "plain",
-    "clone",
-    "data",
-  ].map((name) => join(folder, name));
+  const [remote = "", author = "", plain = "", data = ""] = ["remote.git", "author", "plain", "data"].map(
+    (name) => join(folder, name),
+  );
   const notes = makeNotes(size);
   git(folder, "init", "--bare", "--initial-branch=main", remote);
   git(folder, "clone", remote, author);
@@ -33,12 +30,13 @@ async function measurePull(size: number): Promise<void> {
     git(author, "push", "--quiet", "origin", "HEAD:main");
   };
   publish();
-  for (const path of [plain, clone]) git(folder, "clone", "--quiet", remote, path);
-  cacheRandomVectors(data, notes);
-  const server = await StdioServer.start(
-    [BINARY, "--data-path", data, "--sync-repo", clone, "--sync-interval", "0"],
-    gitEnv("Bench"),
+  const cloning = await timed(() => git(folder, "clone", "--quiet", `file://${remote}`, plain));
+  const flags = ["--data-path", data, "--sync-repo", `file://${remote}`, "--sync-interval", "0"];
+  const firstSync = await timed(() =>
+    execFileSync(BINARY, ["sync", ...flags, "--embedding-provider", "none"]),
   );
+  cacheRandomVectors(data, notes);
+  const server = await StdioServer.start([BINARY, ...flags], gitEnv("Bench"));
   await server.call("sync");
   await server.call("rebuild");
   await server.call("search", { query: "load the model" });
@@ -72,6 +70,10 @@ async function measurePull(size: number): Promise<void> {
     await sleep(2500);
   }
   await server.close();
+  printTable(
+    ["entries", "git clone ms", "first sync ms", "ratio"],
+    [[size, cloning, firstSync, firstSync / cloning]],
+  );
   const [pull = 0, embedding = 0, sync = 0, ready = 0] = Object.values(times).map(median);
   printTable(
     [
