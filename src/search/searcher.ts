@@ -10,7 +10,7 @@ import { respell } from "./query/typos.ts";
 import { Weigher } from "./ranking/evidence.ts";
 import { keywordScore, type Signals } from "./ranking/fusion.ts";
 import { literalHits, literalTest } from "./ranking/literal.ts";
-import { rank } from "./ranking/rank.ts";
+import { rank, worthShowing } from "./ranking/rank.ts";
 import type { Hit, Neighbour, Ranking, SearchRequest } from "./request.ts";
 
 export interface SearcherParts {
@@ -22,7 +22,6 @@ export interface SearcherParts {
   embed(query: string): Promise<Vector | undefined>;
 }
 
-const HITS_WITHOUT_MATCH = 3;
 const MOST_REMEMBERED_TERMS = 400_000;
 
 /** Answers queries from an index that is up to date. */
@@ -103,8 +102,7 @@ export class Searcher {
         ranking: { hits: [...exempt, ...others], match: "strong", relevance: await this.#relevanceTo(query) },
       };
     }
-    const hits =
-      ranked.match === "none" && mode !== "keyword" ? ranked.hits.slice(0, HITS_WITHOUT_MATCH) : ranked.hits;
+    const hits = mode === "keyword" ? ranked.hits : worthShowing(ranked, limit, vector !== undefined);
     return {
       plan,
       ranking: {

@@ -3,11 +3,12 @@ import { foldAccents } from "../analysis/pieces.ts";
 import type { SearchBackend } from "../backend.ts";
 import { headOf, type SearchDocument } from "../document.ts";
 import type { Plan, Planner } from "./plan.ts";
+import { isTwoSlipsFrom, slipsOf } from "./slips.ts";
 
 const SHORTEST = 5;
-// Below this length, another letter in one place usually makes another real word: bread, break.
-const REPLACES_FROM = 7;
-const TWO_EDITS_FROM = 9;
+// In a long question, a short word that is absent is more likely a real one: three, tree.
+const SHORT_WORD = { below: 7, leastShare: 0.25 };
+const TWO_SLIPS_FROM = 9;
 const MOST_WORDS = 3;
 
 interface Sources {
@@ -29,8 +30,10 @@ export async function respell(
   );
   // So many unknown words are another subject, not slips.
   if (unknown.length > MOST_WORDS) return undefined;
+  const total = plan.concepts.reduce((sum, { weight }) => sum + weight, 0);
   let respelt = query;
-  for (const { word } of unknown) {
+  for (const { word, weight } of unknown) {
+    if (word.length < SHORT_WORD.below && weight / total < SHORT_WORD.leastShare) continue;
     const meant = await meantBy(foldAccents(word), plan, accepts, sources);
     if (meant) respelt = respelt.replace(new RegExp(`(?<!\\p{L})${word}(?!\\p{L})`, "giu"), meant);
   }
@@ -44,12 +47,12 @@ async function meantBy(
   { planner, backend, documents }: Sources,
 ): Promise<string | undefined> {
   const formsOf = (text: string) => planner.formsOf({ text, kind: "word" }, languages);
-  const slips = oneEditFrom(typed);
-  const isMeant = (word: string) =>
-    slips.has(word) || (typed.length >= TWO_EDITS_FROM && editDistance(typed, word, 2) <= 2);
+  const slips = slipsOf(typed);
+  const mayBeTwo = typed.length >= TWO_SLIPS_FROM;
+  const isMeant = (word: string) => slips.has(word) || (mayBeTwo && isTwoSlipsFrom(word, typed, slips));
   // The index holds stems, so a guess is stemmed, and an entry that holds the stem gives the spelling.
   const guesses = new Set([...slips].flatMap(formsOf));
-  if (typed.length >= TWO_EDITS_FROM) {
+  if (mayBeTwo) {
     for (const term of await backend.termsStartingWith(typed.slice(0, 3), 500))
       if (term.length >= SHORTEST && editDistance(typed.slice(0, term.length), term, 2) <= 2)
         guesses.add(term);
@@ -76,23 +79,4 @@ async function meantBy(
     }
   }
   return spellings.find((word) => slips.has(foldAccents(word))) ?? spellings[0];
-}
-
-/** Every word that one letter more, fewer, swapped or replaced makes of it. */
-function oneEditFrom(word: string): Set<string> {
-  const letters = /[а-я]/.test(word) ? "абвгдежзийклмнопрстуфхцчшщъыьэюя" : "abcdefghijklmnopqrstuvwxyz";
-  const edits = new Set<string>();
-  for (let at = 0; at <= word.length; at++) {
-    const [before, after] = [word.slice(0, at), word.slice(at)];
-    edits.add(before + after.charAt(1) + after.charAt(0) + after.slice(2));
-    // The same goes for a short word's first letter: bread, read.
-    if (at === 0 && word.length < REPLACES_FROM) continue;
-    edits.add(before + after.slice(1));
-    for (const letter of letters) {
-      edits.add(before + letter + after);
-      if (word.length >= REPLACES_FROM) edits.add(before + letter + after.slice(1));
-    }
-  }
-  edits.delete(word);
-  return edits;
 }

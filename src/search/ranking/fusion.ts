@@ -11,7 +11,7 @@ export interface Signals {
 }
 
 /** How much meaning counts when keywords count 1. */
-const MEANING = { least: 0.6, most: 2, growth: 2.8, besideNames: 0.5, unreadable: 0.25 };
+const MEANING = { least: 0.6, most: 2, growth: 3, besideNames: 0.5, unreadable: 0.2 };
 
 /** About 1 when every word of the query is there, in its order. */
 export function keywordScore({ whole, covered, passage, sentence, pairs, head }: Evidence): number {

@@ -15,6 +15,9 @@ export interface Circumstances {
 
 // Every entry is somewhere near any query; one that shares no word with it has to be clearly so.
 const LEAST_MEANING = { absolute: 0.12, ofBest: 0.45 };
+const FEW_HITS = 3;
+const USUAL_LIMIT = 10;
+const FAR_BEHIND = 0.4;
 
 /** Orders the candidates, drops those that have nothing to do with the query, and judges the rest. */
 export function rank(
@@ -47,6 +50,20 @@ export function rank(
     })),
     match: match === "none" && isDemanded && ranked.length > 0 ? "weak" : match,
   };
+}
+
+/**
+ * Every hit costs tokens. Without a match a few will do; beside a strong one, those far behind are
+ * noise, unless the caller has asked for a long list.
+ */
+export function worthShowing(
+  { hits, match }: { hits: Hit[]; match: Match },
+  limit: number,
+  hasMeaning: boolean,
+): Hit[] {
+  if (match === "none") return hits.slice(0, FEW_HITS);
+  if (match === "weak" || !hasMeaning || limit > USUAL_LIMIT) return hits;
+  return hits.filter(({ score }, i) => i < FEW_HITS || score >= FAR_BEHIND * (hits[0]?.score ?? 0));
 }
 
 function nearestPassage(meanings: number[]): number | undefined {

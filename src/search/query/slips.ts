@@ -1,0 +1,62 @@
+import { editDistance } from "../../base/text.ts";
+
+const KEYBOARD = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
+const SOUND_ALIKE = [
+  "aeiouy",
+  "ckq",
+  "csz",
+  "dt",
+  "bp",
+  "fvw",
+  "gj",
+  "аоя",
+  "еиыэ",
+  "зс",
+  "дт",
+  "бп",
+  "вф",
+  "гк",
+  "жшщ",
+];
+// In a shorter word, another letter in one place usually makes another real word.
+const REPLACES_FROM = 6;
+
+/** The letters that get typed for this one: its neighbours on the keyboard, and those that sound like it. */
+function mistakenFor(letter: string): string {
+  const row = KEYBOARD.findIndex((keys) => keys.includes(letter));
+  const at = KEYBOARD[row]?.indexOf(letter) ?? 0;
+  const near =
+    row < 0
+      ? []
+      : [
+          KEYBOARD[row - 1]?.slice(at, at + 2),
+          KEYBOARD[row]?.slice(Math.max(0, at - 1), at + 2),
+          KEYBOARD[row + 1]?.slice(Math.max(0, at - 1), at + 1),
+        ];
+  return [...near, ...SOUND_ALIKE.filter((group) => group.includes(letter))].join("");
+}
+
+/** The words that one slip of the fingers turns into this one. Not every edit is a slip: grandpa is not grandma. */
+export function slipsOf(word: string, replaces = word.length >= REPLACES_FROM): Set<string> {
+  const alphabet = /[а-я]/.test(word) ? "абвгдежзийклмнопрстуфхцчшщъыьэюя" : "abcdefghijklmnopqrstuvwxyz";
+  const slips = new Set<string>();
+  for (let at = 0; at <= word.length; at++) {
+    const [before, after] = [word.slice(0, at), word.slice(at)];
+    slips.add(before + after.charAt(1) + after.charAt(0) + after.slice(2));
+    // A short word with another start is another word: bread, read.
+    if (at === 0 && word.length <= REPLACES_FROM) continue;
+    slips.add(before + after.slice(1));
+    for (const letter of alphabet) slips.add(before + letter + after);
+    // Another last letter is grammar: starter, started.
+    if (replaces && after.length > 1)
+      for (const letter of mistakenFor(after.charAt(0))) slips.add(before + letter + after.slice(1));
+  }
+  slips.delete(word);
+  return slips;
+}
+
+/** Two slips, of which at most one replaces a letter: northwestern is not northeastern. */
+export function isTwoSlipsFrom(word: string, typed: string, slipsOfTyped: Set<string>): boolean {
+  if (word.slice(0, 3) !== typed.slice(0, 3) || editDistance(typed, word, 2) > 2) return false;
+  return !slipsOf(word, false).isDisjointFrom(slipsOfTyped);
+}
