@@ -110,7 +110,7 @@ async function withStore<T>(
   settings: Settings,
   job: (knowledge: Knowledge) => Promise<T>,
 ): Promise<T> {
-  if ("url" in settings && settings.url)
+  if (settings.url)
     throw new InkwellError(
       "invalid",
       `${command} works on a folder; leave out --url, and run it where the server's folder is.`,

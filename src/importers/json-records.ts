@@ -55,7 +55,7 @@ function* linesOf(bytes: Buffer): Generator<string> {
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(/,\s*$/, ""));
   } catch {
     return undefined;
   }

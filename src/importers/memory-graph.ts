@@ -1,5 +1,5 @@
 import { uuidFrom } from "../base/hash.ts";
-import { collapse } from "../base/text.ts";
+import { collapse, fold } from "../base/text.ts";
 import { isoSecond } from "../base/time.ts";
 import { normaliseContent } from "../entry/regions.ts";
 import type { Schema } from "../entry/schema.ts";
@@ -7,8 +7,10 @@ import { type Skip, type Source, typed, typedLink } from "./draft.ts";
 import { type JsonRecord, textIn } from "./json-records.ts";
 
 export function isGraphRecord({ value }: JsonRecord): boolean {
-  return (value.type === "entity" && "name" in value) || (value.type === "relation" && "from" in value);
+  return (kindOf(value) === "entity" && "name" in value) || (kindOf(value) === "relation" && "from" in value);
 }
+
+const kindOf = (value: JsonRecord["value"]) => fold(textIn(value.type) ?? "");
 
 /** The file of `@modelcontextprotocol/server-memory`: an entity becomes an entry, and its relations links. */
 export function readMemoryGraph(
@@ -20,12 +22,12 @@ export function readMemoryGraph(
   const entities = new Map<string, { origin: string; type?: string; facts: string[] }>();
   const relations: { origin: string; from: string; to: string; kind: string }[] = [];
   for (const { origin, value } of records) {
-    const [name, from, to] = [value.name, value.from, value.to].map((text) => textIn(text)?.trim());
-    if (value.type === "entity" && name) {
+    const [name, from, to] = [value.name, value.from, value.to].map((text) => collapse(textIn(text) ?? ""));
+    if (kindOf(value) === "entity" && name) {
       const entity = entities.get(name) ?? { origin, type: textIn(value.entityType), facts: [] };
       const facts = [value.observations ?? []].flat().map((fact) => textIn(fact) ?? JSON.stringify(fact));
       entities.set(name, { ...entity, facts: [...entity.facts, ...facts] });
-    } else if (value.type === "relation" && from && to) {
+    } else if (kindOf(value) === "relation" && from && to) {
       relations.push({ origin, from, to, kind: collapse(textIn(value.relationType) ?? "") || "related" });
     } else
       skipped.push({ path: origin, reason: "it is neither a named entity nor a relation with two ends" });
@@ -35,7 +37,7 @@ export function readMemoryGraph(
   const links = new Map([...entities.keys()].map((name) => [name, [] as string[]]));
   for (const { origin, from, to, kind } of relations) {
     // A wiki-link to what is not there starts to work once it is.
-    const link = entities.has(to) ? typedLink(to, idOf(to), kind) : `[[${collapse(to)}]]`;
+    const link = entities.has(to) ? typedLink(to, idOf(to), kind) : `[[${to}]]`;
     if (entities.has(from)) links.get(from)?.push(`${kind} ${link}`);
     else skipped.push({ path: origin, reason: "the relation starts at an entity that is not in the file" });
   }
@@ -43,7 +45,7 @@ export function readMemoryGraph(
   const drafts = [...entities].map(([name, { origin, type, facts }]) => ({
     origin,
     id: idOf(name),
-    title: collapse(name),
+    title: name,
     body: [facts, links.get(name) ?? []].map(bullets).filter(Boolean).join("\n\n"),
     fields: { ...typed(schema, type), created: isoSecond(file.modified) },
   }));

@@ -118,7 +118,7 @@ export function permalinkOf(note: Note): { project?: string; names: string[] } {
 
 /** The `#tag`s of `- [category] text #tag`. */
 function observationTags({ file }: Note): string[] {
-  const facts = [...proseLines(file.body)].filter(({ text }) => /^\s*[-*] \[[^\][]{2,}\] /.test(text));
+  const facts = [...proseLines(file.body)].filter(({ text }) => /^\s*[-*]\s\[[^\][]{2,}\]\s/.test(text));
   return facts.flatMap(({ text }) => text.match(/(?<=\s#)\p{L}[\p{L}\p{N}_/-]*/gu) ?? []);
 }
 

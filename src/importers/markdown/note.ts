@@ -40,6 +40,7 @@ function withQuotedValues({ text, regions: { yaml } }: ParsedFile): string {
   if (!yaml) return text;
   const quoted = text
     .slice(yaml.start, yaml.end)
+    .replace(/^([ \t]*[\w-]+:)\u00a0/gm, "$1 ")
     .replace(/^([ \t]*[\w-]+: +)(\S.*)$/gm, (line, key: string, value: string) =>
       parseYaml(line.trim()).errors.length ? key + JSON.stringify(value.trim()) : line,
     );
