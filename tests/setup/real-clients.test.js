@@ -1,0 +1,70 @@
+import { expect, test } from "bun:test";
+import { delimiter, dirname, join } from "node:path";
+import { scratchHome } from "../support/agents.js";
+import { serve } from "../support/http.js";
+import { BINARY, NO_MODEL, ROOT, run, writeFiles } from "../support/inkwell.js";
+
+// These need no account and call no model.
+const OFFLINE = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  GEMINI_CLI_TRUST_WORKSPACE: "true",
+  INKWELL_API_KEY: "key-for-the-tests-0123456789",
+};
+const folder = process.env.INKWELL_TEST_CLIENTS;
+if (!folder) {
+  console.warn(
+    "Skipping the real clients: set INKWELL_TEST_CLIENTS to a folder with claude, codex, gemini and opencode.",
+  );
+}
+
+function machine() {
+  const { home, env, setup, text } = scratchHome({ ".codex/config.toml": "" });
+  writeFiles(home, {
+    ".claude.json": JSON.stringify({ projects: { [home]: { hasTrustDialogAccepted: true } } }),
+  });
+  const PATH = [dirname(BINARY), process.env.PATH].join(delimiter);
+  const client = async (program, ...args) => {
+    const command = [join(folder, program)];
+    const { stdout, stderr } = await run(args, { command, cwd: home, env: { ...env, ...OFFLINE, PATH } });
+    return stdout + stderr;
+  };
+  return { home, text, client, setup: (args) => setup(args, { env: OFFLINE }) };
+}
+
+test.skipIf(!folder).each([
+  ["claude-code", "claude", /inkwell.*✔ Connected/],
+  ["codex", "codex", /inkwell.*enabled/],
+  ["gemini", "gemini", /inkwell.* Connected/],
+  ["opencode", "opencode", /inkwell.*\bconnected|inkwell \S+mconnected/],
+])("%s accepts the server over stdio and over HTTP", async (name, program, listed) => {
+  const { setup, client } = machine();
+  await setup([name, ...NO_MODEL]);
+  expect(await client(program, "mcp", "list")).toMatch(listed);
+  const { url } = await serve({ env: OFFLINE });
+  await setup([name, "--url", url]);
+  const listing = await client(program, "mcp", "list");
+  expect(listing).toMatch(listed);
+  expect(listing).toContain(url);
+});
+
+test.skipIf(!folder)(
+  "the plugin is valid and installs in both, and Claude Code takes its brief",
+  async () => {
+    const { home, text, client } = machine();
+    for (const path of [ROOT, join(ROOT, "plugins/inkwell-hooks")])
+      expect(await client("claude", "plugin", "validate", "--strict", path)).toContain("Validation passed");
+    for (const [program, verb] of [
+      ["claude", "install"],
+      ["codex", "add"],
+    ]) {
+      await client(program, "plugin", "marketplace", "add", ROOT);
+      await client(program, "plugin", verb, "inkwell-hooks@inkwell");
+      expect(await client(program, "mcp", "list")).toMatch(/inkwell.*(?:Connected|enabled)/);
+    }
+    writeFiles(home, { ".inkwell/knowledge/entries/a.md": "# Deploys need the VPN" });
+    await client("claude", "--init-only", "--debug-file", join(home, "log"));
+    expect(await text("log")).toContain("Deploys need the VPN");
+  },
+);
