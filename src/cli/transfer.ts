@@ -1,5 +1,7 @@
-import { renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, renameSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import type { Skip } from "../importers/draft.ts";
@@ -27,7 +29,14 @@ export async function runImport(invocation: Invocation): Promise<undefined> {
   await invocation.print({ ...report, ...(dryRun && { dry_run: true }) }, () => importText(report, dryRun));
 }
 
-export function importFrom(path: string, settings: Settings, dryRun = false): Promise<ImportReport> {
+export async function importFrom(path: string, settings: Settings, dryRun = false): Promise<ImportReport> {
+  // Even reading a store creates its folder, so an empty one stands in for one that is not there yet.
+  if (dryRun && !existsSync(settings.dataPath)) {
+    const dataPath = mkdtempSync(join(tmpdir(), "inkwell-"));
+    return importFrom(path, { ...settings, dataPath }, true).finally(() =>
+      rmSync(dataPath, { recursive: true, force: true }),
+    );
+  }
   const current = localCaller({ ...settings, project: undefined }).project;
   return withStore("import", settings, (knowledge) =>
     importEntries(knowledge, readSource(path, knowledge.options), {

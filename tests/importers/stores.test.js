@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { cpSync, utimesSync } from "node:fs";
+import { cpSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { outsideData, ROOT, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
+import { outsideData, ROOT, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 import { commandStore, folderOf, repositoryFiles } from "../support/transfer.js";
 
 const FIXTURES = join(ROOT, "tests/fixtures/importers");
@@ -223,4 +223,10 @@ test.skipIf(!vault)("an imported vault has as many links as the vault served in 
   await store.json("import", vault, "--allow-secrets");
   const { total, links } = (await commandStore({}, ["--entries-path", vault]).json("doctor")).stats;
   expect((await store.json("doctor")).stats).toMatchObject({ total, links });
+});
+
+test("a dry run does not create the store", async () => {
+  const parent = tempFolder();
+  const { stdout } = await run(["import", folderOf(VAULT), "--dry-run", "--data-path", join(parent, "new")]);
+  expect([stdout, readdirSync(parent)]).toEqual(["Would import 3 entries (markdown).\n", []]);
 });
