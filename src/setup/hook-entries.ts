@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { HOOK_EVENTS, hookGroup } from "../hooks/events.ts";
 import type { Launch } from "./clients.ts";
 import type { ConfigFile } from "./config-file.ts";
-import { shellLine } from "./launch.ts";
+import { lastingCommand, shellLine } from "./launch.ts";
 import { valueAt } from "./syntax.ts";
 
 export function hasHooks(file: ConfigFile): boolean {
@@ -38,12 +38,18 @@ function removeFrom(file: ConfigFile, event: string): void {
 
 /** Known by their command, wherever the program has moved since: clients refuse keys of our own. */
 function ownHooks(file: ConfigFile, event: string): [group: number, hook: number][] {
-  const pattern = new RegExp(`(?:inkwell[^\\s/\\\\]*|src[/\\\\]main\\.ts'?) (?:.* )?hook ${event}\\b`, "i");
+  const pattern = new RegExp(
+    `(?:inkwell[^\\s/\\\\]*|src[/\\\\]main\\.ts'?) (?:[^;&|]* )?hook ${event}\\b`,
+    "i",
+  );
+  const program = `${shellLine(lastingCommand())} `;
+  const isOwn = (command: string) =>
+    pattern.test(command) || (command.startsWith(program) && command.endsWith(` hook ${event}`));
   return file
     .listAt(["hooks", event])
     .flatMap((group, i) =>
       hooksOf(group).flatMap((hook, j): [number, number][] =>
-        pattern.test(`${valueAt(hook, ["command"])}`) ? [[i, j]] : [],
+        isOwn(`${valueAt(hook, ["command"])}`) ? [[i, j]] : [],
       ),
     );
 }

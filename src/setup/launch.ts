@@ -13,7 +13,7 @@ const MAYBE_PATHS = ["syncRepo", "backend", "embeddingModel"];
 
 /** The command that starts a stdio server with these settings, from any folder. */
 export function launchFor(settings: Settings): Launch {
-  const [program, ...args] = ownCommand();
+  const [command, ...args] = lastingCommand();
   const env: Record<string, string> = {};
   const isKept = (key: string) =>
     settings.url ? ["url", "apiKey", "project"].includes(key) : !(key in SERVER_FLAGS);
@@ -26,16 +26,15 @@ export function launchFor(settings: Settings): Launch {
     if (isSecret) env[`INKWELL_${name.replaceAll("-", "_").toUpperCase()}`] = text;
     else args.push(`--${name}`, ...(placeholder ? [text] : []));
   }
-  return { command: lastingPath(program), args, ...(Object.keys(env).length > 0 && { env }) };
+  return { command, args, ...(Object.keys(env).length > 0 && { env }) };
 }
 
 /** A link on PATH outlives an upgrade, and the versioned file behind it does not. */
-function lastingPath(program: string): string {
+export function lastingCommand(): [string, ...string[]] {
+  const [program, ...args] = ownCommand();
   const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  return (
-    folders.map((folder) => join(folder, basename(program))).find((path) => realOrGiven(path) === program) ??
-    program
-  );
+  const paths = folders.map((folder) => join(folder, basename(program)));
+  return [paths.find((path) => realOrGiven(path) === program) ?? program, ...args];
 }
 
 export function remoteFor({ url, apiKey }: Settings): Remote | undefined {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, copyFileSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { scratchHome } from "../support/agents.js";
 import { BINARY, connect, DENO, NO_MODEL, ROOT, readFiles, run } from "../support/inkwell.js";
@@ -169,4 +169,17 @@ test("an unknown client, or none on the machine, is refused with the names", asy
   expect(await setup([])).toMatchObject({ status: 1, stderr: expect.stringContaining("claude-desktop") });
   expect((await setup(["zed", "--remove"])).status).toBe(0);
   expect(readFiles(home)).toEqual({});
+});
+
+test("an executable of any name knows its own hooks, and no other program's", async () => {
+  const theirs = {
+    hooks: { Stop: [{ hooks: [{ type: "command", command: "cd ~/inkwell && other hook Stop" }] }] },
+  };
+  const { home, setup, text } = scratchHome({ ".codex/hooks.json": JSON.stringify(theirs) });
+  const command = [join(home, "memo")];
+  copyFileSync(BINARY, command[0]);
+  await setup(["codex", "--hooks"], { command });
+  expect((await setup(["codex", "--hooks"], { command })).stdout).toContain("Hooks unchanged");
+  await setup(["codex", "--remove"], { command });
+  expect(JSON.parse(await text(".codex/hooks.json"))).toEqual(theirs);
 });
