@@ -17,6 +17,6 @@ WORKDIR /knowledge
 VOLUME /knowledge
 EXPOSE 8192 8193
 # Under the older names, which are read last, so that either name set by the user wins.
-ENV ENGRAM_DATA_PATH=/knowledge ENGRAM_HOST=0.0.0.0
+ENV ENGRAM_DATA_PATH=/knowledge ENGRAM_HOST=0.0.0.0 ENGRAM_DASHBOARD_HOST=0.0.0.0
 HEALTHCHECK --interval=30s --timeout=5s --start-period=10s CMD ["health-check"]
 ENTRYPOINT ["inkwell"]

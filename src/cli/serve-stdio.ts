@@ -20,7 +20,10 @@ export async function serveStdio(settings: Settings): Promise<void> {
     : undefined;
   const input = early ?? (await openStdioInput());
   const { serveOverStdio } = await import("../mcp/stdio.ts");
-  if (store) warmUp(store);
+  if (store) {
+    warmUp(store);
+    (await import("../hooks/shortcut.ts")).answerHooks(service, settings);
+  }
   await Promise.race([serveOverStdio(input, service, localCaller(settings), stderrLog), signalled()]);
   await dashboard?.close();
   await service.close();
