@@ -14,6 +14,12 @@ export const BACKUP_COMMANDS: Command[] = [
       const dest = flagValue(invocation, "dest");
       if (!dest || invocation.positionals.length)
         throw new InkwellError("invalid", "backup takes its folder as a flag; pass --dest <path>.");
+      if (invocation.settings.url) {
+        throw new InkwellError(
+          "invalid",
+          "backup copies a folder on this machine; run it on the server, or leave out --url and INKWELL_URL.",
+        );
+      }
       const { backUpStore } = await import("../../wiring/backup.ts");
       const result = await backUpStore(invocation.settings, expandPath(dest));
       const lines = [
