@@ -210,8 +210,10 @@ export async function killRounds(folder: Folder, { rounds, seed }: { rounds: num
       await check(survivor);
       starting = startServer(folder);
       let killed = false;
+      const start = performance.now();
+      // Scaled by the first write, so that kills fall on every step of the next however fast the machine is.
       const kill = async () => {
-        await sleep(random() * 8);
+        await sleep(random() * 1.5 * (performance.now() - start));
         killed = process.kill(victim.pid, "SIGKILL");
       };
       let killing: Promise<void> | undefined;

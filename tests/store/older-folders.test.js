@@ -39,7 +39,7 @@ test("a folder of the first format opens, with its history, chain and fingerprin
   expect((await server.call("recall", { entry_id: port.id })).stale).toBeUndefined();
 });
 
-test.each([["orama"]])("a folder of the Python server works as it is, on the %s backend", async (backend) => {
+test("a folder of the Python server works as it is", async () => {
   const [hub, old, current] = [1, 2, 3].map((n) => `0000000${n}-9d0e-4b7a-8c21-5e4f7a9b0c13`);
   const data = tempFolder();
   const fact = (id, link, body) =>
@@ -69,8 +69,7 @@ test.each([["orama"]])("a folder of the Python server works as it is, on the %s 
     data,
     "--file-names",
     "uuid",
-    "--backend",
-    backend,
+
     ...NO_MODEL,
   ]);
   const found = async (more) =>
