@@ -14,7 +14,6 @@ export interface CommitVersion extends Version {
   /** The version of the file's bytes, as the store's own history names it. */
   fileVersion: string;
   path: string;
-  home: string;
 }
 
 const MOST_COMMITS = 1000;

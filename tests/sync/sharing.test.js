@@ -141,6 +141,9 @@ describe.skipIf(!hasGit)("sharing", () => {
       source: "Shell",
     });
     expect((await bob.cli("history", ID, first)).content).toBe("first");
+    await bob.cli("history", ID, first, "--restore");
+    expect(Object.values(bob.files())).toEqual([entryText(ID, "Ports", "first")]);
+    expect((await bob.cli("forget", ID, "--purge")).warning).toContain("git");
   });
 
   test("first writes to one project, at the same time, end with one hub", async () => {
