@@ -149,7 +149,9 @@ async function externalDataOf(graph: string): Promise<string[]> {
 async function readJson(files: ModelFiles, path: string): Promise<Config> {
   if (!(await files.obtain(inside(path)))) return {};
   try {
-    return JSON.parse(readFileSync(join(files.folder, path), "utf8").trimStart()) ?? {};
+    const text = readFileSync(join(files.folder, path), "utf8").trimStart();
+    // Python writes these two as if they were JSON.
+    return JSON.parse(text.replace(/(?<!\\)":\s*(?:-?Infinity|NaN)(?=\s*[,}])/g, '": null')) ?? {};
   } catch (error) {
     throw new Error(
       `${join(files.folder, path)} cannot be read as JSON (${messageOf(error)}); mend or replace it`,

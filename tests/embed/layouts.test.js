@@ -57,6 +57,11 @@ async function vectorOf(files, role = "document", text = "Cat dog") {
 test.each([
   ["mean pooling by default", onnxModel(), mean(FRAMED)],
   ["32-bit inputs and positions", onnxModel({ int32: true, extraInput: "position_ids" }), mean(FRAMED)],
+  [
+    "a limit of Infinity",
+    { ...onnxModel(), "tokenizer_config.json": '{"model_max_length": Infinity}' },
+    mean(FRAMED),
+  ],
   ["external data", onnxModel({ external: "weights.bin" }), mean(FRAMED)],
   ["first-token pooling", pooled({ pooling_mode_cls_token: true }), rowOf("[CLS]")],
   ["last-token pooling", pooled({ pooling_mode: "lasttoken" }), rowOf("[SEP]")],
