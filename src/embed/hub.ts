@@ -22,6 +22,8 @@ export interface HubAccess {
 
 export type OnBytes = (done: number, total: number) => void;
 
+type Ask = { method?: string; headers?: Record<string, string>; signal: AbortSignal };
+
 /** Trying again would not help. */
 class Refusal extends Error {}
 
@@ -46,13 +48,9 @@ export class HubRepository {
   /** The commit that a branch or tag stands for, if the hub tells. */
   commitOf(revision: string): Promise<string | undefined> {
     return this.#persist(async () => {
-      const { response, fromHub } = await this.#get(
-        revision,
-        "config.json",
-        {},
-        AbortSignal.timeout(STALL_MS),
-      );
-      await response.body?.cancel();
+      const signal = AbortSignal.timeout(STALL_MS);
+      // Some mirrors name the commit only in answer to HEAD.
+      const { fromHub } = await this.#get(revision, "config.json", { method: "HEAD", signal });
       return /^[0-9a-f]{40}$/.exec(fromHub.get("x-repo-commit") ?? "")?.[0];
     });
   }
@@ -84,7 +82,7 @@ export class HubRepository {
     const watchdog = setTimeout(() => stall.abort(new Error("it stopped sending")), STALL_MS);
     try {
       const range: Record<string, string> = have ? { range: `bytes=${have}-` } : {};
-      const { response, fromHub } = await this.#get(revision, path, range, stall.signal);
+      const { response, fromHub } = await this.#get(revision, path, { headers: range, signal: stall.signal });
       const { status, headers } = response;
       const [, from, whole] = /^bytes (\d+)-\d+\/(\d+)/.exec(headers.get("content-range") ?? "") ?? [];
       const resumed = status === 206 && Number(from) === have && (headers.get("etag") ?? "") === tag;
@@ -124,7 +122,7 @@ export class HubRepository {
   }
 
   /** Follows redirects by hand: the hub's own answer has the commit and the hash, and the token is for it alone. */
-  async #get(revision: string, path: string, headers: Record<string, string>, signal: AbortSignal) {
+  async #get(revision: string, path: string, { headers, ...request }: Ask) {
     const { endpoint, token } = this.#access;
     const encoded = path.split("/").map(encodeURIComponent).join("/");
     let url = new URL(`${endpoint}/${this.#name}/resolve/${encodeURIComponent(revision)}/${encoded}`);
@@ -134,7 +132,7 @@ export class HubRepository {
       const atHub = url.origin === origin;
       const response = await fetch(url, {
         redirect: "manual",
-        signal,
+        ...request,
         headers: {
           ...headers,
           "accept-encoding": "identity",

@@ -43,7 +43,7 @@ export async function mockHub(files, { token } = {}) {
     if (token && request.headers.authorization !== `Bearer ${token}`) return response.writeHead(401).end();
     const [, revision, path] = /^\/acme\/tiny\/resolve\/([^/]+)\/(.+)/.exec(request.url) ?? [];
     const commit = revision === "main" ? hub.head : revision;
-    if (commits.has(commit)) response.setHeader("x-repo-commit", commit);
+    if (commits.has(commit) && request.method === "HEAD") response.setHeader("x-repo-commit", commit);
     const bytes = commits.get(commit)?.[path];
     if (!bytes) return response.writeHead(404).end();
     if (typeof bytes === "string") return response.end(bytes);
