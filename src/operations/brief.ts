@@ -12,6 +12,7 @@ export const brief = defineOperation({
     max_tokens: count({ default: 800, min: 10, max: 8000 }),
   }),
   positional: ["project"],
+  returns: "{project, text}",
   examples: ["brief", "brief billing --max-tokens 300"],
   effect: "reads",
   async run(args, { knowledge, caller }) {

@@ -10,6 +10,8 @@ export const doctor = defineOperation({
   description: () =>
     "Check for broken links, duplicates, stale entries, secrets and unreadable files; each finding says how to mend it.",
   parameters: () => ({ fix: flag("Make the safe, undoable repairs") }),
+  returns:
+    "{entries_scanned, max_degree, checks: {<kind>: {count, ids, truncated, details, remedy}}, stats, fixed}",
   examples: ["doctor", "doctor --fix"],
   effect: "writes",
   idempotent: true,

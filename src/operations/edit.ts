@@ -18,6 +18,7 @@ export const edit = defineOperation({
     expected_version: text(),
   }),
   positional: ["entry_id", "action", "content"],
+  returns: "{id, title, action, size, version, warnings, now_stale}",
   examples: [
     'edit "Release runbook" append "- Tell support first." --section Rollback',
     "edit 3f6c1a52 replace_text 6432 --find 5433",

@@ -13,6 +13,7 @@ export const forget = defineOperation({
     purge: flag("Erase it from history, index and logs too; cannot be undone"),
   }),
   positional: ["entry_id"],
+  returns: "{success, id, warning, incoming, now_stale}",
   examples: ["forget 3f6c1a52", "forget 3f6c1a52 --purge"],
   effect: "destroys",
   idempotent: true,

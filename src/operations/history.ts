@@ -57,6 +57,7 @@ export const history = defineOperation({
     limit: count({ default: 50, min: 1, max: 5000 }),
   }),
   positional: ["entry_id", "version"],
+  returns: "{versions: [{id, title, version, date, action, previous, source, reason}], total}",
   examples: ["history", "history 3f6c1a52 9b1e07c4d2aa", "history 3f6c1a52 --restore"],
   effect: "writes",
   writesWith: (args) => Boolean(args.restore),

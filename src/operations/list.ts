@@ -30,6 +30,8 @@ export const list = defineOperation({
     offset: count({ default: 0, min: 0 }),
     sort: choice(["title", "recent"]),
   }),
+  returns:
+    "{count, total, entries: [{id, title, tags, type, part_of, date, members, stale, superseded_by, deprecated}]}",
   examples: ["list --entry-type hub", "list --stale --project billing", "list --resource src/db/pool.ts"],
   effect: "reads",
   async run(args, { knowledge, caller }) {

@@ -29,6 +29,8 @@ export interface Operation<P extends Parameters = Parameters, R extends object =
   parameters(schema: Schema): P;
   /** The arguments that the subcommand takes without a flag. */
   positional?: string[];
+  /** The result's fields, for the reference page. */
+  returns: string;
   /** Command lines, without the leading `inkwell`. */
   examples: string[];
   /** `destroys` where a change cannot be undone. */

@@ -18,6 +18,8 @@ export interface Parameter<T> {
   /** Completes "pass …". */
   expected: string;
   required?: boolean;
+  /** A larger number is clamped to this. */
+  most?: number;
 }
 
 export type Parameters = Record<string, Parameter<unknown>>;
@@ -74,7 +76,7 @@ export function count(
       : number;
   };
   const schema = { type: "integer", description, default: range.default || undefined } as const;
-  return { schema, check: lenient(convert, z.number()), expected: "a whole number" };
+  return { schema, check: lenient(convert, z.number()), expected: "a whole number", most: range.max };
 }
 
 export function list(description?: string): Parameter<string[] | undefined> {

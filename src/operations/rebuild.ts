@@ -8,6 +8,7 @@ export const rebuild = defineOperation({
   summary: "Read every file again, and make the missing vectors",
   description: () => "Read every file again. Rarely needed: changes to files show by themselves.",
   parameters: () => ({}),
+  returns: "{success, entries_indexed, schema_warnings, pending_embeddings}",
   examples: ["rebuild"],
   effect: "writes",
   idempotent: true,

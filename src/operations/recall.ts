@@ -17,6 +17,8 @@ export const recall = defineOperation({
     offset: count({ default: 0, min: 0 }),
   }),
   positional: ["entry_id"],
+  returns:
+    "{id, title, tags, type, content, size, last_modified, relations, relations_truncated, resource, part_of, valid_at, supersedes, superseded_by, version, path, repo, sections, next_offset, stale, resource_state, created, updated, source, aliases, deprecated, warning}",
   examples: ["recall 3f6c1a52 --hops 2", 'recall "Release runbook" --section Rollback'],
   effect: "reads",
   async run(args, { knowledge, caller }) {

@@ -35,6 +35,8 @@ export const remember = defineOperation({
     expected_version: text("From recall; fails if the entry changed"),
   }),
   positional: ["title", "content"],
+  returns:
+    "{id, title, action, size, version, previous_id, matched, similarity, replaced, warnings, suggested_links, now_stale}",
   examples: [
     'remember "Staging Postgres listens on 5433" "5432 belongs to the pooler." --entry-type note --tags postgres,staging',
     'remember --entry-id 3f6c1a52 --supersede --content "It moved to 6432."',

@@ -11,6 +11,7 @@ export const retag = defineOperation({
     to: text('The new tag; "" removes the old one'),
   }),
   positional: ["from", "to"],
+  returns: "{from, to, changed, skipped}",
   examples: ["retag pg postgres"],
   effect: "writes",
   idempotent: true,

@@ -14,6 +14,7 @@ export const review = defineOperation({
     reason: text(),
   }),
   positional: ["entry_id", "verdict"],
+  returns: "{id, title, action, version, warnings, now_stale}",
   examples: ["review 3f6c1a52 confirm", 'review 3f6c1a52 deprecate --reason "The pooler is gone"'],
   effect: "writes",
   idempotent: true,

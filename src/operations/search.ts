@@ -17,6 +17,8 @@ export const search = defineOperation({
     mode: choice(SEARCH_MODES, "Default hybrid"),
   }),
   positional: ["query"],
+  returns:
+    "{count, results: [{id, title, tags, type, snippet, score, complete, section, project, date, stale, superseded_by, deprecated}], match, unmatched_terms, corrected_query, pending_embeddings}",
   examples: [
     'search "pool size" --entry-type decision',
     'search "ECONNRESET on deploy" --project billing --json',

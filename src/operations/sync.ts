@@ -10,6 +10,7 @@ export const sync = defineOperation({
     "Pull and push shared entries now. A clash leaves a [Sync Conflict] entry: fold it into the original, then forget it.",
   parameters: () => ({ direction: choice(["pull", "push", "both"], "Default both") }),
   positional: ["direction"],
+  returns: "{pulled, pushed, conflicts}",
   examples: ["sync --sync-repo ~/team-memory", "sync pull --sync-config sync.json"],
   effect: "writes",
   idempotent: true,

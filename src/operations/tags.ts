@@ -8,6 +8,7 @@ export const tags = defineOperation({
   summary: "List the tags in use",
   description: () => "List the tags in use, with counts.",
   parameters: () => ({ project: text() }),
+  returns: "{count, tags: [{tag, count}]}",
   examples: ["tags", "tags --project billing"],
   effect: "reads",
   async run(args, { knowledge, caller }) {
