@@ -51,8 +51,9 @@ function treeOf(text: string): AST.TOMLProgram {
     return parseTOML(text, { tomlVersion: "1.1" });
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    // Its own line number is one too high where the fault is a line's end.
-    throw new Error(`line ${text.slice(0, error.index).split("\n").length}: ${error.message}`);
+    // It notices that something was left open only on the next line.
+    const isLate = error.column === 0 && error.message.startsWith("Unterminated");
+    throw new Error(`line ${error.lineNumber - Number(isLate)}: ${error.message}`);
   }
 }
 
