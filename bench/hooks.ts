@@ -1,0 +1,109 @@
+// Usage: bun bench/hooks.ts [entries = 5000] [runs = 15]
+import { spawnSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { cacheRandomVectors, makeNotes, writeNotes } from "./support/corpus.ts";
+import { median, printMachine, printTable, scratchFolder } from "./support/measure.ts";
+import { BINARY, StdioServer } from "./support/server.ts";
+
+const [size = 5000, runs = 15] = process.argv.slice(2).map(Number);
+const scratch = scratchFolder();
+const [data, repository] = [join(scratch, "data"), join(scratch, "repository")];
+const env = { XDG_CACHE_HOME: join(scratch, "cache") };
+
+mkdirSync(join(repository, ".git"), { recursive: true });
+writeFileSync(join(repository, ".git", "HEAD"), "ref: refs/heads/main\n");
+const notes = makeNotes(size).map((note, i) => (i % 10 ? note : { ...note, resource: `src/file-${i}.ts` }));
+writeNotes(join(data, "entries"), notes);
+cacheRandomVectors(data, notes);
+// The others' vectors are random, so this is the one that a prompt can match by meaning.
+const answer = [
+  "Staging Postgres listens on port 5433",
+  "5432 belongs to the pooler.",
+  "--entry-type",
+  "note",
+  "--force",
+];
+inkwell(["remember", ...answer]);
+inkwell(["rebuild"]);
+
+interface Case {
+  name: string;
+  event: string;
+  input: object;
+  /** The hook must print something, or nothing: a hook that fails is quick too. */
+  speaks: boolean;
+  target: number;
+}
+
+const edit = (file: string) => ({ tool_name: "Edit", tool_input: { file_path: join(repository, file) } });
+const CASES: Case[] = [
+  { name: "brief", event: "SessionStart", input: { source: "startup" }, speaks: true, target: 4 },
+  {
+    name: "a question",
+    event: "UserPromptSubmit",
+    input: { prompt: "Which port does staging Postgres listen on?" },
+    speaks: true,
+    target: 10,
+  },
+  {
+    name: "small talk",
+    event: "UserPromptSubmit",
+    input: { prompt: "Thanks, go on" },
+    speaks: false,
+    target: 4,
+  },
+  { name: "a file with a note", event: "PreToolUse", input: edit("src/file-0.ts"), speaks: true, target: 4 },
+  { name: "a file with none", event: "PreToolUse", input: edit("src/other.ts"), speaks: false, target: 4 },
+  {
+    name: "the gate",
+    event: "PreToolUse",
+    input: { tool_name: "mcp__inkwell__remember" },
+    speaks: true,
+    target: 4,
+  },
+  { name: "no work done", event: "Stop", input: {}, speaks: false, target: 4 },
+  { name: "clean-up", event: "SessionEnd", input: {}, speaks: false, target: 4 },
+];
+
+function inkwell(args: string[], input = "") {
+  const start = performance.now();
+  const { stdout, stderr, status } = spawnSync(BINARY, [...args, "--data-path", data], {
+    input,
+    env: { ...process.env, ...env },
+  });
+  if (status !== 0 || stderr.length) throw new Error(`${args.join(" ")}: ${stderr}`);
+  return { ms: performance.now() - start, spoke: stdout.length > 0 };
+}
+
+/** Each run of a hook follows one of `--version`, so that both see the same machine. */
+function measure({ name, event, input, speaks }: Case) {
+  const pairs = Array.from({ length: runs }, () => {
+    const base = inkwell(["--version"]).ms;
+    const { ms, spoke } = inkwell(
+      ["hook", event],
+      JSON.stringify({ session_id: crypto.randomUUID(), cwd: repository, ...input }),
+    );
+    if (spoke !== speaks) throw new Error(`${event} (${name}) ${spoke ? "spoke" : "was silent"}`);
+    return { base, ms };
+  });
+  const [base, ms] = [median(pairs.map((pair) => pair.base)), median(pairs.map((pair) => pair.ms))];
+  return { base, ms, ratio: ms / base };
+}
+
+const alone = CASES.map(measure);
+const server = await StdioServer.start([BINARY, "--data-path", data], env);
+await server.call("search", { query: "load the model" });
+const beside = CASES.map(measure);
+await server.close();
+
+printMachine();
+printTable(["entries", "`--version` ms"], [[size, median([...alone, ...beside].map(({ base }) => base))]]);
+printTable(
+  ["hook", "target ×", "server running: ms", "×", "no server: ms", "×"],
+  CASES.map(({ event, name, target }, i) => [
+    `${event}: ${name}`,
+    target,
+    ...[beside[i], alone[i]].flatMap((result) => (result ? [result.ms, result.ratio] : [])),
+  ]),
+);
