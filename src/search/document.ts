@@ -14,5 +14,8 @@ export type Searchable = Omit<SearchDocument, "key" | "version">;
 
 /** The names that an entry goes by, a line each. */
 export function headOf({ title, tags, aliases = [] }: Searchable): string {
-  return [title, ...tags, ...aliases].join("\n");
+  let head = title;
+  for (const name of tags) head += `\n${name}`;
+  for (const name of aliases) head += `\n${name}`;
+  return head;
 }

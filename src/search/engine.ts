@@ -129,7 +129,7 @@ export class SearchEngine {
   /** Erases what the index and the vector cache still hold of texts that are gone. */
   async eraseRemoved(): Promise<void> {
     await this.save(true);
-    this.#opened?.searcher.forget();
+    this.#opened?.searcher.planner.analyser.forget();
     this.#vectoriser?.cache.retain(this.#parts.documents.values().flatMap(textsToEmbed));
   }
 
@@ -146,7 +146,8 @@ export class SearchEngine {
       this.#opened ??= await this.#open();
       const { held, searcher } = this.#opened;
       // A server for many teams cannot keep each one's words in memory for ever.
-      this.#idleTimer = this.#idleTimer?.refresh() ?? later(IDLE_MS, () => searcher.forget());
+      this.#idleTimer =
+        this.#idleTimer?.refresh() ?? later(IDLE_MS, () => searcher.planner.analyser.forget());
       while (this.#dirty.size > 0) {
         await this.#index(this.#dirty.values().take(PUT_AT_ONCE).toArray(), held, searcher);
         if (this.#dirty.size > 0) await new Promise((resolve) => setImmediate(resolve));

@@ -1,5 +1,5 @@
 import { calibrated, type Embedder } from "../embed/embedder.ts";
-import { Analyser, type Analysis } from "./analysis/analyser.ts";
+import { Analyser } from "./analysis/analyser.ts";
 import type { Stemming } from "./analysis/languages.ts";
 import type { CandidateQuery, SearchBackend, Vector } from "./backend.ts";
 import type { SearchDocument } from "./document.ts";
@@ -22,14 +22,10 @@ export interface SearcherParts {
   embed(query: string): Promise<Vector | undefined>;
 }
 
-const MOST_REMEMBERED_TERMS = 400_000;
-
 /** Answers queries from an index that is up to date. */
 export class Searcher {
   readonly planner: Planner;
   readonly #parts: SearcherParts;
-  readonly #analyses = new Map<string, Analysis & { version: string }>();
-  #rememberedTerms = 0;
 
   constructor(parts: SearcherParts) {
     this.#parts = parts;
@@ -54,7 +50,7 @@ export class Searcher {
     query: Pick<CandidateQuery, "vector" | "accepts" | "limit">,
   ): Promise<Neighbour[]> {
     const plan = await this.planner.plan(text);
-    const found = await this.#weigh(plan, new Weigher(plan), "calibration", {
+    const found = await this.#weigh(plan, new Weigher(plan, this.planner.analyser), "calibration", {
       ...query,
       terms: searchTerms(plan),
       required: [],
@@ -66,13 +62,6 @@ export class Searcher {
     }));
   }
 
-  /** Frees what it keeps only for speed. */
-  forget(): void {
-    this.planner.analyser.forget();
-    this.#analyses.clear();
-    this.#rememberedTerms = 0;
-  }
-
   async #rank({ query, mode, accepts, limit }: SearchRequest): Promise<{ ranking: Ranking; plan: Plan }> {
     const { planner } = this;
     const { text, prefixes, condition } = parseQuery(query);
@@ -81,7 +70,7 @@ export class Searcher {
       planner.plan(text, prefixes),
     ]);
     const isSemantic = mode === "semantic" && vector !== undefined;
-    const weigher = new Weigher(plan);
+    const weigher = new Weigher(plan, this.planner.analyser);
     const required = condition ? requiredBy(condition, planner, plan) : [];
     const pool = limit + (vector ? 20 : 10);
     const found = await this.#weigh(plan, weigher, "queryCalibration", {
@@ -109,7 +98,7 @@ export class Searcher {
         hits,
         match: ranked.match,
         unmatchedTerms: unmatchedTerms(plan),
-        relevance: this.#relevanceBy(weigher),
+        relevance: (document) => weigher.coverageIn(document),
       },
     };
   }
@@ -122,7 +111,7 @@ export class Searcher {
   /** The entries that hold the whole query. They are exempt from operators, so that `rm -rf` finds `rm -rf`. */
   async #holders(query: string, accepts: (key: string) => boolean, limit: number): Promise<Hit[]> {
     const plan = await this.planner.plan(query);
-    const found = await this.#weigh(plan, new Weigher(plan), "queryCalibration", {
+    const found = await this.#weigh(plan, new Weigher(plan, this.planner.analyser), "queryCalibration", {
       terms: searchTerms(plan),
       limit,
       accepts: this.#narrowed(accepts, literalTest(query)),
@@ -150,48 +139,28 @@ export class Searcher {
     for (const { key, cosines = [] } of await backend.candidates(query)) {
       const document = documents.get(key);
       const meanings = calibration ? cosines.map((cosine) => calibrated(cosine, calibration)) : [];
-      const analysis = document && this.#analysisOf(document);
-      if (analysis)
-        weighed.push({ key, language: analysis.language, evidence: weigher.weigh(analysis), meanings });
+      if (document) weighed.push({ key, evidence: weigher.weigh(document), meanings });
     }
     return weighed;
   }
 
-  #analysisOf(document: SearchDocument): Analysis {
-    const known = this.#analyses.get(document.key);
-    if (known?.version === document.version) return known;
-    if (this.#rememberedTerms > MOST_REMEMBERED_TERMS) {
-      this.#analyses.clear();
-      this.#rememberedTerms = 0;
-    }
-    const { language, terms, headLength } = this.planner.analyser.analyse(document);
-    const analysis = { language, terms, headLength, version: document.version };
-    this.#analyses.set(document.key, analysis);
-    this.#rememberedTerms += terms.length;
-    return analysis;
-  }
-
   #narrowed(accepts: (key: string) => boolean, test: (document: SearchDocument) => boolean) {
+    // Both sides of the index may ask about one entry.
+    const verdicts = new Map<string, boolean>();
     return (key: string) => {
       const document = this.#parts.documents.get(key);
-      return document !== undefined && accepts(key) && test(document);
-    };
-  }
-
-  #relevanceBy(weigher: Weigher): Ranking["relevance"] {
-    const { analyser } = this.planner;
-    return (document) => {
-      const { language } = this.#analysisOf(document);
-      return (text) => weigher.coverage(analyser.termsOf(analyser.runs(text), language));
+      const verdict = verdicts.get(key) ?? (document !== undefined && accepts(key) && test(document));
+      verdicts.set(key, verdict);
+      return verdict;
     };
   }
 
   /** A passage that holds the query as it was typed beats any that only has its words. */
   async #relevanceTo(query: string): Promise<Ranking["relevance"]> {
-    const byWords = this.#relevanceBy(new Weigher(await this.planner.plan(query)));
+    const weigher = new Weigher(await this.planner.plan(query), this.planner.analyser);
     const needle = query.trim().toLowerCase();
     return (document) => {
-      const weigh = byWords(document);
+      const weigh = weigher.coverageIn(document);
       return (text) => weigh(text) + (text.toLowerCase().includes(needle) ? 1 : 0);
     };
   }

@@ -1,7 +1,7 @@
 import { headOf, type Searchable } from "../document.ts";
 import { LANGUAGE_CODES, LANGUAGES, type Language, type Stemming } from "./languages.ts";
-import { foldAccents, type Piece, piecesOf } from "./pieces.ts";
-import { RunReader } from "./runs.ts";
+import { foldAccents, isPlainWord, type Piece, piecesOf } from "./pieces.ts";
+import { RunReader, type Sieve } from "./runs.ts";
 import { stem } from "./stemmers.ts";
 import { bitOf, stopWordTable } from "./stop-words.ts";
 
@@ -37,25 +37,31 @@ export class Analyser {
   readonly fixedLanguage: Language | undefined;
   readonly #stems: boolean;
   readonly #stopWords = stopWordTable();
-  readonly #reader = new RunReader<Run>((text) => ({
-    text,
-    stops: this.#stopWords.get(text.toLowerCase()) ?? 0,
-    language: undefined,
-    terms: [],
-  }));
+  readonly #reader = new RunReader<Run>(
+    (text) => ({
+      text,
+      stops: this.#stopWords.get(text.toLowerCase()) ?? 0,
+      language: undefined,
+      terms: [],
+    }),
+    { text: "", stops: 0, language: "english", terms: [""] },
+  );
 
   constructor(stemming?: Stemming) {
     this.#stems = stemming !== "none";
     this.fixedLanguage = stemming === "none" ? "english" : stemming;
   }
 
-  runs(text: string): Run[] {
-    return this.#reader.read(text);
+  runs(text: string, sieve?: Sieve): Run[] {
+    return this.#reader.read(text, sieve);
   }
 
-  analyse(document: Searchable): Analysis {
-    const [head, body] = [this.runs(headOf(document)), this.runs(document.body)];
-    const language = this.fixedLanguage ?? detect([...head, ...body.slice(0, SAMPLED_RUNS)]);
+  /** With a sieve the text is taken for English, and each word that it holds back becomes "". That is several times faster. */
+  analyse(document: Searchable, sieve?: Sieve): Analysis {
+    const [head, body] = [this.runs(headOf(document), sieve), this.runs(document.body, sieve)];
+    const language = sieve
+      ? "english"
+      : (this.fixedLanguage ?? detect(head.concat(body.slice(0, SAMPLED_RUNS))));
     const terms = this.termsOf(head, language);
     const headLength = terms.length;
     return { language, terms: this.termsOf(body, language, terms), headLength };
@@ -70,11 +76,9 @@ export class Analyser {
   }
 
   termsOf(runs: Run[], language: Language, terms: string[] = []): string[] {
-    for (const run of runs) {
-      if (run.language !== language) {
-        run.terms = piecesOf(run.text).flatMap((piece) => this.formsOf(piece, language));
-        run.language = language;
-      }
+    for (let at = 0; at < runs.length; at++) {
+      const run = runs[at] as Run;
+      if (run.language !== language) this.#stemRun(run, language);
       for (let i = 0; i < run.terms.length; i++) terms.push(run.terms[i] as string);
     }
     return terms;
@@ -97,12 +101,21 @@ export class Analyser {
   forget(): void {
     this.#reader.forget();
   }
+
+  #stemRun(run: Run, language: Language): void {
+    run.language = language;
+    run.terms =
+      this.#stems && isPlainWord(run.text)
+        ? [foldAccents(stem(run.text.toLowerCase(), language))]
+        : piecesOf(run.text).flatMap((piece) => this.formsOf(piece, language));
+  }
 }
 
 function detect(runs: Run[]): Language {
   let english = 0;
   let foreign = 0;
-  for (const { stops } of runs) {
+  for (let i = 0; i < runs.length; i++) {
+    const { stops } = runs[i] as Run;
     if (stops & ENGLISH) english++;
     else if (stops) foreign++;
   }

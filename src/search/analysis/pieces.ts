@@ -32,7 +32,9 @@ const LIGATURES: Record<string, string> = {
   ё: "е",
 };
 
-export const isAscii = (text: string) => !/[\u0080-\uffff]/.test(text);
+const isAscii = (text: string) => !/[\u0080-\uffff]/.test(text);
+
+export const isPlainWord = (run: string) => run.length <= LONGEST && /^[A-Za-z][a-z]*$/.test(run);
 
 /** Lower-case text without its accents. Marks that make another letter, as in й or が, stay. */
 export function foldAccents(text: string): string {
@@ -46,8 +48,7 @@ export function foldAccents(text: string): string {
 
 /** Takes a run of text without spaces apart: `src/poolSize.ts` gives its parts and each whole that they form. */
 export function piecesOf(run: string): Piece[] {
-  if (run.length <= LONGEST && /^[A-Za-z][a-z]*$/.test(run))
-    return [{ text: run.toLowerCase(), kind: "word" }];
+  if (isPlainWord(run)) return [{ text: run.toLowerCase(), kind: "word" }];
   const pieces: Piece[] = [];
   if (isAscii(run)) addName(run, pieces);
   else {

@@ -1,22 +1,45 @@
-const [BREAK, LETTER, JOINT] = [0, 1, 2];
+import { RunTable } from "./run-table.ts";
+
+const BREAK = 0;
+const LETTER = 1;
+/** A digit, or a letter beyond ASCII. */
+const OTHER = 2;
+const JOINT = 3;
 const ASCII = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
-  return /[a-z\d]/i.test(character) ? LETTER : "_-./\\@:+#".includes(character) ? JOINT : BREAK;
+  if (/[a-z]/i.test(character)) return LETTER;
+  return /\d/.test(character) ? OTHER : "_-./\\@:+#".includes(character) ? JOINT : BREAK;
 });
 
 // Only the common separators are known here; `piecesOf` deals with the rest.
 function classOf(code: number): number {
   if (code < 128) return ASCII[code] as number;
-  return code === 0xa0 ||
+  const isBreak =
+    code === 0xa0 ||
     (code >= 0x2000 && code < 0x2070) ||
     (code >= 0x3000 && code < 0x3003) ||
-    code === 0xff0c
-    ? BREAK
-    : LETTER;
+    code === 0xff0c;
+  return isBreak ? BREAK : OTHER;
+}
+
+/** By its first two letters, whether a plain English word could have one of some stems. */
+export type Sieve = Uint8Array;
+
+const cellOf = (first: number, second: number) => ((first & 31) << 5) | (second & 31);
+
+export function sieveFor(stems: Iterable<string>): Sieve {
+  const sieve = new Uint8Array(27 * 32);
+  for (const stem of stems) {
+    if (!/^[a-z]/.test(stem)) continue;
+    const first = stem.charCodeAt(0);
+    // Stemming keeps a word's first two letters, unless it leaves only one, or makes "die" of "dying".
+    if (stem.length < 2 || stem.slice(1) === "ie") sieve.fill(1, cellOf(first, 0), cellOf(first, 31));
+    else sieve[cellOf(first, stem.charCodeAt(1))] = 1;
+  }
+  return sieve;
 }
 
 const LONGEST_REMEMBERED = 48;
-const MOST_REMEMBERED = 100_000;
 
 /**
  * Cuts text into runs, such as `pool` or `src/db.ts`, and remembers what `describe` made of each.
@@ -24,34 +47,51 @@ const MOST_REMEMBERED = 100_000;
  */
 export class RunReader<T extends { text: string }> {
   readonly #describe: (run: string) => T;
-  readonly #known = new Map<number, T>();
+  readonly #skipped: T;
+  readonly #known = new RunTable<T>();
 
-  constructor(describe: (run: string) => T) {
+  /** `skipped` stands for each word that a sieve holds back. */
+  constructor(describe: (run: string) => T, skipped: T) {
     this.#describe = describe;
+    this.#skipped = skipped;
   }
 
-  read(text: string): T[] {
+  read(text: string, sieve?: Sieve): T[] {
     const runs: T[] = [];
     for (let at = 0; at < text.length; at++) {
-      if (classOf(text.charCodeAt(at)) !== LETTER) continue;
+      const first = text.charCodeAt(at);
+      const kind = classOf(first);
+      if (kind === BREAK || kind === JOINT) continue;
       const start = at;
+      let hash = Math.imul(first, 0x01000193);
+      let code = 0;
+      // Most runs are plain words, and end here.
+      while (++at < text.length) {
+        code = text.charCodeAt(at);
+        if (code < 0x61 || code > 0x7a) break;
+        hash = Math.imul(hash ^ code, 0x01000193);
+      }
+      const plainEnd = at;
       let end = at;
-      let hash = 0;
-      for (let running = 0; at < text.length; at++) {
-        const code = text.charCodeAt(at);
-        const kind = classOf(code);
-        if (kind === BREAK) break;
+      for (let running = hash; at < text.length; at++) {
+        code = text.charCodeAt(at);
+        const next = classOf(code);
+        if (next === BREAK) break;
         running = Math.imul(running ^ code, 0x01000193);
         // A joint ends no run, but for those of C++ and C#.
-        if (kind === LETTER || ((code === 0x2b || code === 0x23) && at - start < 3)) {
+        if (next !== JOINT || ((code === 0x2b || code === 0x23) && at - start < 3)) {
           end = at + 1;
-          hash = running >> 1;
+          hash = running;
         }
       }
-      const known = this.#known.get(hash);
-      const isKnown =
-        known !== undefined && known.text.length === end - start && text.startsWith(known.text, start);
-      runs.push(isKnown ? known : this.#learn(text.slice(start, end), hash));
+      const isPlain = end === plainEnd && kind !== OTHER;
+      if (
+        sieve !== undefined &&
+        isPlain &&
+        sieve[cellOf(first, end - start > 1 ? text.charCodeAt(start + 1) : 0)] === 0
+      )
+        runs.push(this.#skipped);
+      else runs.push(this.#lookUp(text, start, end, hash));
     }
     return runs;
   }
@@ -60,10 +100,12 @@ export class RunReader<T extends { text: string }> {
     this.#known.clear();
   }
 
-  #learn(run: string, hash: number): T {
-    const described = this.#describe(run);
-    if (this.#known.size >= MOST_REMEMBERED) this.forget();
-    if (run.length <= LONGEST_REMEMBERED) this.#known.set(hash, described);
+  #lookUp(text: string, start: number, end: number, hash: number): T {
+    const known = this.#known.find(hash, text, start, end);
+    if (known !== undefined) return known;
+    const described = this.#describe(text.slice(start, end));
+
+    if (end - start <= LONGEST_REMEMBERED) this.#known.add(hash, described);
     return described;
   }
 }

@@ -61,7 +61,9 @@ export class VectorTable {
 
   cosinesOf(slot: number, cosines: Float32Array): number[] {
     const first = this.#firsts[slot] ?? 0;
-    return Array.from(cosines.subarray(first, first + (this.#counts[slot] ?? 0)));
+    const own: number[] = [];
+    for (let i = 0; i < (this.#counts[slot] ?? 0); i++) own.push(cosines[first + i] as number);
+    return own;
   }
 
   /** Scores each slot that has vectors by the mean of its first and its best; lists them in `slots`, and returns how many. */

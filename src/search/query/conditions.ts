@@ -1,12 +1,12 @@
 import { words } from "../../base/text.ts";
 import { foldAccents, piecesOf, spaceOut } from "../analysis/pieces.ts";
 import { headOf, type SearchDocument } from "../document.ts";
-import type { Plan, Planner } from "./plan.ts";
+import { type Plan, type Planner, sieveOf } from "./plan.ts";
 import type { Condition } from "./syntax.ts";
 
 /** An entry as conditions see it. Each form is made when a condition first needs it. */
 interface Subject {
-  terms(): Set<string>;
+  terms(): string[];
   wording(): string;
 }
 
@@ -21,6 +21,7 @@ export function testFor(
   planner: Planner,
   plan: Plan,
 ): (document: SearchDocument) => boolean {
+  const asked: string[] = [];
   const compile = (part: Condition): ((subject: Subject) => boolean) => {
     if ("parts" in part) {
       const tests = part.parts.map(compile);
@@ -35,14 +36,16 @@ export function testFor(
     const whole = pieces.length === 1 || pieces[0]?.kind === "joined" ? pieces[0] : undefined;
     if (!whole || /^v?\d+\./i.test(part.text)) return (subject) => subject.wording().includes(wording);
     const forms = planner.formsOf(whole, plan.languages);
-    return (subject) => forms.some((form) => subject.terms().has(form));
+    asked.push(...forms);
+    return (subject) => forms.some((form) => subject.terms().includes(form));
   };
   const test = compile(condition);
+  const sieve = sieveOf(plan, asked);
   return (document) => {
-    let terms: Set<string> | undefined;
+    let terms: string[] | undefined;
     let wording: string | undefined;
     return test({
-      terms: () => (terms ??= new Set(planner.analyser.analyse(document).terms)),
+      terms: () => (terms ??= planner.analyser.analyse(document, sieve).terms),
       wording: () => (wording ??= wordingOf(`${headOf(document)}\n${document.body}`)),
     });
   };

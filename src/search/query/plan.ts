@@ -2,6 +2,7 @@ import { clip } from "../../base/text.ts";
 import { type Analyser, languageMark, likeliest } from "../analysis/analyser.ts";
 import { LANGUAGES, type Language } from "../analysis/languages.ts";
 import { foldAccents, type Piece, piecesOf } from "../analysis/pieces.ts";
+import { type Sieve, sieveFor } from "../analysis/runs.ts";
 import { bitOf } from "../analysis/stop-words.ts";
 import type { CandidateQuery, SearchBackend } from "../backend.ts";
 
@@ -83,6 +84,7 @@ export class Planner {
   }
 
   formsOf(piece: Piece, languages: Language[]): string[] {
+    if (languages.length === 1) return this.analyser.formsOf(piece, languages[0] as Language);
     return [...new Set(languages.flatMap((language) => this.analyser.formsOf(piece, language)))];
   }
 
@@ -143,6 +145,11 @@ export class Planner {
     this.#languages = ["english", ...LANGUAGES.filter((_, i) => frequencies[i])];
     return this.#languages;
   }
+}
+
+/** What lets the analyser skip the words that cannot give these terms; it works only where all entries are English. */
+export function sieveOf({ languages }: Plan, terms: Iterable<string>): Sieve | undefined {
+  return languages.length === 1 && languages[0] === "english" ? sieveFor(terms) : undefined;
 }
 
 /** The words and names of the query that no entry holds. */

@@ -1,5 +1,8 @@
-import type { Analysis } from "../analysis/analyser.ts";
-import type { Concept, Plan } from "../query/plan.ts";
+import type { Analyser } from "../analysis/analyser.ts";
+import type { Language } from "../analysis/languages.ts";
+import type { Sieve } from "../analysis/runs.ts";
+import type { Searchable } from "../document.ts";
+import { type Concept, type Plan, sieveOf } from "../query/plan.ts";
 
 /** What an entry's words say for it. Each figure is a share of the query's weight, so it means the same in any store. */
 export interface Evidence {
@@ -16,6 +19,7 @@ export interface Evidence {
   pairs: number;
   /** It holds more of the query than "the" and "of". */
   hasContent: boolean;
+  language: Language;
 }
 
 const K1 = 1.2;
@@ -24,8 +28,10 @@ const PASSAGE_TERMS = 70;
 const SENTENCE_TERMS = 16;
 const PAIR_DISTANCE = 2;
 
-/** Weighs analysed entries against one query. */
+/** Weighs entries against one query. */
 export class Weigher {
+  readonly #analyser: Analyser;
+  readonly #sieve: Sieve | undefined;
   readonly #conceptOf = new Map<string, number>();
   readonly #concepts: Concept[];
   readonly #shares: number[];
@@ -34,43 +40,61 @@ export class Weigher {
   readonly #lastSeen: Int32Array;
   readonly #paired: Uint8Array;
 
-  constructor({ concepts, averageLength }: Plan) {
+  constructor(plan: Plan, analyser: Analyser) {
+    const { concepts, averageLength } = plan;
     const total = concepts.reduce((sum, { weight }) => sum + weight, 0) || 1;
     this.#shares = concepts.map(({ weight }) => weight / total);
     this.#concepts = concepts;
     this.#averageLength = averageLength || 1;
     for (const [i, { forms }] of concepts.entries())
       for (const form of forms) if (!this.#conceptOf.has(form)) this.#conceptOf.set(form, i);
+    this.#analyser = analyser;
+    this.#sieve = sieveOf(plan, this.#conceptOf.keys());
     this.#counts = new Uint32Array(concepts.length);
     this.#lastSeen = new Int32Array(concepts.length);
     this.#paired = new Uint8Array(concepts.length);
   }
 
-  /** The share of the query's weight that these terms hold. */
-  coverage(terms: string[]): number {
-    const found = this.#counts.fill(0);
-    let share = 0;
-    for (const term of terms) {
-      const concept = this.#conceptOf.get(term);
-      if (concept === undefined || found[concept]) continue;
-      found[concept] = 1;
-      share += this.#shares[concept] as number;
-    }
-    return share;
+  /** For an entry, the function that gives the share of the query's weight in a part of its text. */
+  coverageIn(document: Searchable): (text: string) => number {
+    const analyser = this.#analyser;
+    const language = this.#sieve ? "english" : analyser.analyse(document).language;
+    return (text) => {
+      const found = this.#counts.fill(0);
+      let share = 0;
+      for (const term of analyser.termsOf(analyser.runs(text, this.#sieve), language)) {
+        const concept = term.length === 0 ? undefined : this.#conceptOf.get(term);
+        if (concept === undefined || found[concept]) continue;
+        found[concept] = 1;
+        share += this.#shares[concept] as number;
+      }
+      return share;
+    };
   }
 
-  weigh({ terms, headLength }: Analysis): Evidence {
+  weigh(document: Searchable): Evidence {
+    const { language, terms, headLength } = this.#analyser.analyse(document, this.#sieve);
     const [shares, counts, lastSeen, paired] = [
       this.#shares,
       this.#counts.fill(0),
       this.#lastSeen.fill(0),
       this.#paired.fill(0),
     ];
-    const evidence = { whole: 0, covered: 0, passage: 0, sentence: 0, head: 0, pairs: 0, hasContent: false };
+    const evidence = {
+      whole: 0,
+      covered: 0,
+      passage: 0,
+      sentence: 0,
+      head: 0,
+      pairs: 0,
+      hasContent: false,
+      language,
+    };
     const places: number[] = [];
     const concepts: number[] = [];
     for (let place = 0; place < terms.length; place++) {
-      const concept = this.#conceptOf.get(terms[place] as string);
+      const term = terms[place] as string;
+      const concept = term.length === 0 ? undefined : this.#conceptOf.get(term);
       if (concept === undefined) continue;
       const share = shares[concept] as number;
       if (counts[concept] === 0) {
@@ -79,6 +103,7 @@ export class Weigher {
         if (place < headLength) evidence.head += share;
       }
       if (
+        concept > 0 &&
         counts[concept - 1] &&
         !paired[concept] &&
         place - (lastSeen[concept - 1] as number) <= PAIR_DISTANCE

@@ -1,10 +1,9 @@
-import type { Language } from "../analysis/languages.ts";
 import type { Evidence } from "./evidence.ts";
 
 /** One candidate, seen from both sides. */
 export interface Signals {
   key: string;
-  language: Language;
+
   evidence: Evidence;
   /** Calibrated cosines: the whole entry's, then its passages'. Empty without vectors. */
   meanings: number[];
@@ -41,8 +40,10 @@ export function meaningShare(candidates: Signals[], hasNames: boolean, isReadabl
 export function isEnglish(query: string, candidates: Signals[]): boolean {
   const otherScripts = query.match(/[^\P{L}\p{sc=Latin}]/gu)?.length ?? 0;
   if (otherScripts > 0 && otherScripts > 0.2 * (query.match(/\p{L}/gu)?.length ?? 0)) return false;
+  const isEnglishText = ({ evidence }: Signals) => evidence.language === "english";
+  if (candidates.every(isEnglishText)) return true;
   const leaders = candidates.toSorted((a, b) => fuse(b, 0.2) - fuse(a, 0.2)).slice(0, 3);
-  return 2 * leaders.filter(({ language }) => language === "english").length >= leaders.length;
+  return 2 * leaders.filter(isEnglishText).length >= leaders.length;
 }
 
 /** Adds the two sides' scores. Unlike ranks, they keep how far ahead a leader is. */

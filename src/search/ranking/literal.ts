@@ -6,10 +6,13 @@ const lower = (text: string) => text.normalize("NFC").toLowerCase();
 /** Whether an entry holds the text, in any letter case and however its lines are wrapped. */
 export function literalTest(text: string): (document: SearchDocument) => boolean {
   const needle = collapse(lower(text));
-  const [longest = ""] = needle.split(" ").sort((a, b) => b.length - a.length);
+  // Most entries fail this, which copies no text.
+  const [longest = ""] = (needle.match(/[!-~]{1,40}/g) ?? []).sort((a, b) => b.length - a.length);
+  const part = new RegExp(longest.replace(/\W/g, "\\$&"), "i");
   return (document) => {
+    if (!part.test(document.body) && !part.test(headOf(document))) return false;
     const all = lower(`${headOf(document)}\n${document.body}`);
-    return needle !== "" && all.includes(longest) && (all.includes(needle) || collapse(all).includes(needle));
+    return needle !== "" && (all.includes(needle) || collapse(all).includes(needle));
   };
 }
 
