@@ -1,5 +1,3 @@
-import { editDistance } from "../../base/text.ts";
-
 const KEYBOARD = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
 const SOUND_ALIKE = [
   "aeiouy",
@@ -37,7 +35,7 @@ function mistakenFor(letter: string): string {
 }
 
 /** The words that one slip of the fingers turns into this one. Not every edit is a slip: grandpa is not grandma. */
-export function slipsOf(word: string, replaces = word.length >= REPLACES_FROM): Set<string> {
+export function slipsOf(word: string): Set<string> {
   const alphabet = /[а-я]/.test(word) ? "абвгдежзийклмнопрстуфхцчшщъыьэюя" : "abcdefghijklmnopqrstuvwxyz";
   const slips = new Set<string>();
   for (let at = 0; at <= word.length; at++) {
@@ -48,15 +46,24 @@ export function slipsOf(word: string, replaces = word.length >= REPLACES_FROM): 
     slips.add(before + after.slice(1));
     for (const letter of alphabet) slips.add(before + letter + after);
     // Another last letter is grammar: starter, started.
-    if (replaces && after.length > 1)
+    if (word.length >= REPLACES_FROM && after.length > 1)
       for (const letter of mistakenFor(after.charAt(0))) slips.add(before + letter + after.slice(1));
   }
   slips.delete(word);
   return slips;
 }
 
-/** Two slips, of which at most one replaces a letter: northwestern is not northeastern. */
-export function isTwoSlipsFrom(word: string, typed: string, slipsOfTyped: Set<string>): boolean {
-  if (word.slice(0, 3) !== typed.slice(0, 3) || editDistance(typed, word, 2) > 2) return false;
-  return !slipsOf(word, false).isDisjointFrom(slipsOfTyped);
+/** Two slips, one of them a swap or a doubled letter. With any two, northwestern would be northeastern. */
+export function isTwoSlipsFrom(word: string, slipsOfTyped: Set<string>): boolean {
+  for (let at = 1; at < word.length; at++) {
+    const [before, letter, next, rest] = [
+      word.slice(0, at),
+      word.charAt(at),
+      word.charAt(at + 1),
+      word.slice(at + 2),
+    ];
+    const redoubled = before + (letter === next ? letter : letter + letter + next) + rest;
+    if (slipsOfTyped.has(before + next + letter + rest) || slipsOfTyped.has(redoubled)) return true;
+  }
+  return false;
 }
