@@ -20,7 +20,15 @@ export interface IndexedEntry {
    * characters are `a-z`, `0-9` and `_`.
    */
   terms: string[];
+  /** For an index that people read too. Search needs none of it. */
+  fields?: { id: string; title: string; type: string; tags: string[]; text: string };
 }
+
+/**
+ * Whether the file has this version right now; without a version, whether it is gone. An index that
+ * processes share asks under its own lock, and skips what a slower process sends too late.
+ */
+export type IsCurrent = (key: string, version?: string) => boolean;
 
 export interface Held {
   version: string;
@@ -74,11 +82,18 @@ export interface Candidate {
  */
 export interface SearchBackend {
   readonly name: string;
+  /** Processes on several machines may share the store. */
+  readonly distributed?: boolean;
   /**
    * What the index holds from earlier runs, by key; the engine keeps the map and changes it. `format`
    * names the analyser and the model: an index that was built under another must be emptied.
    */
-  open(format: string): Promise<Map<string, Held>>;
+  open(format: string, isCurrent?: IsCurrent): Promise<Map<string, Held>>;
+  /**
+   * False if the index was deleted or rebuilt by someone else, or holds fewer than `entries`. The
+   * engine asks after its writes and when a read fails, and on false calls `open` again.
+   */
+  isIntact?(entries: number): Promise<boolean>;
   /** Adds entries, or replaces them and drops their vectors. */
   put(entries: IndexedEntry[]): Promise<void>;
   /** Unknown keys are ignored. */

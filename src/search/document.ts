@@ -4,6 +4,8 @@ export interface SearchDocument {
   key: string;
   /** Changes whenever the file does. */
   version: string;
+  id?: string;
+  type?: string;
   title: string;
   tags: string[];
   aliases?: string[];

@@ -1,7 +1,7 @@
 import { later, type Progress, Queue } from "../base/async.ts";
 import type { Embedder } from "../embed/embedder.ts";
 import type { Stemming } from "./analysis/languages.ts";
-import type { Held, SearchBackend, Vector } from "./backend.ts";
+import type { Held, IsCurrent, SearchBackend, Vector } from "./backend.ts";
 import { Backlog } from "./backlog.ts";
 import type { SearchDocument } from "./document.ts";
 import { textsToEmbed, wholeText } from "./passages.ts";
@@ -17,6 +17,8 @@ export interface EngineParts {
   /** By default each entry's language is detected. */
   stemming?: Stemming;
   indexFolder: string;
+  /** It reports a file that it finds changed to `changed`. */
+  isCurrent?: IsCurrent;
   /** Takes the duty of embedding the backlog, which one process has at a time. */
   lease(): Promise<(() => Promise<void>) | undefined>;
   /** Embed the backlog unasked. A single command does not live long enough. */
@@ -42,13 +44,15 @@ export class SearchEngine {
   readonly #dirty = new Set<string>();
   #opened: { held: Map<string, Held>; searcher: Searcher } | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
+  #finishing: Promise<void> | undefined;
   #unsaved = 0;
   #working = false;
   #closed = false;
 
   constructor(parts: EngineParts) {
     this.#parts = parts;
-    this.#vectoriser = parts.embedder && new Vectoriser(parts.embedder, parts.indexFolder);
+    this.#vectoriser =
+      parts.embedder && new Vectoriser(parts.embedder, parts.indexFolder, parts.backend.distributed);
     this.#backlog =
       this.#vectoriser &&
       new Backlog(this.#vectoriser, async (entries) => {
@@ -84,12 +88,13 @@ export class SearchEngine {
     await this.#takeCached();
   }
 
-  async search(request: SearchRequest): Promise<Ranking> {
-    const searcher = await this.#updateTerms();
-    if (request.mode === "hybrid" || request.mode === "semantic") await this.#finishSmallBacklog();
-    // After a first index, keywords do not wait for thousands of vectors to be read back.
-    else if ((this.#backlog?.unchecked ?? 0) <= PUT_AT_ONCE) await this.#takeCached();
-    return searcher.search(request);
+  search(request: SearchRequest): Promise<Ranking> {
+    return this.#read(async (searcher) => {
+      if (request.mode === "hybrid" || request.mode === "semantic") await this.#finishSmallBacklog();
+      // After a first index, keywords do not wait for thousands of vectors to be read back.
+      else if ((this.#backlog?.unchecked ?? 0) <= PUT_AT_ONCE) await this.#takeCached();
+      return searcher.search(request);
+    });
   }
 
   /**
@@ -102,11 +107,11 @@ export class SearchEngine {
     const whole = wholeText(text);
     const [vector] = (await this.#vectoriser?.documents([whole], { urgent: true }, false)) ?? [];
     return {
-      neighbours: async (accepts: (key: string) => boolean, limit: number): Promise<Neighbour[]> => {
-        const searcher = await this.#updateTerms();
-        await this.#takeCached();
-        return searcher.neighbours(whole.slice(0, PROBED_CHARACTERS), { vector, accepts, limit });
-      },
+      neighbours: (accepts: (key: string) => boolean, limit: number): Promise<Neighbour[]> =>
+        this.#read(async (searcher) => {
+          await this.#takeCached();
+          return searcher.neighbours(whole.slice(0, PROBED_CHARACTERS), { vector, accepts, limit });
+        }),
       /** The text was stored: its vector need not be made again. */
       keep: () => vector && this.#vectoriser?.cache.put([[whole, vector]]),
     };
@@ -141,20 +146,42 @@ export class SearchEngine {
     this.#vectoriser?.cache.close();
   }
 
+  /** Damage to an index may show only when it is read; the job then runs again, on a new one. */
+  async #read<T>(job: (searcher: Searcher) => Promise<T>): Promise<T> {
+    const searcher = await this.#updateTerms();
+    try {
+      return await job(searcher);
+    } catch (error) {
+      const fresh = await this.#updateTerms();
+      if (fresh === searcher) throw error;
+      return job(fresh);
+    }
+  }
+
   #updateTerms(): Promise<Searcher> {
     return this.#writes.run(async () => {
-      this.#opened ??= await this.#open();
-      const { held, searcher } = this.#opened;
+      let { held, searcher } = await this.#sendChanges();
+      if ((await this.#parts.backend.isIntact?.(held.size)) === false) {
+        for (const key of held.keys()) this.#backlog?.delete(key);
+        this.#opened = undefined;
+        ({ searcher } = await this.#sendChanges());
+      }
       // A server for many teams cannot keep each one's words in memory for ever.
       this.#idleTimer =
-        this.#idleTimer?.refresh() ?? later(IDLE_MS, () => searcher.planner.analyser.forget());
-      while (this.#dirty.size > 0) {
-        await this.#index(this.#dirty.values().take(PUT_AT_ONCE).toArray(), held, searcher);
-        if (this.#dirty.size > 0) await new Promise((resolve) => setImmediate(resolve));
-      }
+        this.#idleTimer?.refresh() ?? later(IDLE_MS, () => this.#opened?.searcher.planner.analyser.forget());
       this.#workInBackground();
       return searcher;
     });
+  }
+
+  async #sendChanges(): Promise<{ held: Map<string, Held>; searcher: Searcher }> {
+    this.#opened ??= await this.#open();
+    const { held, searcher } = this.#opened;
+    while (this.#dirty.size > 0) {
+      await this.#index(this.#dirty.values().take(PUT_AT_ONCE).toArray(), held, searcher);
+      if (this.#dirty.size > 0) await new Promise((resolve) => setImmediate(resolve));
+    }
+    return { held, searcher };
   }
 
   async #index(dirty: string[], held: Map<string, Held>, { planner }: Searcher): Promise<void> {
@@ -172,6 +199,13 @@ export class SearchEngine {
             key: entry.key,
             version: entry.version,
             terms: planner.analyser.indexTerms(entry),
+            fields: {
+              id: entry.id ?? entry.key,
+              title: entry.title,
+              type: entry.type ?? "note",
+              tags: entry.tags,
+              text: entry.body,
+            },
           })),
         );
     } catch (error) {
@@ -192,6 +226,7 @@ export class SearchEngine {
     const { Searcher } = await import("./searcher.ts");
     const held = await backend.open(
       `${ANALYSIS_VERSION} ${stemming ?? "detected"} ${embedder?.id ?? "none"}`,
+      this.#parts.isCurrent,
     );
     this.#dirty.clear();
     for (const key of held.keys()) if (!documents.has(key)) this.#dirty.add(key);
@@ -231,7 +266,14 @@ export class SearchEngine {
     if (!backlog?.size) return;
     await this.#takeCached();
     const isSmall = () => backlog.isWithin(SMALL_BACKLOG_CHARACTERS, backlog.bare === 0);
-    while (isSmall() && (await this.#step({ urgent: true })));
+    const finish = async () => {
+      while (isSmall() && (await this.#step({ urgent: true })));
+    };
+    // One pass serves every caller: otherwise each would embed the same entries again.
+    this.#finishing ??= finish().finally(() => {
+      this.#finishing = undefined;
+    });
+    await this.#finishing;
   }
 
   #workInBackground(delay = 0): void {

@@ -4,7 +4,10 @@ import { sha256 } from "../base/hash.ts";
 import { DisposableDatabase, SHARED } from "../base/sqlite-file.ts";
 import { type Vector, vectorFromBytes, vectorToBytes } from "./vector.ts";
 
-const SETUP = `${SHARED}
+// A write-ahead log needs shared memory, which machines do not have.
+const ACROSS_MACHINES =
+  "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = DELETE; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;";
+const TABLE = `
   CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, bytes BLOB NOT NULL, crc INTEGER NOT NULL);`;
 
 /** Vectors by the hash of model and text, shared by every process on a folder. A failure is only a miss. */
@@ -12,8 +15,9 @@ export class VectorCache {
   readonly #db: DisposableDatabase;
   readonly #model: string;
 
-  constructor(indexFolder: string, model: string) {
-    this.#db = new DisposableDatabase(join(indexFolder, "vectors.db"), SETUP);
+  constructor(indexFolder: string, model: string, distributed = false) {
+    const setup = (distributed ? ACROSS_MACHINES : SHARED) + TABLE;
+    this.#db = new DisposableDatabase(join(indexFolder, "vectors.db"), setup);
     this.#model = model;
   }
 

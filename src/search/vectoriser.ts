@@ -12,9 +12,9 @@ export class Vectoriser {
   failure: string | undefined;
   #retryAt = 0;
 
-  constructor(embedder: Embedder, indexFolder: string) {
+  constructor(embedder: Embedder, indexFolder: string, distributed = false) {
     this.embedder = embedder;
-    this.cache = new VectorCache(indexFolder, embedder.id);
+    this.cache = new VectorCache(indexFolder, embedder.id, distributed);
   }
 
   async query(text: string): Promise<Vector | undefined> {
