@@ -37,7 +37,10 @@ export function singleStore(store: Store): Stores {
 
 export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
   refuseMisfits(settings);
-  const common = { schema: await loadSchema(settings.dataPath), embedder: await createEmbedder(settings) };
+  const common = {
+    schema: await loadSchema(settings.dataPath),
+    embedder: await createEmbedder(settings, { longLived: true, log }),
+  };
   const registry = await openRegistry(settings);
   // A registry that cannot be read should stop the start, not each request.
   await registry.all();
