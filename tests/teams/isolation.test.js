@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
+import { openApiRoute } from "../../src/http/api/openapi.ts";
+import { PAGE_ROUTES } from "../../src/http/dashboard/routes.ts";
 import { ADMIN_KEY, serveTeams } from "../support/http.js";
 import { eventually, readFiles } from "../support/inkwell.js";
 
@@ -31,6 +33,9 @@ function argumentsFor({ properties, required = [] }, id) {
   const values = {
     entry_id: [id.slice(0, 8), "Staging database port"],
     query: ["staging database port", "zebr*", "zebrs"],
+    id: [id.slice(0, 8)],
+    focus: [id.slice(0, 8)],
+    text: ["staging"],
     q: ["staging database port"],
     project: ["zebr project"],
     title: ["Staging database port"],
@@ -95,7 +100,9 @@ async function walkMcp(client, id) {
 
 test("no key, a revoked key, a read-only key and another team's key get nothing they should not", async () => {
   const { server, alpha, beta, gone, reader, events, id, ids } = await twoTeams();
-  const { paths } = await alpha.ok("GET", "/api/openapi.json");
+  // The dashboard's own reads are not published, so they are described here.
+  const unlisted = openApiRoute(PAGE_ROUTES, true).handle({ json: (document) => document });
+  const paths = { ...unlisted.paths, ...(await alpha.ok("GET", "/api/openapi.json")).paths };
   const folder = join(server.data, "teams/alpha");
   const truth = () => [readFiles(join(folder, "entries")), readFiles(join(folder, "history"))];
   const before = truth();
