@@ -77,10 +77,15 @@ const checks = {
         ];
         const { isZero, output } = await run([process.execPath, bin("conformance"), ...args]);
         // One scenario also has checks that need a tool of the suite's, and counts them as failed.
-        const untestable = output.match(/Error: Not testable: server does not list/g)?.length ?? 0;
+        const needingTool = output.match(/Error: .*'test_missing_capability'/g)?.length ?? 0;
         const [summary, failed] = /Passed: .* (\d+) failed.*/.exec(output) ?? [];
-        const passed = isZero || (untestable > 0 && Number(failed) === untestable);
-        note(`conformance ${version} ${scenario}`, passed, output, `${summary}; ${untestable} untestable`);
+        const passed = isZero || (needingTool > 0 && Number(failed) === needingTool);
+        note(
+          `conformance ${version} ${scenario}`,
+          passed,
+          output,
+          `${summary}; ${needingTool} need the suite's tool`,
+        );
       }
     }
     await server.close();
