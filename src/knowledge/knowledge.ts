@@ -84,6 +84,10 @@ export class Knowledge {
       embedder: options.embedder,
       stemming: options.stemming,
       indexFolder: layout.index,
+      isCurrent: (key, version) => {
+        this.#reconciler.reconcile(key);
+        return this.catalog.byKey.get(key)?.version === version;
+      },
       lease: () => ledger.tryLease("embedding"),
       background: longLived,
     });

@@ -1,5 +1,5 @@
 import { LANGUAGES, parseStemming, type Stemming } from "../search/analysis/languages.ts";
-import { type Flag, textFlag } from "./flags.ts";
+import type { Flag } from "./flags.ts";
 
 const language: Flag<Stemming | undefined> = {
   help: "The stemmer's language, by name or code, or none (default: detected for each entry)",
@@ -9,7 +9,4 @@ const language: Flag<Stemming | undefined> = {
   expected: `none or one of ${LANGUAGES.join(", ")} (Chinese, Japanese, Korean and Thai need no setting)`,
 };
 
-export const SEARCH_FLAGS = {
-  backend: textFlag("name", "The search engine (default orama)", "orama" as string),
-  language,
-};
+export const SEARCH_FLAGS = { language };

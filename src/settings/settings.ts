@@ -1,5 +1,6 @@
 import { InkwellError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
+import { BACKEND_FLAGS } from "./backend.ts";
 import { type Flags, flagName, type ValuesOf } from "./flags.ts";
 import { MODEL_FLAGS } from "./model.ts";
 import { SEARCH_FLAGS } from "./search.ts";
@@ -7,7 +8,14 @@ import { SERVER_FLAGS } from "./server.ts";
 import { STORE_FLAGS } from "./store.ts";
 import { SYNC_FLAGS } from "./sync.ts";
 
-export const FLAGS = { ...STORE_FLAGS, ...SEARCH_FLAGS, ...MODEL_FLAGS, ...SERVER_FLAGS, ...SYNC_FLAGS };
+export const FLAGS = {
+  ...STORE_FLAGS,
+  ...BACKEND_FLAGS,
+  ...SEARCH_FLAGS,
+  ...MODEL_FLAGS,
+  ...SERVER_FLAGS,
+  ...SYNC_FLAGS,
+};
 
 export type Settings = ValuesOf<typeof FLAGS>;
 

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Postgres } from "../base/postgres.ts";
 import { expandPath } from "../settings/flags.ts";
 import type { Settings } from "../settings/settings.ts";
 import { backUp } from "../store/backup.ts";
@@ -10,9 +11,12 @@ import { createBackend } from "./backend.ts";
 
 export async function backUpStore(settings: Settings, dest: string) {
   const layout = layoutOf(settings.dataPath, settings.entriesPath);
-  const ledgerOf = async (own: Layout) =>
-    (await createBackend({ ...settings, dataPath: own.data }, own, undefined)).ledger;
-  return backUp({ layout, shared: await sharedFolders(settings, layout), ledgerOf }, dest);
+  const copy = async (database?: Postgres) => {
+    const ledgerOf = async (own: Layout) => (await createBackend(settings, own, database)).ledger;
+    return backUp({ layout, shared: await sharedFolders(settings, layout), ledgerOf }, dest);
+  };
+  if (settings.backend !== "postgres" || !existsSync(layout.data)) return copy();
+  return (await import("./postgres.ts")).withTeams(settings, dest, copy);
 }
 
 /** They may hold entries that were never pushed. Clones within the data path count even if no flag names them. */

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import type { Progress } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { type Log, stderrLog } from "../base/log.ts";
+import type { Postgres } from "../base/postgres.ts";
 import type { Embedder } from "../embed/embedder.ts";
 import type { Schema } from "../entry/schema.ts";
 import { Knowledge } from "../knowledge/knowledge.ts";
@@ -18,7 +19,7 @@ export interface OpenOptions {
   progress?: Progress;
   log?: Log;
   /** What the stores of one process have in common; by default each makes its own. */
-  common?: { schema: Schema; embedder: Embedder | undefined };
+  common?: { schema: Schema; embedder: Embedder | undefined; database?: Postgres };
 }
 
 /** Checks the settings and wires a store. It reads no entry, so a handshake need not wait for it. */
@@ -36,7 +37,7 @@ export async function openStore(
     schema: await loadSchema(dataPath),
     embedder: await createEmbedder(settings, { ...options, log }),
   };
-  const parts = await createBackend(settings, layout, embedder);
+  const parts = await createBackend(settings, layout, common?.database);
   const knowledge = new Knowledge({
     ...options,
     ...parts,

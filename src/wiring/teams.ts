@@ -50,7 +50,7 @@ export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
     open: (team) =>
       openStore(settingsOfTeam(settings, team), {
         longLived: true,
-        common,
+        common: { ...common, database: registry.database },
         log: (level, message, fields) => log(level, message, { ...fields, team }),
       }),
     onCloseError: (team, error) => log("warn", "A store did not close", { team, cause: messageOf(error) }),

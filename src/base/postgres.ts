@@ -1,0 +1,158 @@
+import pg from "pg";
+import { InkwellError, messageOf, systemCode } from "./errors.ts";
+import { LockSession } from "./postgres-locks.ts";
+import { setUp } from "./postgres-schema.ts";
+
+/** Runs one statement and returns its rows; without values, several. */
+export type Query = <Row = Record<string, unknown>>(sql: string, values?: unknown[]) => Promise<Row[]>;
+
+/** A connection outside the pool. */
+export interface Session {
+  query: Query;
+  readonly isOpen: boolean;
+  close(): Promise<void>;
+}
+
+const POOL_SIZE = 8;
+const CONNECT_MS = 10_000;
+const STATEMENT_MS = 300_000;
+
+// Every statement has an index to use, which the planner doubts while a table's statistics lag.
+// A frozen process must not keep an index's row locked.
+const SETTINGS = `
+  SET jit = off; SET enable_seqscan = off; SET idle_in_transaction_session_timeout = '60s';
+  SET default_transaction_isolation = 'read committed';
+  SET hnsw.iterative_scan = relaxed_order; SET hnsw.ef_search = 200`;
+
+const REMEDIES: [code: RegExp, remedy: string][] = [
+  [/^28/, "correct the user and password in --database-url"],
+  [/^3D/, "create the database, or correct its name in --database-url"],
+  [/^42501/, "let the user create a schema in the database, and own the schema inkwell"],
+  [/^(?:42P01|3F)/, "its tables were dropped, so restart Inkwell"],
+  [/^53300/, `raise max_connections to ${POOL_SIZE + 2} for each Inkwell process`],
+  [/^53100/, "free some space on its disk"],
+  [/^25006/, "point --database-url at the primary server"],
+];
+
+/** One process's connections to the database, shared by all its stores. A lost one is replaced on the next call. */
+export class Postgres {
+  readonly locks = new LockSession(() => this.session());
+  readonly #config: pg.ClientConfig;
+  readonly #pool: pg.Pool;
+  readonly #prepared = new WeakSet<pg.PoolClient>();
+  readonly #place: string;
+  #identity = "";
+
+  private constructor(address: string | undefined) {
+    const url = URL.parse(address ?? "");
+    const host = url?.searchParams.get("host") || url?.host;
+    if (!url || !host || !/^postgres(?:ql)?:$/.test(url.protocol)) {
+      throw new InkwellError(
+        "invalid",
+        `--backend postgres ${address ? "cannot read its --database-url" : "needs a database"}; set INKWELL_DATABASE_URL to postgres://user:password@host:port/database, with any special characters percent-encoded.`,
+      );
+    }
+    // With an unescaped slash in the password, what looks like the host is the start of the credentials.
+    this.#place = /@/.test(url.pathname + url.search + url.hash) ? "--database-url" : host;
+    this.#config = {
+      connectionString: address,
+      fallback_application_name: "inkwell",
+      connectionTimeoutMillis: CONNECT_MS,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: CONNECT_MS,
+    };
+    this.#pool = new pg.Pool({
+      ...this.#config,
+      max: POOL_SIZE,
+      query_timeout: STATEMENT_MS,
+      allowExitOnIdle: true,
+    });
+    // The statement that meets a broken connection reports it; unheard, the event would end the process.
+    this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  }
+
+  /** Connects, checks the server, and makes the tables if they are missing. */
+  static async open(address: string | undefined): Promise<Postgres> {
+    const database = new Postgres(address);
+    try {
+      database.#identity = await database.transaction(setUp);
+      return database;
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  /** Tells this database from any other, whatever address leads to it. */
+  get identity(): string {
+    return this.#identity;
+  }
+
+  readonly query: Query = (sql, values) => this.#borrow((query) => query(sql, values));
+
+  transaction<T>(job: (query: Query) => Promise<T>): Promise<T> {
+    return this.#borrow(async (query) => {
+      await query("BEGIN");
+      const result = await job(query);
+      await query("COMMIT");
+      return result;
+    });
+  }
+
+  async session(): Promise<Session> {
+    const client = new pg.Client(this.#config);
+    let isOpen = true;
+    const lose = () => {
+      isOpen = false;
+    };
+    client.on("error", lose).on("end", lose);
+    await client.connect().catch((error) => this.#fail(error));
+    return {
+      query: this.#queryOn(client),
+      get isOpen() {
+        return isOpen;
+      },
+      close() {
+        lose();
+        return client.end().catch(() => {});
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.locks.close();
+    await this.#pool.end();
+  }
+
+  async #borrow<T>(job: (query: Query) => Promise<T>): Promise<T> {
+    const client = await this.#pool.connect().catch((error) => this.#fail(error));
+    const query = this.#queryOn(client);
+    try {
+      if (!this.#prepared.has(client)) await query(SETTINGS);
+      this.#prepared.add(client);
+      const result = await job(query);
+      client.release();
+      return result;
+    } catch (error) {
+      // Closing also rolls back.
+      client.release(true);
+      throw error;
+    }
+  }
+
+  #queryOn(client: pg.ClientBase): Query {
+    return async (sql, values) => (await client.query(sql, values).catch((error) => this.#fail(error))).rows;
+  }
+
+  #fail(error: unknown): never {
+    const code = systemCode(error) ?? "";
+    const remedy =
+      REMEDIES.find(([pattern]) => pattern.test(code))?.[1] ??
+      "check that it is running and can be reached, then try again";
+    const cause = this.#place === "--database-url" ? code : messageOf(error) || code;
+    throw new InkwellError(
+      "io",
+      `Postgres at ${this.#place} could not be used (${cause || "no answer"}); ${remedy}.`,
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import { expandPath, type Flag, textFlag } from "./flags.ts";
+
+const BUILT_IN = ["orama", "sqlite", "postgres"];
+
+/** One of the names, or an absolute path. */
+const backend: Flag<string> = {
+  help: "The search engine: orama (default), sqlite, postgres, or the path of a module",
+  placeholder: "name|path",
+  fallback: "orama",
+  parse(text) {
+    if (BUILT_IN.includes(text)) return text;
+    return /[\\/]|\.[cm]?[jt]s$/.test(text) ? expandPath(text) : undefined;
+  },
+  expected: `${BUILT_IN.join(", ")}, or the path of a module, such as ./backend.js`,
+};
+
+export const BACKEND_FLAGS = {
+  backend,
+  // Checked where it is used: a refusal here would quote the password.
+  databaseUrl: textFlag("url", "The database of --backend postgres; best set as INKWELL_DATABASE_URL"),
+};

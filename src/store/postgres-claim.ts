@@ -1,0 +1,96 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { InkwellError } from "../base/errors.ts";
+import type { Postgres } from "../base/postgres.ts";
+import { isBusy } from "../base/sqlite-file.ts";
+import { DurableWriter } from "./durable.ts";
+import type { Layout } from "./layout.ts";
+import { LEAVE, RECORD } from "./ledger-choice.ts";
+import { PostgresLedger } from "./postgres-ledger.ts";
+import { SqliteLedger } from "./sqlite-ledger.ts";
+
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+const ADD_STORE = "INSERT INTO inkwell.stores (id) VALUES ($1) ON CONFLICT DO NOTHING";
+
+/** The folder's store in this database; a folder that has none moves there. `verify` throws once it has left. */
+export async function claimForPostgres(layout: Layout, database: Postgres) {
+  const store = storeOf(layout, database) ?? (await move(layout, database));
+  await database.query(ADD_STORE, [store]);
+  const verify = () => {
+    if (storeOf(layout, database) !== store)
+      throw new InkwellError("io", `${RECORD} was deleted or replaced while Inkwell ran; restart it.`);
+  };
+  return { store, verify };
+}
+
+function storeOf({ data }: Layout, database: Postgres): string | undefined {
+  const path = join(data, RECORD);
+  if (!existsSync(path)) return undefined;
+  const record = parse(readFileSync(path, "utf8"));
+  if (!UUID.test(String(record?.store)))
+    throw new InkwellError("invalid", `${path} is damaged; restore it, or ${LEAVE}.`);
+  if (record?.database !== database.identity)
+    throw new InkwellError(
+      "invalid",
+      `${data} belongs to another database; pass that one's --database-url, or ${LEAVE}.`,
+    );
+  return record.store;
+}
+
+function parse(text: string): { store?: string; database?: string } | undefined {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Under the old lock, so that no write is under way, and replicas that start together agree. */
+async function move(layout: Layout, database: Postgres): Promise<string> {
+  const old = new SqliteLedger(layout.state);
+  try {
+    return await old.withLock(async () => {
+      const claimed = storeOf(layout, database);
+      if (claimed) return claimed;
+      const file = join(layout.state, "ledger.db");
+      if (isOpenElsewhere(file)) {
+        throw new InkwellError(
+          "invalid",
+          `${layout.data} is in use without Postgres; stop the other Inkwell processes on it, then try again.`,
+        );
+      }
+      const record = { store: randomUUID(), database: database.identity };
+      await database.query(ADD_STORE, [record.store]);
+      if (existsSync(file)) {
+        const reader = new SqliteLedger(layout.state);
+        const events = await reader.usageSince(0).finally(() => reader.close());
+        await new PostgresLedger({ database, store: record.store }).recordUsage(events);
+      }
+      await new DurableWriter(layout.state).write(
+        join(layout.data, RECORD),
+        Buffer.from(`${JSON.stringify(record)}\n`),
+      );
+      // No later purge would reach it.
+      for (const suffix of ["-wal", "-shm", ""]) rmSync(file + suffix, { force: true });
+      return record.store;
+    });
+  } finally {
+    await old.close();
+  }
+}
+
+/** SQLite leaves WAL mode only for a file's sole user. */
+function isOpenElsewhere(path: string): boolean {
+  if (!existsSync(path)) return false;
+  const db = new DatabaseSync(path);
+  try {
+    db.exec("PRAGMA journal_mode = DELETE");
+    return false;
+  } catch (error) {
+    return isBusy(error);
+  } finally {
+    db.close();
+  }
+}
