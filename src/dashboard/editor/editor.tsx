@@ -62,6 +62,7 @@ function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
   useLayoutEffect(() => {
     if (isBehind && !isTouched(draft)) setDraft(fresh());
   });
+  const showsDraft = wasKept && isTouched(draft);
   const change = (fields: Partial<Fields>) =>
     setDraft((was) => ({ ...was, fields: { ...was.fields, ...fields } }));
   const submit = (force?: boolean) =>
@@ -99,10 +100,13 @@ function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
     <form class="editor" ref={form} onSubmit={onSubmit} onKeyDown={onKeyDown}>
       <div class="actions">
         <h1>{heading}</h1>
-        <p class="dim grows">
-          {supersedes && "The fact has changed: write what holds now, and the old entry stays as the past. "}
-          {wasKept && isTouched(draft) && "Your unsaved draft was kept."}
-        </p>
+        {(supersedes || showsDraft) && (
+          <p class="dim">
+            {supersedes &&
+              "The fact has changed: write what holds now, and the old entry stays as the past. "}
+            {showsDraft && "Your unsaved draft was kept."}
+          </p>
+        )}
         {supersedes && (
           <label class="check">
             True since <input type="date" name="valid_at" />

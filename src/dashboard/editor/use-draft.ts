@@ -15,8 +15,16 @@ export function useDraft(name: string, fresh: () => Draft) {
   useEffect(() => {
     if (isKept) return;
     const warn = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
+    const ask = (event: Event) => {
+      const leaves = (event.target as Element).closest("a[href]:not([target])");
+      if (!leaves || confirm("The browser cannot keep this draft. Leave it unsaved?")) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    const listening = new AbortController();
+    addEventListener("beforeunload", warn, { signal: listening.signal });
+    addEventListener("click", ask, { signal: listening.signal, capture: true });
+    return () => listening.abort();
   }, [isKept]);
   return { draft, setDraft, wasKept: kept !== undefined, drop: () => store(key, undefined) };
 }

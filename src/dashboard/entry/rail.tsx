@@ -12,12 +12,10 @@ function Links({ title, links: { total, entries } }: { title: string; links: Ins
         {title} <span class="count">{number(total)}</span>
       </h2>
       <ul>
-        {entries.map((other, i) => (
-          <li key={i}>
+        {entries.map((other) => (
+          <li key={other.id}>
             <EntryLink entry={other} isRow />
-            <span class="dim small">
-              {[other.link, other.edge].filter((name) => !name.startsWith("related")).join(", ")}
-            </span>
+            <span class="dim small">{other.links.join(", ")}</span>
           </li>
         ))}
       </ul>

@@ -50,7 +50,7 @@ function Drawn({ data }: { data: GraphData }) {
   const { route } = useLocation();
   const canvas = useRef<HTMLCanvasElement>(null);
   const live = useRef<{ stage?: Stage; open?(node?: GraphNode): void }>({}).current;
-  const { scene, isSettled } = useScene(data, () => live.stage?.moved());
+  const { scene, isSettled } = useScene(data, canvas, () => live.stage?.moved());
   const shown = useMemo(() => without(scene, query.hide), [scene, query.hide]);
   const matches = useMemo(() => matching(shown.nodes, query.q), [shown, query.q]);
   live.open = (node) =>

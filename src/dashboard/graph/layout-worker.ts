@@ -4,6 +4,8 @@ export interface LayoutRequest {
   nodes: { x: number; y: number; radius: number; degree: number }[];
   /** By index into `nodes`. */
   links: { source: number; target: number }[];
+  /** The width of the picture over its height. */
+  aspect: number;
   /** From 1 for a new graph down to nearly 0 for a small change to a settled one. */
   heat: number;
 }
@@ -11,7 +13,8 @@ export interface LayoutRequest {
 export interface LayoutStep {
   /** x and y of each node in turn. */
   positions: Float32Array;
-  isSettled: boolean;
+  /** What is left of it; 0 once the nodes have settled. */
+  heat: number;
 }
 
 type Body = LayoutRequest["nodes"][number];
@@ -19,7 +22,7 @@ type Body = LayoutRequest["nodes"][number];
 const REPORT_EVERY_MS = 120;
 const LARGE = 1500;
 
-addEventListener("message", ({ data: { nodes, links, heat } }: MessageEvent<LayoutRequest>) => {
+addEventListener("message", ({ data: { nodes, links, aspect, heat } }: MessageEvent<LayoutRequest>) => {
   const isLarge = nodes.length > LARGE;
   const isSmall = nodes.length < 100;
   const simulation = forceSimulation(nodes)
@@ -35,8 +38,8 @@ addEventListener("message", ({ data: { nodes, links, heat } }: MessageEvent<Layo
         .strength(({ degree }) => (isSmall ? -320 : degree ? -110 : -25))
         .theta(isLarge ? 1.4 : 0.9),
     )
-    .force("x", forceX().strength(0.04))
-    .force("y", forceY().strength(0.08));
+    .force("x", forceX().strength(0.06 / Math.sqrt(aspect)))
+    .force("y", forceY().strength(0.06 * Math.sqrt(aspect)));
   if (!isLarge)
     simulation.force(
       "collide",
@@ -48,6 +51,8 @@ addEventListener("message", ({ data: { nodes, links, heat } }: MessageEvent<Layo
     do isSettled = simulation.tick().alpha() < simulation.alphaMin();
     while (!isSettled && performance.now() < deadline);
     const positions = Float32Array.from(nodes.flatMap(({ x, y }) => [x, y]));
-    postMessage({ positions, isSettled } satisfies LayoutStep, { transfer: [positions.buffer] });
+    postMessage({ positions, heat: isSettled ? 0 : simulation.alpha() } satisfies LayoutStep, {
+      transfer: [positions.buffer],
+    });
   }
 });

@@ -4,23 +4,25 @@ import type { Scene } from "./scene.ts";
 /** Moves the scene's nodes, off the page's thread, until they settle. Returns how to stop. */
 export function layOut(
   { nodes, edges }: Scene,
+  canvas: HTMLElement,
   heat: number,
-  onStep: (isSettled: boolean) => void,
+  onStep: (heatLeft: number) => void,
 ): () => void {
   const worker = new Worker("/static/layout-worker.js", { type: "module" });
-  worker.onmessage = ({ data: { positions, isSettled } }: MessageEvent<LayoutStep>) => {
+  worker.onmessage = ({ data: { positions, heat: heatLeft } }: MessageEvent<LayoutStep>) => {
     for (const node of nodes) {
       node.x = positions[node.index * 2] ?? 0;
       node.y = positions[node.index * 2 + 1] ?? 0;
     }
-    if (isSettled) worker.terminate();
-    onStep(isSettled);
+    if (heatLeft === 0) worker.terminate();
+    onStep(heatLeft);
   };
   // The places that the nodes started in are a poorer picture, but still one.
-  worker.onerror = () => onStep(true);
+  worker.onerror = () => onStep(0);
   worker.postMessage({
     nodes: nodes.map(({ x, y, radius, degree }) => ({ x, y, radius, degree })),
     links: edges.map(({ source, target }) => ({ source: source.index, target: target.index })),
+    aspect: Math.max(0.5, Math.min(2, canvas.clientWidth / canvas.clientHeight || 1)),
     heat,
   } satisfies LayoutRequest);
   return () => worker.terminate();

@@ -17,10 +17,13 @@ export interface Frame {
 const FADED = 0.16;
 /** Beyond so many links in view, arrowheads and dashes are only noise. */
 const DETAILED_EDGES = 600;
-const MOST_LABELS = 90;
-const LABEL_CANDIDATES = 600;
-const WELL_LINKED = 20;
-const LABEL_HEIGHT = 16;
+/** Of the canvas, in square pixels, for each label. */
+const LABEL_ROOM = 15_000;
+const LABEL_CANDIDATES = 300;
+/** With more nodes in view, small ones have no label. */
+const CROWD = 120;
+const WELL_LINKED = 8;
+const LABEL_HEIGHT = 19;
 
 /** Nodes grow more slowly than the space between them, so zooming in makes room. */
 export const sizeOf = ({ radius }: GraphNode, { k }: ZoomTransform) =>
@@ -102,11 +105,12 @@ function drawNodes(frame: Frame, nodes: GraphNode[]): void {
 
 /** In order of importance, each where it covers no earlier one. */
 function drawLabels(
-  { pen, view, colour, centre, width }: Frame,
+  { pen, view, colour, centre, width, height }: Frame,
   nodes: GraphNode[],
   edges: GraphEdge[],
 ): void {
   const taken: [x: number, y: number, width: number][] = [];
+  const most = (width * height) / LABEL_ROOM + 8;
   const write = (text: string, middle: number, y: number, variable: string) => {
     const length = pen.measureText(text).width + 8;
     const x = Math.max(0, Math.min(middle - length / 2, width - length));
@@ -127,20 +131,18 @@ function drawLabels(
     lineJoin: "round",
     textBaseline: "middle",
   });
-  const isCrowded = nodes.length > LABEL_CANDIDATES;
+  const standsOut = (node: GraphNode) =>
+    sizeOf(node, view) >= 4.5 || (node.degree >= WELL_LINKED && node.degree * view.k > 3);
+  const isCrowded = nodes.length > CROWD;
   for (const node of nodes.slice(0, LABEL_CANDIDATES)) {
     const isMain = node === centre || Boolean(node.members);
-    if (
-      taken.length >= MOST_LABELS ||
-      (isCrowded && !isMain && node.degree < WELL_LINKED && sizeOf(node, view) < 4)
-    )
-      continue;
+    if (taken.length >= most || (isCrowded && !isMain && !standsOut(node))) continue;
     pen.font = `${isMain ? 600 : 400} 12px ${colour("--sans")}`;
     const y = view.applyY(node.y) + sizeOf(node, view) + (node === centre ? 16 : 11);
     write(clip(node.title, node === centre ? 90 : 32), view.applyX(node.x), y, isMain ? "--text" : "--dim");
   }
   pen.font = `italic 11px ${colour("--sans")}`;
-  for (const { source, target, label, kind } of edges.filter((edge) => edge.label).slice(0, MOST_LABELS)) {
+  for (const { source, target, label, kind } of edges.filter((edge) => edge.label).slice(0, most)) {
     const [x, y] = view.apply([(source.x + target.x) / 2, (source.y + target.y) / 2]);
     write(clip(label, 30), x, y, kind === "related" ? "--dim" : EDGE_KINDS[kind].colour);
   }

@@ -7,20 +7,23 @@ import { type Scene, sceneOf } from "./scene.ts";
 const SMALL_CHANGE_HEAT = 0.06;
 
 /** The data as a scene, laid out anew only when its shape changes. */
-export function useScene(data: GraphData, onMove: () => void) {
+export function useScene(data: GraphData, canvas: { current: HTMLElement | null }, onMove: () => void) {
   const weights = useApp().overview.schema.link_weights;
-  const last = useRef<{ scene?: Scene; settledShape?: string }>({}).current;
+  const last = useRef<{ scene?: Scene; shape?: string; heat: number }>({ heat: 1 }).current;
   const [isSettled, setSettled] = useState(false);
   const content = useMemo(() => JSON.stringify(data), [data]);
   const scene = useMemo(() => sceneOf(data, weights, last.scene), [content]);
   last.scene = scene;
   useEffect(() => {
     const shape = JSON.stringify([data.nodes.map(({ id }) => id).sort(), data.edges.length]);
-    setSettled(shape === last.settledShape);
-    if (shape === last.settledShape) return;
-    return layOut(scene, last.settledShape ? SMALL_CHANGE_HEAT : 1, (isDone) => {
-      if (isDone) last.settledShape = shape;
-      setSettled(isDone);
+    // A layout that a change cuts short goes on from where it was, so that it ends even while agents write.
+    if (shape !== last.shape) last.heat = Math.max(last.heat, SMALL_CHANGE_HEAT);
+    last.shape = shape;
+    setSettled(last.heat === 0);
+    if (last.heat === 0 || !canvas.current) return;
+    return layOut(scene, canvas.current, last.heat, (heat) => {
+      last.heat = heat;
+      setSettled(heat === 0);
       onMove();
     });
   }, [scene]);

@@ -8,6 +8,8 @@ export interface Notice {
 }
 
 const SHOWN_MS = 6000;
+/** An undo that lingered could be pressed long after others had built on the change. */
+const UNDO_MS = 30_000;
 
 interface Props {
   notice?: Notice;
@@ -15,11 +17,11 @@ interface Props {
   onClose(): void;
 }
 
-/** The outcome of the last action. One that can be undone, or that failed, stays until the next. */
+/** The outcome of the last action. A failure stays until the next. */
 export function Notices({ notice, onUndo, onClose }: Props) {
   useEffect(() => {
-    if (!notice || notice.undo || notice.isError || notice.details?.length) return;
-    const timer = setTimeout(onClose, SHOWN_MS);
+    if (!notice || notice.isError) return;
+    const timer = setTimeout(onClose, notice.undo ? UNDO_MS : SHOWN_MS);
     return () => clearTimeout(timer);
   }, [notice, onClose]);
   const undo = notice?.undo;

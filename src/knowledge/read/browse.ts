@@ -2,7 +2,7 @@ import { sparse } from "../../base/sparse.ts";
 import { fold, words } from "../../base/text.ts";
 import { isoSecond } from "../../base/time.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
-import { linksOf } from "../../entry/links.ts";
+import { DEFAULT_EDGE, DEFAULT_TYPE, linksOf } from "../../entry/links.ts";
 import type { Catalog } from "../catalog.ts";
 import { headOf, isCurrent, lineageOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -29,22 +29,26 @@ export async function inspect(knowledge: Knowledge, entry_id: string) {
   const request = { entry_id, relations_limit: 0, hops: 1, max_tokens: 2 ** 31, digest: false };
   const { relations: _, ...recalled } = await recall(knowledge, request, {});
   const entry = catalog.get(recalled.id) as Entry;
-  const listed = (relations: Relation[]) => ({
-    total: relations.length,
-    entries: relations
-      .slice(0, LISTED_LINKS)
-      .map(({ link, entry: other }) => ({ ...cardOf(catalog, other), link: link.type, edge: link.edge })),
-  });
   return {
     ...recalled,
     date: isoSecond(dateOf(entry)),
     projects: hubsOf(catalog, entry).map(named),
     members: catalog.isHub(entry) ? membersOf(catalog, entry).length : undefined,
-    links_out: listed(linksOut(catalog, entry)),
-    links_in: listed(backLinks(catalog, entry)),
+    links_out: byEntry(catalog, linksOut(catalog, entry)),
+    links_in: byEntry(catalog, backLinks(catalog, entry)),
     chain: lineageOf(catalog, headOf(catalog, entry)).map((link) => cardOf(catalog, link)),
     recalls: (await usage.recallCounts([entry.id])).get(entry.id)?.count ?? 0,
   };
+}
+
+/** Each entry at the other end once, with the types and edges of its links where those are not the default. */
+function byEntry(catalog: Catalog, relations: Relation[]) {
+  const groups = [...Map.groupBy(relations, ({ entry }) => entry)];
+  const entries = groups.slice(0, LISTED_LINKS).map(([entry, links]) => {
+    const names = new Set(links.flatMap(({ link }) => [link.type, link.edge]));
+    return { ...cardOf(catalog, entry), links: [...names.difference(new Set([DEFAULT_TYPE, DEFAULT_EDGE]))] };
+  });
+  return { total: groups.length, entries };
 }
 
 /** For each piece of Markdown, the entry that its link leads to from `from`; null where there is none. */
@@ -82,7 +86,9 @@ export async function findWhileTyping(knowledge: Knowledge, request: FindRequest
   const typed = words(request.query);
   const isNamed = ({ title }: { title: string }) =>
     typed.every((part) => words(title).some((word) => word.startsWith(part)));
-  return { ...found, results: found.results.toSorted((a, b) => Number(isNamed(b)) - Number(isNamed(a))) };
+  const titled = typed.length ? found.results.filter(isNamed) : [];
+  const results = [...new Set([...titled, ...found.results])];
+  return { ...found, results, match: titled.length ? "strong" : found.match };
 }
 
 async function findAsWordOrPrefix(knowledge: Knowledge, request: FindRequest) {

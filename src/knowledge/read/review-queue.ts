@@ -1,5 +1,5 @@
 import { clip } from "../../base/text.ts";
-import type { Entry } from "../../entry/entry.ts";
+import { describeFile, type Entry, type EntryData } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/history.ts";
 import type { Catalog } from "../catalog.ts";
@@ -14,6 +14,7 @@ import { newestFirst } from "./relations.ts";
 import { withWhatChanged } from "./what-changed.ts";
 
 const LISTED = 50;
+const COMPARED = ["title", "type", "tags", "part_of", "resource", "deprecated"] as const;
 const CHANGES_READ = 2000;
 const SHOWN_CHARACTERS = 20_000;
 /** These only keep a chain's two ends in step; the change that a person can judge is the one beside them. */
@@ -28,27 +29,36 @@ export function recentChanges(knowledge: Knowledge, reviewer: string) {
   const changes = [...latest.values()].filter(
     ({ source, action }) => source !== reviewer && !BOOKKEEPING.includes(action),
   );
-  return changes.slice(0, LISTED).map(({ key: _, ...change }) => {
+  return changes.slice(0, LISTED).map(({ key, ...change }) => {
     const entry = catalog.get(change.id);
     const saved = (version?: string) => {
       const copy = version && history.versions(change.id).find((kept) => kept.version === version);
-      return copy ? parseFile(copy.read()).body : undefined;
+      return copy ? describeFile(parseFile(copy.read()), key) : undefined;
     };
     const isDeletion = change.action === "deleted";
     const replaced = change.action === "created" ? catalog.get(entry?.supersedes) : undefined;
-    const before = replaced?.body ?? saved(isDeletion ? change.version : change.previous) ?? "";
+    const before = replaced ?? saved(isDeletion ? change.version : change.previous);
     const isLatest = isDeletion ? !entry : entry?.version === change.version;
-    const after = isDeletion ? "" : isLatest ? entry?.body : saved(change.version);
+    const after = isDeletion ? undefined : isLatest ? entry : (saved(change.version) ?? before);
     return {
       ...change,
       type: entry?.type,
       supersedes: replaced?.id,
       /** False once an editor or a pull has changed the file again: undoing would lose that too. */
       can_undo: isLatest,
-      before: clip(before, SHOWN_CHARACTERS),
-      after: clip(after ?? before, SHOWN_CHARACTERS),
+      before: textAgainst(before, after),
+      after: textAgainst(after, before),
     };
   });
+}
+
+/** A version's body, under those of its fields that the other version has otherwise. */
+function textAgainst(version: EntryData | undefined, other: EntryData | undefined): string {
+  if (!version) return "";
+  const line = (from: EntryData, name: (typeof COMPARED)[number]) =>
+    `${name}: ${[from[name]].flat().join(", ")}`;
+  const differing = COMPARED.filter((name) => other && line(version, name) !== line(other, name));
+  return clip([...differing.map((name) => line(version, name)), version.body].join("\n"), SHOWN_CHARACTERS);
 }
 
 /** Sync conflicts make an entry stale too, but have a list of their own. */

@@ -1,0 +1,78 @@
+import { afterAll, expect, test } from "bun:test";
+import axe from "axe-core";
+import { findChromium, launchChromium } from "../../bench/support/browser.ts";
+import { serve } from "./http.js";
+import { afterTest, eventually } from "./inkwell.js";
+
+const hasChromium = Boolean(findChromium());
+if (!hasChromium) console.warn("Skipping the dashboard's browser tests: chromium is not on PATH.");
+
+/**
+ * One browser for the calling file. A test fails if its pages log an error, break the content security
+ * policy, or ask any server but their own for anything.
+ */
+export function browserTests() {
+  let launched;
+  afterAll(async () => (await launched)?.close());
+
+  const browserTest = (name, body) =>
+    test.skipIf(!hasChromium)(name, async () => {
+      launched ??= launchChromium();
+      const problems = [];
+      const visit = async (server, path = "/", options) =>
+        open(await launched, server, path, problems, options);
+      const dashboard = (options) => serve({ mode: ["dashboard", "--port", "0"], ...options });
+      await body({ dashboard, visit });
+      expect(problems).toEqual([]);
+    });
+  return browserTest;
+}
+
+/** `expects` matches the console errors that the test provokes on purpose, such as a refusal's status. */
+async function open(browser, { url }, path, problems, { expects, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1100, height: 700 }, ...options });
+  afterTest(() => context.close());
+  const page = await context.newPage();
+  page.setDefaultTimeout(40_000);
+  page.on("console", (message) => {
+    if (message.type() === "error" && !expects?.test(message.text())) problems.push(message.text());
+  });
+  page.on("pageerror", (error) => problems.push(error.message));
+  context.on(
+    "request",
+    (request) => request.url().startsWith(url) || problems.push(`asked for ${request.url()}`),
+  );
+  await page.goto(url + path);
+  return page;
+}
+
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+export const link = (within, name) => within.getByRole("link", { name, exact: true });
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+
+/** Waits until the locator's elements have exactly these texts. */
+export function shows(locator, texts) {
+  return eventually(async () => expect(await locator.allTextContents()).toEqual(texts), 40_000);
+}
+
+export async function expectAccessible(page) {
+  await page.evaluate(`window.axe || (() => { ${axe.source} })()`);
+  const violations = await page.evaluate(
+    async () => (await axe.run({ resultTypes: ["violations"] })).violations,
+  );
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+}
+
+/** A fact, and a second that relies on it and has gone stale. */
+export async function staleStore(server) {
+  const pool = await server.note("Pool size", "The pool holds 40 connections.", {
+    project: "billing",
+    tags: ["db"],
+  });
+  const workers = await server.note("Workers", `Eight fit [the pool](kb://${pool.id}#depends-on).`, {
+    project: "billing",
+  });
+  await server.call("remember", { entry_id: pool.id, content: "The pool holds 25 connections." });
+  return { pool, workers };
+}
