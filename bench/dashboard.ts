@@ -4,15 +4,7 @@ import type { Page } from "playwright-core";
 import { uuidFrom } from "../src/base/hash.ts";
 import { launchChromium, startDashboard } from "./support/browser.ts";
 import { makeNotes, type Note, seededRandom, writeNotes } from "./support/corpus.ts";
-import {
-  figure,
-  median,
-  percentile,
-  printMachine,
-  printTable,
-  scratchFolder,
-  timed,
-} from "./support/measure.ts";
+import { figure, median, printMachine, printTable, scratchFolder, timed } from "./support/measure.ts";
 
 const [graphSize = 5000, largeSize = 100_000] = process.argv.slice(2).map(Number);
 const BASELINE_SIZE = 100;
@@ -78,7 +70,7 @@ async function measureGraph(page: Page, size: number) {
   const { url, stop } = await openStore(size, Math.ceil(size / 125));
   await page.goto(url);
   await page.locator(".rows").waitFor();
-  let [drawn, settled] = [0, 0];
+  let [drawn, settled, dragged] = [0, 0, 0];
   const opening = await framesDuring(page, async () => {
     drawn = await timed(() =>
       page
@@ -88,7 +80,9 @@ async function measureGraph(page: Page, size: number) {
     );
     settled = drawn + (await timed(() => page.locator("canvas[aria-busy=false]").waitFor()));
   });
-  const panning = await framesDuring(page, () => pan(page));
+  const panning = await framesDuring(page, async () => {
+    dragged = await timed(() => pan(page));
+  });
   const caption = (await page.locator(".caption").textContent()) ?? "";
   await page.goto("about:blank");
   await stop();
@@ -97,8 +91,9 @@ async function measureGraph(page: Page, size: number) {
     drawn,
     settled,
     stall: Math.max(...opening),
-    frame: median(panning),
-    slow: percentile(panning, 0.95),
+    // Frames between two moves draw nothing, so a median frame would flatter.
+    step: dragged / PAN_STEPS,
+    slow: Math.max(...panning),
   };
 }
 
@@ -151,8 +146,8 @@ if (graphSize) {
     drawn: "click to first drawing",
     settled: "click to settled layout",
     stall: "longest frame until then",
-    frame: "frame while panning, median",
-    slow: "frame while panning, 95th percentile",
+    step: "one step of a drag, mean",
+    slow: "longest frame while dragging",
   } as const;
   printTable(
     ["ms", small.caption, large.caption, "ratio"],
