@@ -7,9 +7,18 @@ import { hubsOf, membersOf } from "../projects.ts";
 import { Staleness } from "../staleness.ts";
 
 const LISTED_TAGS = 300;
+/** Every page load waits for it, and it reads every entry. */
+const computed = new WeakMap<Catalog, { revision: number; overview: ReturnType<typeof survey> }>();
 
 /** What there is to browse by, and the schema that a new entry follows. */
 export function overviewOf(catalog: Catalog) {
+  const last = computed.get(catalog);
+  const overview = last?.revision === catalog.revision ? last.overview : survey(catalog);
+  computed.set(catalog, { revision: catalog.revision, overview });
+  return overview;
+}
+
+function survey(catalog: Catalog) {
   const { schema } = catalog;
   const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
   const staleness = new Staleness(catalog);
