@@ -74,7 +74,7 @@ async function prepare(backend: string, notes: Note[]): Promise<Prepared> {
 
 /** Waits for the graph, and does what autovacuum would soon do. */
 async function settle(url: string, size: number): Promise<void> {
-  const graphs = "SELECT FROM pg_index WHERE indexrelid::regclass::text LIKE 'inkwell.hnsw%' AND indisvalid";
+  const graphs = "SELECT FROM pg_index WHERE indexrelid::regclass::text ~ 'hnsw_' AND indisvalid";
   while (size >= GRAPHED_FROM && (await sql(url, graphs)).length === 0) await sleep(1000);
   await sql(url, "VACUUM ANALYZE");
 }

@@ -5,6 +5,7 @@ import { DatabaseSync } from "node:sqlite";
 import { InkwellError } from "../base/errors.ts";
 import type { Postgres } from "../base/postgres.ts";
 import { isBusy } from "../base/sqlite-file.ts";
+import { decode } from "../entry/encoding.ts";
 import { DurableWriter } from "./durable.ts";
 import type { Layout } from "./layout.ts";
 import { LEAVE, RECORD } from "./ledger-choice.ts";
@@ -28,7 +29,7 @@ export async function claimForPostgres(layout: Layout, database: Postgres) {
 function storeOf({ data }: Layout, database: Postgres): string | undefined {
   const path = join(data, RECORD);
   if (!existsSync(path)) return undefined;
-  const record = parse(readFileSync(path, "utf8"));
+  const record = parse(decode(readFileSync(path)).text);
   if (!UUID.test(String(record?.store)))
     throw new InkwellError("invalid", `${path} is damaged; restore it, or ${LEAVE}.`);
   if (record?.database !== database.identity)
@@ -41,7 +42,7 @@ function storeOf({ data }: Layout, database: Postgres): string | undefined {
 
 function parse(text: string): { store?: string; database?: string } | undefined {
   try {
-    return JSON.parse(text.trim());
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

@@ -71,6 +71,8 @@ export class GraphBuilder {
       "SELECT pg_try_advisory_lock(hashtextextended('inkwell graphs', 0)) AS won",
     );
     if (!turn?.won) return session.close();
+    // A notice to a process that has ended would abort the build.
+    await session.query("SET client_min_messages = error; SET statement_timeout = 0");
     for (const { relname } of await session.query(USELESS))
       await session.query(`DROP INDEX CONCURRENTLY inkwell.${relname}`);
     session
