@@ -1,15 +1,12 @@
-import { existsSync } from "node:fs";
-import { basename, delimiter, isAbsolute, join, resolve } from "node:path";
+import { basename, delimiter, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { realOrGiven } from "../knowledge/repository.ts";
 import { ownCommand } from "../runtime/own-command.ts";
 import { type Flags, flagName } from "../settings/flags.ts";
+import { holdsCredential, portableText, variableOf } from "../settings/passed-on.ts";
 import { SERVER_FLAGS } from "../settings/server.ts";
 import { FLAGS, type Settings } from "../settings/settings.ts";
 import type { Launch, Remote } from "./clients.ts";
-
-// These take a name or a path, and a client starts the server in some other folder.
-const MAYBE_PATHS = ["syncRepo", "backend", "embeddingModel"];
 
 /** The command that starts a stdio server with these settings, from any folder. */
 export function launchFor(settings: Settings): Launch {
@@ -20,11 +17,9 @@ export function launchFor(settings: Settings): Launch {
   for (const [key, { fallback, placeholder }] of Object.entries(FLAGS as Flags)) {
     const value = settings[key as keyof Settings];
     if (!isKept(key) || isDeepStrictEqual(value, fallback)) continue;
-    const name = flagName(key);
-    const text = MAYBE_PATHS.includes(key) && existsSync(`${value}`) ? resolve(`${value}`) : `${value}`;
-    const isSecret = ["apiKey", "databaseUrl"].includes(key) || /^https?:\/\/[^/]*@/.test(text);
-    if (isSecret) env[`INKWELL_${name.replaceAll("-", "_").toUpperCase()}`] = text;
-    else args.push(`--${name}`, ...(placeholder ? [text] : []));
+    const [variable, text] = [variableOf(key), portableText(key, value)];
+    if (key === "databaseUrl" || holdsCredential(variable, text)) env[variable] = text;
+    else args.push(`--${flagName(key)}`, ...(placeholder ? [text] : []));
   }
   return { command, args, ...(Object.keys(env).length > 0 && { env }) };
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { spawn } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { httpClient } from "../support/http.js";
 import {
   afterTest,
@@ -13,6 +13,7 @@ import {
   run,
   tempFolder,
 } from "../support/inkwell.js";
+import { repository } from "../support/repositories.js";
 
 function folderWithCommands(command = [BINARY]) {
   const data = tempFolder();
@@ -85,4 +86,13 @@ test("of servers started together one runs, and it can be stopped after state/ i
   rmSync(join(data, "state"), { recursive: true, maxRetries: 3 });
   await eventually(async () => expect((await inkwell("status")).pid).toBe(running[0].pid));
   expect((await inkwell("stop")).stopped).toBe(true);
+});
+
+test("a restart from another folder keeps to the clone that a relative path named", async () => {
+  const { data, inkwell } = folderWithCommands();
+  const clone = repository("shared");
+  const flags = ["--data-path", data, "--port", "0", "--sync-repo", "shared", ...NO_MODEL];
+  expect((await run(["start", ...flags], { cwd: dirname(clone) })).status).toBe(0);
+  await httpClient((await inkwell("restart")).url).note("Shared", "After a restart.");
+  expect(Object.keys(readFiles(join(clone, "entries")))).toHaveLength(1);
 });

@@ -5,6 +5,7 @@ import { sleep } from "../../base/async.ts";
 import { InkwellError } from "../../base/errors.ts";
 import { ownCommand } from "../../runtime/own-command.ts";
 import { type Flags, flagName } from "../../settings/flags.ts";
+import { holdsCredential, portableText, variableOf } from "../../settings/passed-on.ts";
 import { FLAGS } from "../../settings/settings.ts";
 import type { Invocation } from "../command.ts";
 import { LAUNCH_VARIABLE, type Launch, type Presence, type ServerRecord } from "./presence.ts";
@@ -19,8 +20,9 @@ const LARGEST_LOG_BYTES = 10 * 1024 * 1024;
 export function variablesFor({ settings, flags }: Invocation, earlier?: Launch): Record<string, string> {
   const chosen = Object.entries(FLAGS as Flags).flatMap(([key, { fallback }]) => {
     const value = settings[key as keyof typeof settings];
-    const name = `INKWELL_${flagName(key).replaceAll("-", "_").toUpperCase()}`;
-    return value !== fallback || flags.has(flagName(key)) ? [[name, String(value)]] : [];
+    return value !== fallback || flags.has(flagName(key))
+      ? [[variableOf(key), portableText(key, value)]]
+      : [];
   });
   const variables = { ...earlier?.variables, ...Object.fromEntries(chosen) };
   const missing = earlier?.secrets.find((name) => !variables[name]);
@@ -64,8 +66,7 @@ export async function launch(presence: Presence, variables: Record<string, strin
 }
 
 function launchOf(variables: Record<string, string>): Launch {
-  const isSecret = ([name, value]: [string, string]) =>
-    name.endsWith("_KEY") || /^https?:\/\/[^/]*@|:\/\/[^/]*:[^/]*@|password=/i.test(value);
+  const isSecret = ([name, value]: [string, string]) => holdsCredential(name, value);
   const entries = Object.entries(variables);
   return {
     variables: Object.fromEntries(entries.filter((entry) => !isSecret(entry))),
