@@ -96,3 +96,10 @@ test("a restart from another folder keeps to the clone that a relative path name
   await httpClient((await inkwell("restart")).url).note("Shared", "After a restart.");
   expect(Object.keys(readFiles(join(clone, "entries")))).toHaveLength(1);
 });
+
+test("a restart with --url is refused before the server is stopped", async () => {
+  const { inkwell, start } = folderWithCommands();
+  const { url, pid } = await start();
+  expect((await inkwell("restart", "--url", url)).error).toContain("INKWELL_URL");
+  expect((await inkwell("status")).pid).toBe(pid);
+});

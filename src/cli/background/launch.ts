@@ -18,6 +18,13 @@ const LARGEST_LOG_BYTES = 10 * 1024 * 1024;
  * anyone on the machine can read a command line.
  */
 export function variablesFor({ settings, flags }: Invocation, earlier?: Launch): Record<string, string> {
+  // The server would refuse it too, but only after a restart had stopped the one that runs.
+  if (settings.url) {
+    throw new InkwellError(
+      "invalid",
+      "--url names a server that is started on its own machine; leave out --url and INKWELL_URL.",
+    );
+  }
   const chosen = Object.entries(FLAGS as Flags).flatMap(([key, { fallback }]) => {
     const value = settings[key as keyof typeof settings];
     return value !== fallback || flags.has(flagName(key))
