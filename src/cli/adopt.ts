@@ -6,7 +6,7 @@ import { BUILT_IN_SCHEMA } from "../entry/schema.ts";
 import { parseArguments } from "../operations/parameters.ts";
 import { sync, syncOf } from "../operations/sync.ts";
 import { planAdoption } from "../sync/adopt.ts";
-import { openStore } from "../wiring/store.ts";
+import { openOwnStore } from "../wiring/service.ts";
 import { flagValue, type Invocation } from "./command.ts";
 import { fieldsText } from "./readable.ts";
 import { printable, printableDeep, progressBar, table, write } from "./terminal.ts";
@@ -15,7 +15,7 @@ import { printable, printableDeep, progressBar, table, write } from "./terminal.
 export async function runAdopt(invocation: Invocation): Promise<undefined> {
   const given = { direction: flagValue(invocation, "direction") ?? invocation.positionals[0] };
   const { direction = "both" } = parseArguments(sync.name, sync.parameters(BUILT_IN_SCHEMA), given);
-  const store = await openStore(invocation.settings, { longLived: false, progress: progressBar() });
+  const store = await openOwnStore(invocation.settings, { longLived: false, progress: progressBar() });
   try {
     await store.knowledge.refresh();
     const { moves, kept } = planAdoption(store.knowledge, syncOf(store).routes);

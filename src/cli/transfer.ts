@@ -12,8 +12,7 @@ import type { Knowledge } from "../knowledge/knowledge.ts";
 import { realOrGiven } from "../knowledge/repository.ts";
 import { expandPath } from "../settings/flags.ts";
 import type { Settings } from "../settings/settings.ts";
-import { localCaller } from "../wiring/service.ts";
-import { openStore } from "../wiring/store.ts";
+import { localCaller, openOwnStore } from "../wiring/service.ts";
 import { type Invocation, isOn } from "./command.ts";
 import { indent, printable, progressBar, write } from "./terminal.ts";
 
@@ -124,7 +123,7 @@ async function withStore<T>(
       "invalid",
       `${command} works on a folder; leave out --url, and run it where the server's folder is.`,
     );
-  const store = await openStore(settings, { longLived: false, progress: progressBar() });
+  const store = await openOwnStore(settings, { longLived: false, progress: progressBar() });
   try {
     return await job(store.knowledge);
   } finally {

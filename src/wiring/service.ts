@@ -1,6 +1,7 @@
 import { InkwellError } from "../base/errors.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
+import type { Store } from "../operations/operation.ts";
 import { localService, type Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type OpenOptions, openStore } from "./store.ts";
@@ -15,13 +16,18 @@ export async function openService(
     const { remoteService } = await import("../remote/service.ts");
     return remoteService({ url, key: apiKey, keyVariable: "INKWELL_API_KEY" }, timeoutMs);
   }
+  return localService(await openOwnStore(settings, options), options);
+}
+
+/** For a command that works on one folder. The root of a server for teams holds no entries of its own. */
+export async function openOwnStore(settings: Settings, options: OpenOptions): Promise<Store> {
   if (settings.multiTenant) {
     throw new InkwellError(
       "invalid",
-      "With --multi-tenant each team has its own store; pass --url with the team's key, or --multi-tenant=false --data-path <root>/teams/<name>.",
+      "With --multi-tenant each team has its own store; pass --multi-tenant=false --data-path <root>/teams/<name>, or --url with the team's key.",
     );
   }
-  return localService(await openStore(settings, options), options);
+  return openStore(settings, options);
 }
 
 /** Someone on this machine, working in `folder`. */

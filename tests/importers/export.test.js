@@ -76,3 +76,12 @@ test("a record's path neither leaves the entries nor replaces a file", async () 
     paths.length,
   );
 });
+
+test("import and export refuse the root of a server for teams", async () => {
+  const root = commandStore({}, ["--multi-tenant"]);
+  for (const line of [["export"], ["import", jsonLines([{ title: "Port", content: "5432" }])]]) {
+    const { status, stderr } = await root.attempt(line);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("<root>/teams/<name>")]);
+  }
+  expect(root.files()).toEqual({});
+});
