@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { serverAddress } from "../remote/address.ts";
 import type { Invocation } from "./command.ts";
 import { serveNetwork } from "./serve-network.ts";
 
@@ -10,7 +11,7 @@ export async function serveDashboard(invocation: Invocation): Promise<undefined>
     await print({ url }, () => `The dashboard is at ${url}`);
     if (process.stdout.isTTY) openBrowser(url);
   };
-  if (settings.url) return void (await show(settings.url));
+  if (settings.url) return void (await show(serverAddress(settings.url)));
   // With only one listener, --host and --port can mean no other.
   const own = {
     dashboardHost: flags.has("host") ? settings.host : settings.dashboardHost,

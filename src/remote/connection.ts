@@ -2,6 +2,7 @@ import { type ErrorCode, HTTP_STATUS, InkwellError, messageOf } from "../base/er
 import { LIMITS, tooLarge } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
+import { serverAddress } from "./address.ts";
 
 export interface Remote {
   url: string;
@@ -22,8 +23,7 @@ const TIMEOUT_MS = 30_000;
 
 /** One exchange with an Inkwell server. Its refusals are thrown as they would be had they happened here. */
 export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T> {
-  // People paste the address that they gave their MCP client.
-  const url = remote.url.replace(/\/(?:mcp|sse)$/, "");
+  const url = serverAddress(remote.url);
   const { status, headers, text } = await exchange({ ...remote, url }, request);
   const answer = parse(
     headers.get("content-type") === "text/event-stream" ? /^data: (.+)$/m.exec(text)?.[1] : text,

@@ -1,6 +1,7 @@
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { realOrGiven } from "../knowledge/repository.ts";
+import { serverAddress } from "../remote/address.ts";
 import { ownCommand } from "../runtime/own-command.ts";
 import { type Flags, flagName } from "../settings/flags.ts";
 import { holdsCredential, portableText, variableOf } from "../settings/passed-on.ts";
@@ -35,7 +36,7 @@ export function lastingCommand(): [string, ...string[]] {
 export function remoteFor({ url, apiKey }: Settings): Remote | undefined {
   if (!url) return undefined;
   return {
-    url: `${url.replace(/\/(?:mcp|sse)$/, "")}/mcp`,
+    url: `${serverAddress(url)}/mcp`,
     ...(apiKey && { headers: { Authorization: `Bearer ${apiKey}` } }),
   };
 }

@@ -100,3 +100,8 @@ test("the proxy outlives a restart of the server", async () => {
   await serve({ data: server.data, flags: ["--port", new URL(server.url).port] });
   expect((await proxy.call("list")).count).toBe(1);
 });
+
+test("dashboard names the server's own address, given that of its MCP route", async () => {
+  const url = standIn(() => new Response());
+  expect(JSON.parse((await run(["dashboard", "--url", `${url}/mcp`, "--json"])).stdout)).toEqual({ url });
+});
