@@ -1,3 +1,4 @@
+import { entryAddress } from "../base/entry-address.ts";
 import { DEFAULT_TYPE } from "../entry/entry.ts";
 import type { Fields } from "../entry/fields.ts";
 import type { ParsedFile } from "../entry/parse.ts";
@@ -60,6 +61,5 @@ export function typed(schema: Schema, foreign: string | undefined, tags: string[
 export function typedLink(label: string, id: string, relation: string): string {
   const type = (relation.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["related"]).join("-");
   const text = label.replace(/\s+/g, " ").replaceAll("[", "(").replaceAll("]", ")");
-  const address = id.replace(/[\s()#%<>[\]]/g, (c) => `%${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
-  return `[${text}](kb://${address}#${type})`;
+  return `[${text}](${entryAddress(id)}#${type})`;
 }

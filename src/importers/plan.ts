@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { posix } from "node:path";
+import { entryAddress } from "../base/entry-address.ts";
 import { InkwellError } from "../base/errors.ts";
 import { fold } from "../base/text.ts";
 import { idFromPath } from "../entry/entry.ts";
@@ -39,21 +40,23 @@ export function hubsFor(
 /** Gives each draft the id and the path that it is to have in this store. */
 export function settle(catalog: Catalog, source: Source, destination: Destination): Draft[] {
   const ids = new Set(source.drafts.map(({ id }) => id));
+  // By address, as an importer writes it and as a person may have.
   const renamed = new Map<string, string>();
   const named = source.drafts.map((draft) => {
     const id = source.verbatim ? draft.id : idIn(catalog, draft, ids, destination);
-    if (id !== draft.id) renamed.set(draft.id, id);
+    if (id !== draft.id)
+      renamed.set(entryAddress(draft.id), entryAddress(id)).set(`kb://${draft.id}`, entryAddress(id));
     return { ...draft, id };
   });
   const folder = source.folder === undefined ? "" : `${freeFolder(catalog, source.folder, named)}/`;
   return named.map((draft) => ({
     ...draft,
     path: draft.path && folder + draft.path,
-    body: renamed.size ? draft.body.replace(ADDRESS, (id) => renamed.get(id) ?? id) : draft.body,
+    body: renamed.size ? draft.body.replace(ADDRESS, (old) => renamed.get(old) ?? old) : draft.body,
   }));
 }
 
-const ADDRESS = /(?<=kb:\/\/)[^\s#)]+/g;
+const ADDRESS = /kb:\/\/[^\s#)]+/g;
 
 /** Ids come from paths, so the copy of a source that was imported before is known by its text. */
 function idIn(catalog: Catalog, draft: Draft, ids: Set<string>, destination: Destination): string {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { entryAddress } from "../../base/entry-address.ts";
 import { proseLines } from "../../entry/markdown.ts";
 import type { Note } from "./note.ts";
 
@@ -39,6 +40,6 @@ export function withLastingLinks(
     const path = (angled ?? bare ?? "").replaceAll("%20", " ");
     const near = path.startsWith("/") ? undefined : byPath.get(posix.join(posix.dirname(from.path), path));
     const target = near ?? byPath.get(posix.join(".", path));
-    return !target || (near && keepsPaths) ? all : `](kb://${encodeURIComponent(target.id)})`;
+    return !target || (near && keepsPaths) ? all : `](${entryAddress(target.id)})`;
   });
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { entryAddress } from "../../base/entry-address.ts";
 import { InkwellError } from "../../base/errors.ts";
 import { sha256, uuidFrom } from "../../base/hash.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -31,11 +32,10 @@ export function conflictCopy(lost: Buffer, winner: File, clashes: string[], rule
   const path = posix.join(posix.dirname(winner.path), fileNameFor(title, id, rules.fileNames));
 
   const label = collapse(theirs.title).replace(/[[\]`\\]/g, "");
-  const address = encodeURIComponent(rival).replaceAll("(", "%28").replaceAll(")", "%29");
   const lostReason =
     clashes.includes("deprecated") && ours.deprecated ? ` (${collapse(ours.deprecated)})` : "";
   // Above the text, where no unclosed code fence can swallow the link.
-  const notice = `This version clashed with [${label}](kb://${address}#${CONFLICT_LINK}) in: ${clashes.join(", ")}${lostReason}. Put what should stay there, then forget this copy.`;
+  const notice = `This version clashed with [${label}](${entryAddress(rival)}#${CONFLICT_LINK}) in: ${clashes.join(", ")}${lostReason}. Put what should stay there, then forget this copy.`;
   const fields = {
     id,
     title,
