@@ -1,3 +1,4 @@
+import { sleep } from "../base/async.ts";
 import { type Entry, named } from "../entry/entry.ts";
 import { byKey } from "../knowledge/catalog.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
@@ -64,5 +65,7 @@ export async function adopt(site: Site, moves: Adoption[]): Promise<void> {
       }
     });
     knowledge.options.progress?.("Moving", Math.min(done + SLICE, moves.length), moves.length);
+    // Another process asks for the lock only every few milliseconds.
+    if (done + SLICE < moves.length) await sleep(5);
   }
 }
