@@ -1,5 +1,6 @@
 import { sleep } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
+import { parseJson } from "../base/json.ts";
 import { clip, collapse } from "../base/text.ts";
 import { NotReady, normalise } from "./embedder.ts";
 import { isPassing, retryAfter } from "./retry-after.ts";
@@ -127,13 +128,8 @@ export class EndpointClient {
   }
 }
 
-function parsed(body: string): { data?: unknown; error?: { message?: string } } | undefined {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
-}
+const parsed = (body: string) =>
+  parseJson(body) as { data?: unknown; error?: { message?: string } } | undefined;
 
 function floatsOf(embedding: unknown): Float32Array | undefined {
   if (!Array.isArray(embedding)) return undefined;

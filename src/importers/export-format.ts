@@ -1,4 +1,5 @@
 import { uuidFrom } from "../base/hash.ts";
+import { isObject } from "../base/json.ts";
 import { parseTime } from "../base/time.ts";
 import { describeFile, type Entry, titleOf } from "../entry/entry.ts";
 import { FIELD_KEYS, type Fields, type RawValue, sameValue, toFields } from "../entry/fields.ts";
@@ -6,7 +7,7 @@ import { parseFile } from "../entry/parse.ts";
 import { normaliseContent } from "../entry/regions.ts";
 import { splitKey } from "../store/entry-files.ts";
 import type { Draft, Skip, Source } from "./draft.ts";
-import { isObject, type JsonRecord, textIn } from "./json-records.ts";
+import { type JsonRecord, textIn } from "./json-records.ts";
 
 // A record says each thing twice: as fields, for scripts, and as the file's own text, so that
 // unknown keys and comments come back. Where a script has changed a field, the field wins.

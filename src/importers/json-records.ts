@@ -1,3 +1,4 @@
+import { isObject, parseJson } from "../base/json.ts";
 import { decode } from "../entry/encoding.ts";
 import type { Skip } from "./draft.ts";
 
@@ -12,7 +13,7 @@ export function readRecords(bytes: Buffer): { records: JsonRecord[]; skipped: Sk
   const records: JsonRecord[] = [];
   const skipped: Skip[] = [];
   for (const { line, text } of chunksOf(bytes)) {
-    const value = parsed(text);
+    const value = parseJson(text.replace(/,\s*$/, ""));
     const items = Array.isArray(value) ? value : [value];
     for (const [i, item] of items.entries()) {
       const origin = Array.isArray(value) ? `item ${i + 1}` : `line ${line}`;
@@ -51,18 +52,6 @@ function* linesOf(bytes: Buffer): Generator<string> {
     yield* decode(bytes.subarray(start, end)).text.trimEnd().split("\r");
     start = end;
   }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/,\s*$/, ""));
-  } catch {
-    return undefined;
-  }
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** A string, or a number that stands for one. */

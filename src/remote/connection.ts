@@ -1,4 +1,5 @@
 import { type ErrorCode, HTTP_STATUS, InkwellError, messageOf } from "../base/errors.ts";
+import { parseJson } from "../base/json.ts";
 import { LIMITS, tooLarge } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
@@ -79,10 +80,6 @@ async function exchange({ url, key, keyVariable }: Remote, request: RemoteReques
 }
 
 function parse(text = ""): Record<string, unknown> | undefined {
-  try {
-    const value = JSON.parse(text);
-    return typeof value === "object" && value ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(text);
+  return typeof value === "object" && value ? (value as Record<string, unknown>) : undefined;
 }

@@ -2,10 +2,11 @@ import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import { decode, type Encoding, encode } from "../entry/encoding.ts";
 import { realOrGiven } from "../knowledge/repository.ts";
 import { replaceFile } from "./replace-file.ts";
-import { isTable, type Path, type Syntax, valueAt, withValue } from "./syntax.ts";
+import { type Path, type Syntax, valueAt, withValue } from "./syntax.ts";
 
 /** A client's settings file. Changes gather in memory until `save`. */
 export class ConfigFile {
@@ -46,7 +47,7 @@ export class ConfigFile {
   tableAt(path: Path): Record<string, unknown> | undefined {
     if (path.length) this.tableAt(path.slice(0, -1));
     const value = valueAt(this.#data, path);
-    if (value === undefined || isTable(value)) return value;
+    if (value === undefined || isObject(value)) return value;
     throw this.#refusal(`has no object at ${path.join(".") || "its top"}`);
   }
 
@@ -114,7 +115,7 @@ function targetOf(path: string): string {
 
 /** Without empty tables, which in TOML go with their last key. */
 function pruned(value: unknown): unknown {
-  if (!isTable(value)) return value;
+  if (!isObject(value)) return value;
   const pairs = Object.entries(value).map(([key, item]) => [key, pruned(item)]);
   const kept = pairs.filter(([, item]) => item !== undefined);
   return kept.length ? Object.fromEntries(kept) : undefined;

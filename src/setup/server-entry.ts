@@ -1,5 +1,6 @@
+import { isObject } from "../base/json.ts";
 import type { ConfigFile } from "./config-file.ts";
-import { isTable, type Table } from "./syntax.ts";
+import type { Table } from "./syntax.ts";
 
 const NAME = "inkwell";
 
@@ -25,11 +26,11 @@ function update(file: ConfigFile, key: string, old: Table, wanted: Table): void 
   for (const [name, value] of Object.entries(wanted)) {
     const kept = dropped.includes(name) ? undefined : old[name];
     if (value !== undefined)
-      file.set([key, NAME, name], isTable(value) && isTable(kept) ? { ...kept, ...value } : value);
+      file.set([key, NAME, name], isObject(value) && isObject(kept) ? { ...kept, ...value } : value);
   }
   for (const name of dropped) if (wanted[name] === undefined) file.set([key, NAME, name], undefined);
   for (const name of isSameServer ? [] : ["env", "environment"]) {
-    const isRenewed = isTable(wanted[name]) && "INKWELL_API_KEY" in wanted[name];
+    const isRenewed = isObject(wanted[name]) && "INKWELL_API_KEY" in wanted[name];
     if (!isRenewed) file.set([key, NAME, name, "INKWELL_API_KEY"], undefined);
   }
 }

@@ -9,10 +9,6 @@ export interface Syntax {
   set(text: string, path: Path, value: unknown): string;
 }
 
-export function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function valueAt(data: unknown, path: Path): unknown {
   return path.reduce((value, step) => (value as Table | undefined)?.[step], data);
 }

@@ -1,15 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import {
-  cut,
-  isTable,
-  lineEndOf,
-  type Path,
-  type Syntax,
-  splice,
-  type Table,
-  valueAt,
-  withValue,
-} from "./syntax.ts";
+import { isObject } from "../base/json.ts";
+import { cut, lineEndOf, type Path, type Syntax, splice, type Table, valueAt, withValue } from "./syntax.ts";
 
 type Placed = { path: Path; node: AST.TOMLKeyValue | AST.TOMLTable };
 
@@ -32,7 +23,7 @@ export const TOML: Syntax = {
     if (value === undefined) return rest;
     if (rest !== text) return TOML.set(rest, path, value);
     const parentPath = path.slice(0, -1);
-    if (path.length <= 2 && isTable(value)) {
+    if (path.length <= 2 && isObject(value)) {
       const gap = text.trim() ? (text.endsWith(eol) ? eol : eol + eol) : "";
       return `${text}${gap}${[`[${path.map(keyText).join(".")}]`, ...pairs(value)].join(eol)}${eol}`;
     }
@@ -78,5 +69,5 @@ const pairs = (table: Table) =>
 
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
-  return isTable(value) ? `{ ${pairs(value).join(", ")} }` : JSON.stringify(value);
+  return isObject(value) ? `{ ${pairs(value).join(", ")} }` : JSON.stringify(value);
 }

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { InkwellError } from "../base/errors.ts";
+import { readState, writeState } from "../base/state-file.ts";
 import { applyChanges } from "./apply.ts";
 import { changesBetween, commitsIn, emptyTree, type TreeChange } from "./git/changes.ts";
 import type { Clone, Head } from "./git/clone.ts";
-import { readNote, writeNote } from "./git/notes.ts";
 import { hashFiles, indexInfo, stageFiles, writeTree } from "./git/objects.ts";
 import { shareBlankHubs } from "./move.ts";
 import { ENTRIES } from "./paths.ts";
@@ -38,7 +38,7 @@ export async function checkOut(site: Site, checkout: Checkout) {
       `On the remote, ${ENTRIES} is a symlink or a file; make it a folder there, then sync again.`,
     );
   }
-  if (!since) writeNote(notePath(clone), { branch, commit: from, to, since: Date.now() });
+  if (!since) writeState(notePath(clone), { branch, commit: from, to, since: Date.now() });
   try {
     if (others.length) await checkOutOthers(clone, checkout, entries, others);
   } catch (error) {
@@ -59,7 +59,7 @@ export async function checkOut(site: Site, checkout: Checkout) {
 }
 
 export async function finishCheckout(site: Site): Promise<void> {
-  const { branch, commit, to, since } = readNote<Checkout>(notePath(site.clone));
+  const { branch, commit, to, since } = readState<Checkout>(notePath(site.clone));
   if (!to) return;
   const head = await site.clone.head();
   const isStillDue = head.branch === branch && head.commit === commit && (await site.clone.commitOf(to));

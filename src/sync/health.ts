@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { sparse } from "../base/sparse.ts";
+import { readState } from "../base/state-file.ts";
 import { clip, plural } from "../base/text.ts";
 import { splitKey } from "../store/entry-files.ts";
 import { sortOut } from "./commit.ts";
 import { noRemote } from "./exchange.ts";
 import { statusOf, type Uncommitted } from "./git/changes.ts";
 import { withoutCredentials } from "./git/failure.ts";
-import { readNote } from "./git/notes.ts";
 import { upstreamOf } from "./git/remote.ts";
 import { localHubsOf } from "./hubs.ts";
 import { outgoingOf } from "./outgoing.ts";
@@ -34,7 +34,7 @@ export async function healthOf(repository: Repository): Promise<Health> {
   const problems = new Set<string>();
   try {
     const site = await repository.site();
-    const { failure, succeeded } = readNote<Outcome>(outcomePath(site.clone));
+    const { failure, succeeded } = readState<Outcome>(outcomePath(site.clone));
     if (failure) problems.add(failure);
     health.last_sync = succeeded;
     for await (const problem of examine(site, health)) problems.add(problem);

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { later } from "../base/async.ts";
 import { toFailure } from "../base/errors.ts";
+import { readState, writeState } from "../base/state-file.ts";
 import { isoSecond } from "../base/time.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { commitEntries } from "./commit.ts";
 import { type Direction, exchange, type Tally } from "./exchange.ts";
 import { Clone } from "./git/clone.ts";
 import { GitFailure, withoutCredentials } from "./git/failure.ts";
-import { readNote, writeNote } from "./git/notes.ts";
 import type { Location } from "./locations.ts";
 import type { Site } from "./site.ts";
 
@@ -107,16 +107,16 @@ export class Repository {
     const site = await this.site();
     const path = outcomePath(site.clone);
     return site.clone.network.take(signal, async () => {
-      const last = readNote<Outcome>(path);
+      const last = readState<Outcome>(path);
       try {
         const held = await exchange({ site, remote: this.location.remote, direction, signal, tally });
         const stillStands = direction === "pull" && last.inPush;
-        writeNote(path, { ...(stillStands && last), succeeded: isoSecond() });
+        writeState(path, { ...(stillStands && last), succeeded: isoSecond() });
         this.#lastLogged = undefined;
         return held;
       } catch (error) {
         const inPush = error instanceof GitFailure && error.command === "push";
-        if (!signal.aborted) writeNote(path, { ...last, failure: explain(error), inPush });
+        if (!signal.aborted) writeState(path, { ...last, failure: explain(error), inPush });
         throw error;
       }
     });

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sleep } from "../../base/async.ts";
 import { InkwellError } from "../../base/errors.ts";
+import { readState, writeState } from "../../base/state-file.ts";
 import { FileLock } from "../../store/file-lock.ts";
 import { layoutOf } from "../../store/layout.ts";
 
@@ -47,12 +48,10 @@ export class Presence {
 
   /** Of the server that runs, or else of the last one. */
   get record(): ServerRecord | undefined {
-    try {
-      const record = JSON.parse(readFileSync(this.#recordPath, "utf8"));
-      return record.url && record.variables && Array.isArray(record.secrets) ? record : undefined;
-    } catch {
-      return undefined;
-    }
+    const record = readState<ServerRecord>(this.#recordPath);
+    return record.url && record.variables && Array.isArray(record.secrets)
+      ? (record as ServerRecord)
+      : undefined;
   }
 
   async isRunning(): Promise<boolean> {
@@ -67,8 +66,7 @@ export class Presence {
   async attend(record: ServerRecord): Promise<void> {
     const announce = () => {
       rmSync(this.#stopPath, { force: true });
-      writeFileSync(`${this.#recordPath}.new`, JSON.stringify(record));
-      renameSync(`${this.#recordPath}.new`, this.#recordPath);
+      writeState(this.#recordPath, record);
     };
     if (!(await this.#acquire(announce)))
       throw new InkwellError("duplicate", "Another server started at the same moment; see inkwell status.");

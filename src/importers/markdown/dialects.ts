@@ -1,9 +1,10 @@
+import { isObject } from "../../base/json.ts";
 import { collapse } from "../../base/text.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { proseLines } from "../../entry/markdown.ts";
 import type { Schema } from "../../entry/schema.ts";
 import { typed, typedLink } from "../draft.ts";
-import { isObject, textIn } from "../json-records.ts";
+import { textIn } from "../json-records.ts";
 import { type Note, textAt } from "./note.ts";
 import { replaceInProse } from "./relink.ts";
 

@@ -1,8 +1,8 @@
 import { isUuid, uuidFrom } from "../../base/hash.ts";
+import { isObject } from "../../base/json.ts";
 import { titleOf } from "../../entry/entry.ts";
 import { parseYaml } from "../../entry/frontmatter.ts";
 import { type ParsedFile, parseFile } from "../../entry/parse.ts";
-import { isObject } from "../json-records.ts";
 
 /** A Markdown file of the source. */
 export interface Note {

@@ -2,9 +2,9 @@ import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Queue, sleep } from "../../base/async.ts";
 import { InkwellError } from "../../base/errors.ts";
+import { readState } from "../../base/state-file.ts";
 import { FileLock } from "../../store/file-lock.ts";
 import { GitFailure } from "./failure.ts";
-import { readNote } from "./notes.ts";
 
 const PATIENCE_MS = 120_000;
 /** A git that outlives its Inkwell has finished with a lock file by then. */
@@ -75,7 +75,7 @@ export class Turn {
   async #removeLeftLocks(): Promise<void> {
     const started = timeOf(this.#running);
     if (started === undefined) return;
-    for (const path of readNote<{ lockFiles: string[] }>(this.#running).lockFiles ?? []) {
+    for (const path of readState<{ lockFiles: string[] }>(this.#running).lockFiles ?? []) {
       const made = path.endsWith(".lock") ? timeOf(path) : undefined;
       if (made === undefined || made < started || made > started + this.#commandMs) continue;
       await sleep(Math.min(Math.max(made + ORPHAN_MS - Date.now(), 0), ORPHAN_MS));

@@ -1,0 +1,17 @@
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+
+// Small JSON files that processes leave for each other. Losing one loses no knowledge.
+
+export function readState<T extends object>(path: string): Partial<T> {
+  try {
+    return JSON.parse(readFileSync(path, "utf8")) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+export function writeState(path: string, state: object): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  writeFileSync(temporary, JSON.stringify(state));
+  renameSync(temporary, path);
+}
