@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline/promises";
 import { InkwellError } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import { plural } from "../base/text.ts";
@@ -8,6 +7,7 @@ import { sync, syncOf } from "../operations/sync.ts";
 import { planAdoption } from "../sync/adopt.ts";
 import { openOwnStore } from "../wiring/service.ts";
 import { flagValue, type Invocation } from "./command.ts";
+import { agrees } from "./question.ts";
 import { fieldsText } from "./readable.ts";
 import { printable, printableDeep, progressBar, table, write } from "./terminal.ts";
 
@@ -24,7 +24,9 @@ export async function runAdopt(invocation: Invocation): Promise<undefined> {
       ...kept.map(({ path, reason }) => ["stays", path, reason]),
     ];
     await write(process.stderr, `${printable(table(rows)) || "No local entry matches a route."}\n`);
-    if (moves.length && !(await agrees(`Share ${plural(moves.length, "entry", "entries")}? [y/N] `)))
+    const question = `Share ${plural(moves.length, "entry", "entries")}?`;
+    // In a script the flag itself is the consent.
+    if (moves.length && process.stdin.isTTY && !(await agrees(question, process.stderr)))
       throw new InkwellError("invalid", "Nothing was moved; answer y to share the listed entries.");
     await syncOf(store).adopt(moves);
     const result = await syncOf(store).run(direction);
@@ -33,19 +35,5 @@ export async function runAdopt(invocation: Invocation): Promise<undefined> {
     );
   } finally {
     await store.close();
-  }
-}
-
-/** In a script the flag itself is the consent. */
-async function agrees(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) return true;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  try {
-    return /^y(?:es)?$/i.test((await terminal.question(question)).trim());
-  } catch {
-    // Ctrl-D or Ctrl-C.
-    return false;
-  } finally {
-    terminal.close();
   }
 }

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { createInterface } from "node:readline/promises";
 import { type Failure, InkwellError, toFailure } from "../base/errors.ts";
 import { clip, closest } from "../base/text.ts";
 import { claudeMemoryFolders } from "../importers/markdown/claude-folders.ts";
@@ -8,6 +7,7 @@ import { allClients, type Client, claudeFolder, isInstalled } from "../setup/cli
 import { shellLine } from "../setup/launch.ts";
 import { type Action, type SetupResult, setUp } from "../setup/set-up.ts";
 import { type Invocation, isOn } from "./command.ts";
+import { agrees } from "./question.ts";
 import { bold, indent, printable, write } from "./terminal.ts";
 
 export async function runSetup(invocation: Invocation): Promise<number | undefined> {
@@ -77,12 +77,7 @@ async function offerImport(settings: Settings): Promise<void> {
   const { importFrom, importText } = await import("./transfer.ts");
   const { imported } = await importFrom(claudeFolder(), settings, true);
   if (imported === 0) return;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal
-    .question(`\nImport Claude Code's memories now (${imported} new)? [y/N] `)
-    .catch(() => "");
-  terminal.close();
-  if (/^y/i.test(answer.trim()))
+  if (await agrees(`\nImport Claude Code's memories now (${imported} new)?`, process.stdout))
     await write(process.stdout, `${importText(await importFrom(claudeFolder(), settings))}\n`);
 }
 

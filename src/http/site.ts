@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import { InkwellError, toFailure } from "../base/errors.ts";
+import { InFlight } from "../base/in-flight.ts";
 import type { Log } from "../base/log.ts";
 import { OPERATIONS } from "../operations/index.ts";
 import { localService, type Service } from "../operations/service.ts";
@@ -27,7 +28,7 @@ export class Site {
   readonly calls = new Histogram("inkwell_operation_seconds", "Time of an operation, over MCP or REST.");
   readonly #writes: RateLimit;
   readonly #lines = new RateLimit(LINES_A_MINUTE);
-  readonly #inFlight = new Set<Promise<unknown>>();
+  readonly #inFlight = new InFlight();
 
   constructor(settings: Settings, stores: Stores, log: Log) {
     this.settings = settings;
@@ -41,11 +42,8 @@ export class Site {
   /** The operations as this key may use them. Each call borrows the store, since MCP's outlive their request. */
   serviceFor(access: Access): Service {
     const options = { beforeWrite: () => this.#admitWrite(access) };
-    const borrow = <T>(job: (service: Service) => Promise<T>) => {
-      const work = this.stores.use(access.folder, (store) => job(localService(store, options)));
-      this.#inFlight.add(work);
-      return work.finally(() => this.#inFlight.delete(work));
-    };
+    const borrow = <T>(job: (service: Service) => Promise<T>) =>
+      this.#inFlight.track(this.stores.use(access.folder, (store) => job(localService(store, options))));
     return {
       tools: () => borrow((service) => service.tools()),
       call: (name, args, caller) =>
@@ -68,8 +66,8 @@ export class Site {
   };
 
   /** Resolves when no call is running. */
-  async idle(): Promise<void> {
-    while (this.#inFlight.size > 0) await Promise.allSettled(this.#inFlight);
+  idle(): Promise<void> {
+    return this.#inFlight.idle();
   }
 
   #admitWrite({ readOnly, keyHash }: Access): void {

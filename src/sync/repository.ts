@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { later } from "../base/async.ts";
 import { toFailure } from "../base/errors.ts";
+import { InFlight } from "../base/in-flight.ts";
 import { readState, writeState } from "../base/state-file.ts";
 import { isoSecond } from "../base/time.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
@@ -32,7 +33,7 @@ export class Repository {
   readonly location: Location;
   readonly #knowledge: Knowledge;
   readonly #closing = new AbortController();
-  readonly #work = new Set<Promise<unknown>>();
+  readonly #work = new InFlight();
   #site: Promise<Site> | undefined;
   #planned: { timer: NodeJS.Timeout; since: number } | undefined;
   #isDue = false;
@@ -64,13 +65,13 @@ export class Repository {
       this.#planned.timer.refresh();
     this.#planned ??= {
       since: performance.now(),
-      timer: later(QUIET_MS, () => this.#track(this.#commit(this.#closing.signal))),
+      timer: later(QUIET_MS, () => this.#work.track(this.#commit(this.#closing.signal))),
     };
   }
 
   /** Returns what was held back, and adds to `tally`. */
   exchange(direction: Direction, tally: Tally): Promise<string[]> {
-    return this.#track(this.#exchange(direction, tally));
+    return this.#work.track(this.#exchange(direction, tally));
   }
 
   /** Logs a failure that nobody is waiting for; once, so that a day offline is one line. */
@@ -85,7 +86,7 @@ export class Repository {
   async close(): Promise<void> {
     this.#closing.abort();
     clearTimeout(this.#planned?.timer);
-    await Promise.allSettled(this.#work);
+    await this.#work.idle();
     if (this.#isDue) await this.#commit(AbortSignal.timeout(EXIT_PATIENCE_MS));
     await (await this.#site?.catch(() => undefined))?.clone.close();
   }
@@ -120,15 +121,6 @@ export class Repository {
         throw error;
       }
     });
-  }
-
-  async #track<T>(work: Promise<T>): Promise<T> {
-    this.#work.add(work);
-    try {
-      return await work;
-    } finally {
-      this.#work.delete(work);
-    }
   }
 }
 

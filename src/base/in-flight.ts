@@ -1,0 +1,14 @@
+/** Work that has to end before whatever started it can close. */
+export class InFlight {
+  readonly #work = new Set<Promise<unknown>>();
+
+  track<T>(work: Promise<T>): Promise<T> {
+    this.#work.add(work);
+    return work.finally(() => this.#work.delete(work));
+  }
+
+  /** Resolves once nothing is running, whether it failed or not. */
+  async idle(): Promise<void> {
+    while (this.#work.size > 0) await Promise.allSettled(this.#work);
+  }
+}

@@ -1,0 +1,9 @@
+import { createInterface } from "node:readline/promises";
+
+/** Asks at the terminal. Anything but yes is no, Ctrl-C and Ctrl-D too. */
+export async function agrees(question: string, output: NodeJS.WriteStream): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output });
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
+  terminal.close();
+  return /^y(?:es)?$/i.test(answer.trim());
+}
