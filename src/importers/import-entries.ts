@@ -34,7 +34,7 @@ export async function importEntries(
 ): Promise<ImportReport> {
   await knowledge.refresh();
   const run = new ImportRun(knowledge, source, destination);
-  const drafts = settle(knowledge.catalog, source, destination);
+  const drafts = settle(knowledge, source, destination);
   let done = 0;
   const takeTurn = async (transaction?: Transaction) => {
     const end = performance.now() + TURN_MS;

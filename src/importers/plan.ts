@@ -11,7 +11,7 @@ import type { CurrentProject } from "../knowledge/caller.ts";
 import type { Catalog } from "../knowledge/catalog.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { hubForWrite, hubOfCaller, type PlannedHub, sameHubs } from "../knowledge/projects.ts";
-import { isMarkdown } from "../store/entry-files.ts";
+import { isMarkdown, joinKey } from "../store/entry-files.ts";
 import type { Draft, Source } from "./draft.ts";
 
 /** Who is importing, and the project for notes that name none. */
@@ -38,7 +38,8 @@ export function hubsFor(
 }
 
 /** Gives each draft the id and the path that it is to have in this store. */
-export function settle(catalog: Catalog, source: Source, destination: Destination): Draft[] {
+export function settle(knowledge: Knowledge, source: Source, destination: Destination): Draft[] {
+  const { catalog } = knowledge;
   const ids = new Set(source.drafts.map(({ id }) => id));
   // By address, as an importer writes it and as a person may have.
   const renamed = new Map<string, string>();
@@ -48,7 +49,7 @@ export function settle(catalog: Catalog, source: Source, destination: Destinatio
       renamed.set(entryAddress(draft.id), entryAddress(id)).set(`kb://${draft.id}`, entryAddress(id));
     return { ...draft, id };
   });
-  const folder = source.folder === undefined ? "" : `${freeFolder(catalog, source.folder, named)}/`;
+  const folder = source.folder === undefined ? "" : `${freeFolder(knowledge, source.folder, named)}/`;
   return named.map((draft) => ({
     ...draft,
     path: draft.path && folder + draft.path,
@@ -81,11 +82,14 @@ function idIn(catalog: Catalog, draft: Draft, ids: Set<string>, destination: Des
 }
 
 /** One in which no path is taken, so that the notes' relative links still lead to each other. */
-function freeFolder(catalog: Catalog, name: string, drafts: Draft[]): string {
+function freeFolder({ catalog, options }: Knowledge, name: string, drafts: Draft[]): string {
+  // Any of them may be where a route sends a note.
+  const roots = ["", ...(options.shared?.folders.keys() ?? [])];
   for (let attempt = 1; ; attempt++) {
     const folder = attempt === 1 ? name : `${name}-${attempt}`;
-    if (drafts.every(({ id, path }) => (catalog.byKey.get(`${folder}/${path}`)?.id ?? id) === id))
-      return folder;
+    const fits = ({ id, path }: Draft) =>
+      roots.every((root) => (catalog.byKey.get(joinKey(root, `${folder}/${path}`))?.id ?? id) === id);
+    if (drafts.every(fits)) return folder;
   }
 }
 

@@ -1,4 +1,7 @@
 import { expect, test } from "bun:test";
+import { join } from "node:path";
+import { repository } from "../support/repositories.js";
+import { hasGit } from "../support/team.js";
 import { commandStore, folderOf } from "../support/transfer.js";
 
 const source = (id, fact) =>
@@ -20,4 +23,16 @@ test("links follow a note whose id is taken here", async () => {
   await store.json("import", source("step 1", "two"));
   expect((await store.json("recall", "Target two")).relations.in).toHaveLength(2);
   expect((await store.json("recall", "Mine")).relations.in).toEqual([]);
+});
+
+test.skipIf(!hasGit)("two folders of one name keep their own links in a shared repository", async () => {
+  const store = commandStore({}, ["--sync-repo", repository("shared")]);
+  for (const owner of ["Ana", "Bo"]) {
+    const files = {
+      "notes/a.md": `# Start of ${owner}\n\nSee [it](b.md).`,
+      "notes/b.md": `# End of ${owner}`,
+    };
+    await store.json("import", join(folderOf(files), "notes"));
+  }
+  expect((await store.json("recall", "Start of Bo")).relations.out).toMatchObject([{ title: "End of Bo" }]);
 });
