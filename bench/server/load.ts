@@ -3,7 +3,7 @@ import { cacheRandomVectors, type Note, writeNotes } from "../support/corpus.ts"
 import { HttpServer } from "../support/http-server.ts";
 import { scratchFolder } from "../support/measure.ts";
 
-export const CLIENTS = 64;
+const CLIENTS = 64;
 export const KEY = crypto.randomUUID();
 
 export function fillStore(dataPath: string, notes: Note[]): void {

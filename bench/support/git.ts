@@ -15,7 +15,8 @@ export function gitEnv(name: string): Record<string, string> {
 
 /** Runs git as a person would, and returns what it printed. */
 export function git(folder: string, ...args: string[]): string {
-  const env = { ...process.env, ...gitEnv("Shell") };
+  // Inside a git hook, GIT_DIR would name the repository of whoever runs this.
+  const env = { ...process.env, GIT_DIR: undefined, ...gitEnv("Shell") };
   return execFileSync("git", args, {
     cwd: folder,
     env,

@@ -1,12 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { cleanEnv, connect, tempFolder, writeFiles } from "./inkwell.js";
+import { git } from "../../bench/support/git.ts";
+import { connect, tempFolder, writeFiles } from "./inkwell.js";
 
-export function git(cwd, ...args) {
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  const env = cleanEnv({ GIT_CONFIG_GLOBAL: "/dev/null" });
-  return execFileSync("git", [...identity, ...args], { cwd, env, encoding: "utf8", stdio: "pipe" });
-}
+export { git };
 
 /** A checkout with one commit, in a folder called `name`. Its origin is never contacted. */
 export function repository(name, origin, files = {}) {

@@ -9,13 +9,13 @@ import { type Note, textAt } from "./note.ts";
 import { replaceInProse } from "./relink.ts";
 
 /** What a store's own conventions say of a note, beyond what any Markdown file does. */
-export interface Reading {
+interface Reading {
   fields?: Fields;
   body?: string;
   project?: string;
 }
 
-export interface Surroundings {
+interface Surroundings {
   schema: Schema;
   /** The note of the same source with this id, title, file name or permalink. */
   find(name: string): Note | undefined;
