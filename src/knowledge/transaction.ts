@@ -65,9 +65,9 @@ export class Transaction {
     return bytes;
   }
 
-  /** A free key for a new entry in `root` ("" is the local folder). */
-  keyFor(title: string, id: string, root = ""): string {
-    const name = fileNameFor(title, id, this.#parts.fileNames);
+  /** A free key for a new entry in `root` ("" is the local folder), under `folder` ("" or ending in `/`). */
+  keyFor(title: string, id: string, root = "", folder = ""): string {
+    const name = folder + fileNameFor(title, id, this.#parts.fileNames);
     for (let attempt = 1; ; attempt++) {
       const key = joinKey(root, attempt === 1 ? name : name.replace(/\.md$/, `-${attempt}.md`));
       if (!this.#parts.files.read(key)) return key;

@@ -120,3 +120,26 @@ test("supersede keeps the past, and forgetting mends the chain", async () => {
   await call("forget", { entry_id: third.id });
   expect(await call("recall", { entry_id: "Port" })).toMatchObject({ id: first.id, superseded_by: "" });
 });
+
+test("a successor is written beside the old file, so that its relative links hold", async () => {
+  const files = {
+    "ops/db/a.md": "# Failover\n\nSee [the hosts](../hosts.md).\n",
+    "ops/hosts.md": "# Hosts\n",
+  };
+  const { call } = await openStore({ files });
+  const { id } = await call("remember", { entry_id: "Failover", tags: ["db"], supersede: true });
+  expect(await call("recall", { entry_id: id })).toMatchObject({
+    path: `ops/db/failover-${id.slice(0, 8)}.md`,
+    relations: { out: [{ title: "Hosts" }] },
+  });
+});
+
+test("a change to a deprecated entry says that it stays hidden", async () => {
+  const { call, note } = await openStore();
+  const { id: entry_id } = await note("Cron host", "It runs on alpha.");
+  expect((await call("review", { entry_id, verdict: "deprecate" })).warnings).toBeUndefined();
+  const hidden = [expect.stringContaining("is deprecated")];
+  expect((await call("remember", { entry_id, content: "It runs on beta." })).warnings).toEqual(hidden);
+  expect((await call("edit", { entry_id, action: "append", content: "Hourly." })).warnings).toEqual(hidden);
+  expect((await call("review", { entry_id, verdict: "confirm" })).warnings).toBeUndefined();
+});

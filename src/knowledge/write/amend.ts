@@ -124,6 +124,10 @@ export function resultOf(
   const advice = advise && action !== "unchanged" ? warningsFor(knowledge.catalog, entry) : [];
   const stale = new Staleness(knowledge.catalog, caller.project).of(entry);
   if (stale) advice.push(stillStale(stale));
+  if (entry.deprecated && (action === "updated" || action === "restored"))
+    advice.push(
+      "It is deprecated, so search and list leave it out; if it holds now, confirm it with review.",
+    );
   return {
     ...named(entry),
     action,

@@ -24,7 +24,9 @@ export async function supersede(writing: Writing, old: Entry, amendment: Amendme
 
   const id = crypto.randomUUID();
   const title = changed.title ?? old.title;
-  const key = transaction.keyFor(title, id, splitKey(old.key).root);
+  // Beside the old file, where its relative links and images lead to the same things.
+  const { root, path } = splitKey(old.key);
+  const key = transaction.keyFor(title, id, root, path.slice(0, path.lastIndexOf("/") + 1));
   const fields = {
     ...changed,
     id,
