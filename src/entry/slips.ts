@@ -5,12 +5,29 @@ export function looseName(name: string): string {
   return fold(name).replace(/[\s_./-]/g, "");
 }
 
-/** Tests whether `typed` is a slip of the finger for a known name. `api-v2` and `team-b` differ on purpose. */
+/** Tests whether `typed` is a slip of the finger for a known name. `api-v2`, `team-b` and `eu-west` differ on purpose. */
 export function slipOf(typed: string): (known: string) => boolean {
   const marks = (text: string) =>
     `${words(text).filter((word) => word.length <= 2)} ${text.replace(/[^\d+#\p{So}]/gu, "")}`;
   const loose = looseName(typed);
   const most = loose.length >= 10 ? 2 : 1;
   return (known) =>
-    loose.length >= 4 && editDistance(looseName(known), loose, most) <= most && marks(known) === marks(typed);
+    loose.length >= 4 &&
+    editDistance(looseName(known), loose, most) <= most &&
+    marks(known) === marks(typed) &&
+    !hasOtherWord(words(known), words(typed));
+}
+
+/** A long shared part must not excuse the word that tells two names apart: `billing-api` and `billing-app`. */
+function hasOtherWord(known: string[], typed: string[]): boolean {
+  return known.length === typed.length && known.some((word, i) => isOtherWord(word, typed[i] ?? ""));
+}
+
+function isOtherWord(a: string, b: string): boolean {
+  const distance = editDistance(a, b, 2);
+  if (distance === 0) return false;
+  // Two slips need a long word, and a changed start is a prefix: `encryption` and `decryption`.
+  if (distance > 1) return b.length < 10 || a[0] !== b[0];
+  const isReplacement = a.length === b.length && [...a].filter((letter, i) => letter !== b[i]).length === 1;
+  return isReplacement && (a.length <= 3 || a[0] !== b[0]);
 }
