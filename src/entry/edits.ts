@@ -16,7 +16,8 @@ export function append(body: string, content: string, sectionName?: string): str
   if (!sectionName) return insertAt(body, body.length, content);
   const sections = sectionsOf(body);
   if (matchSections(sections, sectionName).length) {
-    return insertAt(body, findSection(sections, sectionName).end, content);
+    const section = findSection(sections, sectionName);
+    return insertAt(body, section.end, withoutOwnHeading(content, section.text));
   }
   const steps = sectionName.split("::", 7).map(collapse).filter(Boolean);
   // The start of the path may be there already; the rest is added below it.
@@ -29,7 +30,8 @@ export function append(body: string, content: string, sectionName?: string): str
   const headings = missing.map((name, i) =>
     HASHES.test(name) ? name : `${"#".repeat(Math.min((parent?.level ?? 1) + 1 + i, 6))} ${name}`,
   );
-  return insertAt(body, parent?.end ?? body.length, [...headings, content].join("\n\n"));
+  const text = withoutOwnHeading(content, missing.at(-1)?.replace(HASHES, "") ?? "");
+  return insertAt(body, parent?.end ?? body.length, [...headings, text].join("\n\n"));
 }
 
 const HASHES = /^#{1,6} /;
@@ -50,7 +52,7 @@ export function replaceSection(body: string, sectionName: string, content: strin
   const end = endOfText(body, section.end);
   const old = body.slice(section.headingEnd, Math.max(end, section.headingEnd));
   const gap = /^\n+/.exec(old)?.[0] ?? "\n\n";
-  const text = withoutOwnHeading(content, section).trimEnd();
+  const text = withoutOwnHeading(content, section.text).trimEnd();
   return (
     body.slice(0, section.headingEnd) + (text && gap + text) + body.slice(Math.max(end, section.headingEnd))
   );
@@ -91,6 +93,7 @@ const LIST_ITEM = /^\s{0,16}(?:[-*+]|\d{1,9}[.)]) |^\|/;
 
 /** Puts a block after the last text before `limit`. An item joins the list or table above it. */
 function insertAt(body: string, limit: number, content: string): string {
+  if (!content.trim()) return body;
   const at = endOfText(body, limit);
   if (at === 0) return content + body;
   const lastLine = body.slice(body.lastIndexOf("\n", at - 1) + 1, at);
@@ -106,10 +109,10 @@ function endOfText(body: string, limit: number): number {
 }
 
 /** `recall` shows a section with its heading, so agents often send the heading back. */
-function withoutOwnHeading(content: string, section: Section): string {
+function withoutOwnHeading(content: string, heading: string): string {
   const text = content.replace(/^\n+/, "");
   const [first] = headingsOf(text);
-  const repeats = first?.start === 0 && fold(first.text) === fold(section.text);
+  const repeats = first?.start === 0 && fold(first.text) === fold(heading);
   return repeats ? text.slice(first.headingEnd).replace(/^\n+/, "") : text;
 }
 

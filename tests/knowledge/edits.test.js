@@ -113,3 +113,13 @@ test("pages join up to the text, and a long entry is replaced only with its vers
     (await call("remember", { entry_id: "Long", content: "Short.", expected_version: version })).size,
   ).toBe(6);
 });
+
+test("an append that repeats its section's heading does not add it twice", async () => {
+  const { call, note } = await openStore();
+  const { id: entry_id } = await note("Diary", "## Log\n\n- a");
+  const append = (section, content) => call("edit", { entry_id, action: "append", section, content });
+  await append("Log", "## Log\n\n- b");
+  await append("Plans", "## Plans\nRest.");
+  expect((await append("Log", "## Log\n")).action).toBe("unchanged");
+  expect((await call("recall", { entry_id })).content).toBe("## Log\n\n- a\n- b\n\n## Plans\n\nRest.");
+});
