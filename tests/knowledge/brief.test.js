@@ -52,3 +52,8 @@ test.each([false, true])("the brief and entries are resources (modern protocol: 
   for (const uri of ["kb://absent", "file:///x", "inkwell://brief/absent"])
     await expect(read(uri)).rejects.toThrow();
 });
+
+test("with no project the brief names none", async () => {
+  const { call } = await openStore();
+  expect(await call("brief")).toEqual({ text: "All projects: nothing is stored yet." });
+});

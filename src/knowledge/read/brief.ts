@@ -1,3 +1,4 @@
+import { sparse } from "../../base/sparse.ts";
 import { clip, collapse } from "../../base/text.ts";
 import { isoDay } from "../../base/time.ts";
 import { countTokens } from "../../base/tokens.ts";
@@ -72,7 +73,7 @@ export function brief(
     },
   ];
   const head = headOf(project, ancestry, entries.length, request.max_tokens);
-  return { project, text: head + fill(parts, request.max_tokens - countTokens(head)) };
+  return { ...sparse({ project }), text: head + fill(parts, request.max_tokens - countTokens(head)) };
 }
 
 function headOf(project: string, [hub, ...above]: Entry[], count: number, maxTokens: number): string {
