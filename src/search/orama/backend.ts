@@ -1,4 +1,3 @@
-import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readCacheFile, writeCacheFile } from "../../base/cache-file.ts";
 import type {
@@ -82,9 +81,6 @@ export class OramaBackend implements SearchBackend {
 
   async save(): Promise<void> {
     writeCacheFile(join(this.#folder, SNAPSHOT), this.#format, this.#memory.toParts());
-    // A process that was killed while saving leaves its half-written snapshot behind.
-    for (const name of readdirSync(this.#folder))
-      if (name.startsWith(`${SNAPSHOT}.`)) rmSync(join(this.#folder, name), { force: true });
   }
 
   async close(): Promise<void> {}
