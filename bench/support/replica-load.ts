@@ -61,7 +61,7 @@ export async function loadReplicas(
   /** A replica may fail to answer, but not answer without the write. */
   async function readBack(url: string, { team, id, word }: (typeof promised)[number], bySearch: boolean) {
     const { status, json } = await (bySearch
-      ? call(url, team, "search", { query: word })
+      ? call(url, team, "search", { query: `"${word}"` })
       : call(url, team, "recall", { entry_id: id, max_tokens: 100_000 }));
     const isAnswer = status > 0 && status < 500;
     counts[isAnswer ? "reads" : "failedReads"]++;
@@ -83,7 +83,8 @@ export async function loadReplicas(
     const random = seededRandom(seed * 100 + number);
     const team = TEAMS[number % TEAMS.length] as string;
     for (let i = 0; !isOver; i++) {
-      const word = `mark${number}x${i}z`;
+      // Digits would split it into terms that other writes share.
+      const word = `mark${number}x${i}z`.replace(/\d/g, (digit) => "bcdfghjklm".charAt(Number(digit)));
       const { status, json } = await (random() < 0.5
         ? call(front, team, "remember", {
             title: `Note ${number} ${i}`,
