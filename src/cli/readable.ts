@@ -136,7 +136,7 @@ function historyText(result: ResultOf<typeof history>): string {
     short(row.id),
     row.version,
     row.action,
-    lines(row.title) + (row.source || row.reason ? ` ${facts(row.source, row.reason)}` : ""),
+    lines(row.title) + (row.source || row.reason ? ` · ${facts(row.source, row.reason)}` : ""),
   ]);
   return table(rows) || "No changes yet.";
 }

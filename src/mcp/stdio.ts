@@ -1,18 +1,19 @@
+import { PassThrough } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { sleep } from "../base/async.ts";
 import { LIMITS, tooLarge } from "../base/limits.ts";
 import type { Log } from "../base/log.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import type { Service } from "../operations/service.ts";
+import type { EarlyInput } from "./early-input.ts";
 import { createMcpServer } from "./server.ts";
-import type { StdioInput } from "./stdio-input.ts";
 
 // Past the request limit, so that an oversized call gets its refusal and the connection lives on.
 const MOST_BUFFERED_BYTES = 16 * LIMITS.requestBytes;
 
 /** Serves until stdin ends and every call that was read has its answer. */
 export async function serveOverStdio(
-  input: StdioInput,
+  early: EarlyInput | undefined,
   service: Service,
   caller: Caller,
   log: Log,
@@ -32,19 +33,26 @@ export async function serveOverStdio(
     },
   };
 
+  // The SDK drops the calls in flight when its input ends, so it gets one that never does.
+  const input = new PassThrough();
+  if (early?.bytes.length) input.write(early.bytes);
   serveStdio(() => createMcpServer(tracked, caller), {
-    transport: transportOn(input),
+    transport: transportOn(input, early?.answered),
     onerror: (error) => log("warn", error.message),
   });
-  await input.ended;
+  await new Promise((resolve) => {
+    process.stdin.on("data", (chunk) => input.write(chunk));
+    process.stdin.once("end", resolve).once("error", resolve);
+    process.stdout.once("error", resolve);
+  });
   do {
     await Promise.allSettled(inFlight);
     await sleep(10);
-  } while (inFlight.size > 0 || input.stream.readableLength > 0);
+  } while (inFlight.size > 0 || input.readableLength > 0);
 }
 
 /** The SDK still has to see a handshake that was answered ahead of it, but must not answer it twice. */
-function transportOn({ stream, answered }: StdioInput): StdioServerTransport {
+function transportOn(stream: PassThrough, answered: EarlyInput["answered"]): StdioServerTransport {
   const transport = new StdioServerTransport(stream, process.stdout, { maxBufferSize: MOST_BUFFERED_BYTES });
   const send = transport.send.bind(transport);
   let toDrop = answered;

@@ -4,6 +4,7 @@ import { isoDay } from "../../base/time.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { sectionAt } from "../../entry/sections.ts";
+import { parseQuery } from "../../search/query/syntax.ts";
 import type { SearchRequest } from "../../search/request.ts";
 import { snippetsFor } from "../../search/snippets.ts";
 import type { Caller } from "../caller.ts";
@@ -50,6 +51,8 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
     await ranked(knowledge, scored, limit),
     limit,
     new Staleness(catalog, caller.project),
+    // A search by meaning asks for an answer, and the correction is part of it. Other searches ask for certain words.
+    (entry) => (mode === "hybrid" || mode === "semantic") && !parseQuery(query).condition && passes(entry),
   );
   const snippets = snippetsFor(
     found.map(({ entry }) => entry),
@@ -90,8 +93,13 @@ async function ranked({ catalog, usage }: Knowledge, found: Found[], limit: numb
   return found.sort((a, b) => b.score - a.score || uses(b) - uses(a));
 }
 
-/** The first `limit`, with each correction that was found moved up ahead of what it made stale. */
-function correctionsFirst(found: Found[], limit: number, staleness: Staleness): Found[] {
+/** The first `limit`, with each correction ahead of what it made stale: those that were found, and those that `mayAdd`. */
+function correctionsFirst(
+  found: Found[],
+  limit: number,
+  staleness: Staleness,
+  mayAdd: (entry: Entry) => boolean,
+): Found[] {
   const ordered: Found[] = [];
   const visited = new Set<Entry>();
   const place = (entry: Entry, score: number) => {
@@ -101,6 +109,7 @@ function correctionsFirst(found: Found[], limit: number, staleness: Staleness): 
     const corrections = stale ? staleness.correctionsOf(entry) : [];
     for (const other of corrections.length ? found : [])
       if (corrections.includes(other.entry)) place(other.entry, score);
+    for (const correction of corrections) if (mayAdd(correction)) place(correction, score);
     ordered.push({ entry, score, stale });
   };
   for (const { entry, score } of found) if (ordered.length < limit) place(entry, score);
