@@ -13,3 +13,5 @@ export const LIMITS = {
 export function tooLarge(what: string, limit: string, remedy: string): InkwellError {
   return new InkwellError("too_large", `${what} is over the limit of ${limit}; ${remedy}.`);
 }
+
+export const requestTooLarge = () => tooLarge("The request", "4 MiB", "send less at a time");

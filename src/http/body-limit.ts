@@ -1,12 +1,12 @@
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { LIMITS, tooLarge } from "../base/limits.ts";
+import { LIMITS, requestTooLarge } from "../base/limits.ts";
 import type { Env } from "./env.ts";
 
 const check = bodyLimit({
   maxSize: LIMITS.requestBytes,
   onError() {
-    throw tooLarge("The request", "4 MiB", "send less at a time");
+    throw requestTooLarge();
   },
 });
 

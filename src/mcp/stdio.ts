@@ -1,7 +1,8 @@
 import { PassThrough } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { sleep } from "../base/async.ts";
-import { LIMITS, tooLarge } from "../base/limits.ts";
+import { InFlight } from "../base/in-flight.ts";
+import { LIMITS, requestTooLarge } from "../base/limits.ts";
 import type { Log } from "../base/log.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import type { Service } from "../operations/service.ts";
@@ -18,18 +19,13 @@ export async function serveOverStdio(
   caller: Caller,
   log: Log,
 ): Promise<void> {
-  const inFlight = new Set<Promise<unknown>>();
-  const track = <T>(work: Promise<T>) => {
-    inFlight.add(work);
-    return work.finally(() => inFlight.delete(work));
-  };
+  const calls = new InFlight();
   const tracked: Service = {
     ...service,
-    tools: () => track(service.tools()),
+    tools: () => calls.track(service.tools()),
     call: async (name, args, from) => {
-      if (Buffer.byteLength(JSON.stringify(args ?? {})) > LIMITS.requestBytes)
-        throw tooLarge("The request", "4 MiB", "send less at a time");
-      return track(service.call(name, args, from));
+      if (Buffer.byteLength(JSON.stringify(args ?? {})) > LIMITS.requestBytes) throw requestTooLarge();
+      return calls.track(service.call(name, args, from));
     },
   };
 
@@ -46,9 +42,9 @@ export async function serveOverStdio(
     process.stdout.once("error", resolve);
   });
   do {
-    await Promise.allSettled(inFlight);
+    await calls.idle();
     await sleep(10);
-  } while (inFlight.size > 0 || input.readableLength > 0);
+  } while (calls.size > 0 || input.readableLength > 0);
 }
 
 /** The SDK still has to see a handshake that was answered ahead of it, but must not answer it twice. */

@@ -1,6 +1,6 @@
 import { type ErrorCode, HTTP_STATUS, InkwellError, messageOf } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
-import { LIMITS, tooLarge } from "../base/limits.ts";
+import { LIMITS, requestTooLarge } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
 import { serverAddress } from "./address.ts";
@@ -50,8 +50,7 @@ export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T>
 async function exchange({ url, key, keyVariable }: Remote, request: RemoteRequest) {
   const { path, timeoutMs = TIMEOUT_MS } = request;
   const body = request.body === undefined ? undefined : JSON.stringify(request.body);
-  if (body && Buffer.byteLength(body) > LIMITS.requestBytes)
-    throw tooLarge("The request", "4 MiB", "send less at a time");
+  if (body && Buffer.byteLength(body) > LIMITS.requestBytes) throw requestTooLarge();
   // The runtime's own complaint about such a header would quote the key.
   if (key && /[^ -~]/.test(key.trim()))
     throw new InkwellError(

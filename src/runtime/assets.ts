@@ -4,6 +4,7 @@ import {
   mkdtempSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -45,8 +46,12 @@ function unpack(names: string[], folder: string): string {
     const path = join(folder, name.slice(name.lastIndexOf("/") + 1));
     if (statSync(path, { throwIfNoEntry: false })?.size === statSync(embedded?.[name] ?? "").size) continue;
     const temporary = `${path}.${crypto.randomUUID()}`;
-    writeFileSync(temporary, readAsset(name), { flush: true });
-    renameSync(temporary, path);
+    try {
+      writeFileSync(temporary, readAsset(name), { flush: true });
+      renameSync(temporary, path);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
   }
   return folder;
 }

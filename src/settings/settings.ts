@@ -3,6 +3,7 @@ import { clip } from "../base/text.ts";
 import { BACKEND_FLAGS } from "./backend.ts";
 import { type Flags, flagName, type ValuesOf } from "./flags.ts";
 import { MODEL_FLAGS } from "./model.ts";
+import { variableOf } from "./passed-on.ts";
 import { SEARCH_FLAGS } from "./search.ts";
 import { SERVER_FLAGS } from "./server.ts";
 import { STORE_FLAGS } from "./store.ts";
@@ -26,8 +27,8 @@ export function readSettings(
 ): Settings {
   const entries = Object.entries(FLAGS as Flags).map(([key, flag]) => {
     const name = flagName(key);
-    const suffix = name.replaceAll("-", "_").toUpperCase();
-    const variable = [`INKWELL_${suffix}`, `ENGRAM_${suffix}`].find((candidate) => env[candidate]);
+    const own = variableOf(key);
+    const variable = [own, own.replace("INKWELL", "ENGRAM")].find((candidate) => env[candidate]);
     const typed = given.get(name)?.at(-1);
     const text = typed ?? (variable && env[variable]);
     const value = text === undefined ? flag.fallback : flag.parse(text);

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { freePort } from "../../bench/support/postgres.ts";
 import { afterTest, BINARY, cleanEnv, eventually, ROOT, run, tempFolder } from "../support/inkwell.js";
 
 // There may be no Docker engine, so these run what the image would, with its variables, on loopback.
@@ -14,13 +15,6 @@ const imageEnv = Object.fromEntries(
     .split(" ")
     .map((pair) => pair.split("=")),
 );
-
-function freePort() {
-  const server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response() });
-  const { port } = server;
-  server.stop(true);
-  return String(port);
-}
 
 function start(args, variables) {
   const env = { ...imageEnv, ENGRAM_DATA_PATH: tempFolder(), INKWELL_HOST: "127.0.0.1", ...variables };
@@ -39,21 +33,21 @@ onLinux("the image's variables need a key off loopback", async () => {
 });
 
 onLinux("the health check follows the command line", async () => {
-  const served = start(["--transport", "sse", `--port=${freePort()}`]);
+  const served = start(["--transport", "sse", `--port=${await freePort()}`]);
   await eventually(async () => expect(await served.health()).toBe(0));
   expect(await start([]).health()).toBe(0);
 });
 
 onLinux("the compose file's variables serve teams", async () => {
   const { environment } = parse(readFileSync(join(ROOT, "compose.yaml"), "utf8")).services.inkwell;
-  const port = freePort();
+  const port = String(await freePort());
   const { env, health } = start([], {
     ...environment,
     INKWELL_ADMIN_API_KEY: "an-admin-key-for-this-test",
     INKWELL_PUBLIC_URL: `http://localhost:${port}`,
     INKWELL_PORT: port,
     INKWELL_DASHBOARD_HOST: "127.0.0.1",
-    INKWELL_DASHBOARD_PORT: freePort(),
+    INKWELL_DASHBOARD_PORT: String(await freePort()),
   });
   await eventually(async () => expect(await health()).toBe(0));
   const { api_key } = JSON.parse((await run(["add-team", "platform", "--json"], { env })).stdout);

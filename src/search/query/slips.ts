@@ -54,7 +54,7 @@ export function slipsOf(word: string): Set<string> {
 }
 
 /** Two slips, one of them a swap or a doubled letter. With any two, northwestern would be northeastern. */
-export function isTwoSlipsFrom(word: string, slipsOfTyped: Set<string>): boolean {
+export function isTwoSlipsFrom(word: string, typed: string, slipsOfTyped: Set<string>): boolean {
   for (let at = 1; at < word.length; at++) {
     const [before, letter, next, rest] = [
       word.slice(0, at),
@@ -63,7 +63,10 @@ export function isTwoSlipsFrom(word: string, slipsOfTyped: Set<string>): boolean
       word.slice(at + 2),
     ];
     const redoubled = before + (letter === next ? letter : letter + letter + next) + rest;
-    if (slipsOfTyped.has(before + next + letter + rest) || slipsOfTyped.has(redoubled)) return true;
+    // A swap that the other slip has changed again is no swap.
+    const showsSwap = typed.slice(at - 1, at + 3).includes(next + letter);
+    if ((showsSwap && slipsOfTyped.has(before + next + letter + rest)) || slipsOfTyped.has(redoubled))
+      return true;
   }
   return false;
 }

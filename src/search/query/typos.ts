@@ -49,7 +49,7 @@ async function meantBy(
   const formsOf = (text: string) => planner.formsOf({ text, kind: "word" }, languages);
   const slips = slipsOf(typed);
   const mayBeTwo = typed.length >= TWO_SLIPS_FROM;
-  const isMeant = (word: string) => slips.has(word) || (mayBeTwo && isTwoSlipsFrom(word, slips));
+  const isMeant = (word: string) => slips.has(word) || (mayBeTwo && isTwoSlipsFrom(word, typed, slips));
   // The index holds stems, so a guess is stemmed, and an entry that holds the stem gives the spelling.
   const guesses = new Set([...slips].flatMap(formsOf));
   if (mayBeTwo) {
