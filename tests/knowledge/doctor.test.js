@@ -155,3 +155,19 @@ test("schema.json replaces the types, their rules and the weights", async () => 
   const { status, stdout, stderr } = await run(["list", ...args]);
   expect([status, stdout + stderr]).toEqual([1, expect.stringContaining("types.law.membership")]);
 });
+
+test("fix moves a link whatever the ids, and passes over a file that cannot take its change", async () => {
+  const { call } = await openStore({
+    files: {
+      "anchored.md": "---\ntags: &t [note]\ncopy: *t\n---\n",
+      "old.md": entryFile({ id: "a 1", superseded_by: "new (2)" }, "Old."),
+      "new.md": entryFile({ id: "new (2)", supersedes: "a 1" }, "New."),
+      "longer.md": entryFile({ id: "a 10" }, "Other."),
+      "from.md": entryFile({ id: "from" }, "[x](kb://a%201#see) [y](kb://a%2010)"),
+    },
+  });
+  const { fixed, checks } = await call("doctor", { fix: true });
+  expect([fixed, checks.tag_type_collision.count]).toEqual([{ link_to_superseded: 1 }, 1]);
+  const { content } = await call("recall", { entry_id: "from" });
+  expect(content).toBe("[x](kb://new%20%282%29#see) [y](kb://a%2010)");
+});

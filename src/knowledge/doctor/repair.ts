@@ -1,3 +1,5 @@
+import { entryAddress } from "../../base/entry-address.ts";
+import { InkwellError } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { linksOf } from "../../entry/links.ts";
@@ -9,6 +11,8 @@ import { headOf, isCurrent, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { linksIn } from "../link-graph.ts";
 
+const ADDRESS = /(?<=\]\()kb:\/\/[^\s#()\]]+(?=[\s#)])/gi;
+
 /** Makes the repairs that change no meaning, each an ordinary change that `history` can undo. */
 export async function repair(knowledge: Knowledge, caller: Caller): Promise<Record<string, number>> {
   const { catalog } = knowledge;
@@ -18,11 +22,14 @@ export async function repair(knowledge: Knowledge, caller: Caller): Promise<Reco
       const entry = catalog.byKey.get(key);
       const plan = entry && repairOf(catalog, entry);
       if (!plan) return;
-      await transaction.change(entry, plan, {
-        action: "repaired",
-        source: caller.name,
-        reason: plan.kinds.join(", "),
-      });
+      try {
+        const note = { action: "repaired", source: caller.name, reason: plan.kinds.join(", ") };
+        await transaction.change(entry, plan, note);
+      } catch (error) {
+        // A file that cannot take the change keeps its finding, and the others are still repaired.
+        if (error instanceof InkwellError && ["invalid", "too_large"].includes(error.code)) return;
+        throw error;
+      }
       for (const kind of plan.kinds) fixed[kind] = (fixed[kind] ?? 0) + 1;
     });
   }
@@ -67,9 +74,12 @@ function withLinksMoved(catalog: Catalog, entry: Entry): string {
       relies(entry.links.filter((link) => link.target === target))
     )
       continue;
-    const pieces = body.split(`](kb://${target}`);
+    const [only, ...others] = [...body.matchAll(ADDRESS)].filter(
+      ([address]) => linksOf(`[](${address})`)[0]?.target === target,
+    );
     // A second occurrence may be an example in code, which has to stay.
-    const moved = pieces.length === 2 ? pieces.join(`](kb://${head.id}`) : body;
+    if (!only || others.length) continue;
+    const moved = body.slice(0, only.index) + entryAddress(head.id) + body.slice(only.index + only[0].length);
     if (!linksOf(moved).some((link) => link.target === target)) body = moved;
   }
   return body !== entry.body && relies(linksIn(catalog, entry).map(({ link }) => link)) ? entry.body : body;
