@@ -15,3 +15,7 @@ export function tooLarge(what: string, limit: string, remedy: string): InkwellEr
 }
 
 export const requestTooLarge = () => tooLarge("The request", "4 MiB", "send less at a time");
+
+export function refuseLargeEntry(bytes: number): void {
+  if (bytes > LIMITS.entryBytes) throw tooLarge("The entry", "2 MB", "split it into several entries");
+}

@@ -3,8 +3,6 @@ export interface Encoding {
   bom: boolean;
 }
 
-export const UTF8: Encoding = { charset: "utf-8", bom: false };
-
 const MIXED = "a mix of UTF-8 and windows-1252";
 // In a string with one character a byte.
 const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;

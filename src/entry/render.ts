@@ -1,5 +1,5 @@
 import { InkwellError } from "../base/errors.ts";
-import { LIMITS, tooLarge } from "../base/limits.ts";
+import { refuseLargeEntry, tooLarge } from "../base/limits.ts";
 import { encode } from "./encoding.ts";
 import { titleOf } from "./entry.ts";
 import { FIELD_KEYS, type Fields, isBlank, sameValue } from "./fields.ts";
@@ -105,7 +105,7 @@ function verify(
   path: string,
   original?: ParsedFile,
 ): void {
-  if (bytes.length > LIMITS.entryBytes) throw tooLarge("The entry", "2 MB", "split it into several entries");
+  refuseLargeEntry(bytes.length);
   const result = parseFile(bytes);
   if (result.problem?.tooLarge)
     throw tooLarge("The frontmatter", "64 KB", "move long values into the content");

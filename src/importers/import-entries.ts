@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { sleep } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
-import { LIMITS, tooLarge } from "../base/limits.ts";
+import { refuseLargeEntry } from "../base/limits.ts";
 import { describeFile } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
@@ -101,7 +101,7 @@ class ImportRun {
     const { id, title, path = "", modified } = draft;
     const { part_of, newHub } = hubsFor(catalog, draft, this.#destination);
     const checked = bytesOf(draft, part_of, false);
-    if (checked.length > LIMITS.entryBytes) throw tooLarge("The entry", "2 MB", "split it");
+    refuseLargeEntry(checked.length);
     const file = parseFile(checked);
     const entry = { ...describeFile(file, path), id };
     // An export may hold what a person wrote into a file, which no limit on arguments applies to.

@@ -6,7 +6,7 @@ import type { Link } from "../entry/links.ts";
 import { rulesOf, type Schema } from "../entry/schema.ts";
 import { splitKey } from "../store/entry-files.ts";
 
-export const SHORTEST_PREFIX = 4;
+const SHORTEST_PREFIX = 4;
 
 /** What each lookup files an entry under. */
 const LOOKUPS = {

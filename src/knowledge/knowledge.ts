@@ -1,5 +1,6 @@
 import { later, type Progress } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
+import { InFlight } from "../base/in-flight.ts";
 import type { Log } from "../base/log.ts";
 import type { Embedder } from "../embed/embedder.ts";
 import type { Entry, FileNaming } from "../entry/entry.ts";
@@ -59,7 +60,7 @@ export class Knowledge {
   readonly #reconciler: Reconciler;
   readonly #follower: Follower;
   readonly #listeners = new Set<(change: EntryChange) => void>();
-  readonly #writes = new Set<Promise<unknown>>();
+  readonly #writes = new InFlight();
   #loading: Promise<unknown> | undefined;
   #saveTimer: NodeJS.Timeout | undefined;
 
@@ -121,14 +122,8 @@ export class Knowledge {
   }
 
   /** Runs `job` under the store's lock, on an up-to-date catalog. It starts over if an editor gets in between. */
-  async write<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const write = this.refresh().then(() => this.#underLock(job));
-    this.#writes.add(write);
-    try {
-      return await write;
-    } finally {
-      this.#writes.delete(write);
-    }
+  write<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
+    return this.#writes.track(this.refresh().then(() => this.#underLock(job)));
   }
 
   /** Hears of every change to an entry, whoever made it. Returns how to stop. */
@@ -157,7 +152,7 @@ export class Knowledge {
 
   /** Lets the writes in flight finish. */
   async close(): Promise<void> {
-    await Promise.allSettled(this.#writes);
+    await this.#writes.idle();
     await this.save();
     clearTimeout(this.#saveTimer);
     await this.usage.flush();

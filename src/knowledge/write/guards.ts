@@ -1,5 +1,5 @@
 import { InkwellError } from "../../base/errors.ts";
-import { LIMITS, tooLarge } from "../../base/limits.ts";
+import { LIMITS, refuseLargeEntry, tooLarge } from "../../base/limits.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { secretsIn } from "../../entry/secrets.ts";
@@ -19,9 +19,7 @@ export function refuseOversized({
   }
   if (tags && tags.length > LIMITS.tags)
     throw tooLarge("The number of tags", "64", "keep the most telling ones");
-  if (content && Buffer.byteLength(content) > LIMITS.entryBytes) {
-    throw tooLarge("The entry", "2 MB", "split it into several entries");
-  }
+  if (content) refuseLargeEntry(Buffer.byteLength(content));
 }
 
 /** One that the entry holds already does not block a write, or nobody could edit it out step by step. */
