@@ -16,6 +16,15 @@ const ALTERNATIVES = [
   "inbound/incoming outbound/outgoing",
   "min/minimum max/maximum",
   "daily weekly monthly yearly",
+  "enable disable",
+  "start stop",
+  "add remove",
+  "install uninstall",
+  "upgrade downgrade",
+  "encrypt decrypt",
+  "encode decode",
+  "lock unlock",
+  "login logout",
 ].map((group) => group.split(" ").map((spellings) => spellings.split("/")));
 
 /** A text's words, with its title's apart. */
@@ -39,10 +48,23 @@ export function numbersDiffer(a: string[], b: string[]): boolean {
   return !first.isSubsetOf(second) && !second.isSubsetOf(first);
 }
 
-/** Titles that count things off: `Sprint 12` and `Sprint 13`, `Plan A` and `Plan B`. */
+const CARDINALS = "one two three four five six seven eight nine ten".split(" ");
+const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
+
+/** Elsewhere in a title such a word is a value, as in "Retry five times". */
+function inDigits(title: string[]): string[] {
+  return title.map((word, i) => {
+    const counting = i === title.length - 1 ? CARDINALS : i === 0 ? ORDINALS : [];
+    return String(counting.indexOf(word) + 1 || word);
+  });
+}
+
+/** Titles that count things off: `Sprint 12` and `Sprint 13`, `Step one` and `Step two`, `Plan A` and `Plan B`. */
 export function labelsDiffer(a: string[], b: string[]): boolean {
   const [lastA = "", lastB = ""] = [a.at(-1), b.at(-1)];
-  return numbersDiffer(a, b) || (lastA !== lastB && /^[a-z] [a-z]$/.test(`${lastA} ${lastB}`));
+  return (
+    numbersDiffer(inDigits(a), inDigits(b)) || (lastA !== lastB && /^[a-z] [a-z]$/.test(`${lastA} ${lastB}`))
+  );
 }
 
 /** Two words have changed places, as in "from Oslo to Rome" and "from Rome to Oslo". Around "and" that is harmless. */

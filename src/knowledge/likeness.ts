@@ -26,7 +26,7 @@ function dice(a: string[], b: string[]): number {
 
 const FILLERS = new Set(
   `a an the and or but so as of in on at to for from by with is are was were be been it its this that there
-   we you our they them has have do does s t`.split(/\s+/),
+   we you our they them has have do does s t because since than rather instead which`.split(/\s+/),
 );
 
 /** The words that carry meaning, cut so that `retries` meets `retried`. Numbers and short words stay whole. */

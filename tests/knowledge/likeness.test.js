@@ -14,6 +14,10 @@ test.each([
     "Pool size: The pool of the API holds 20 connections.",
     "Size of the pool: The pool of the API holds 50 connections.",
   ],
+  [
+    "Use pnpm for installs: We use pnpm rather than npm because it is faster and saves disk space.",
+    "Package manager is pnpm: We use pnpm instead of npm since it is faster and saves disk space.",
+  ],
   ["数据库端口: 预发布数据库监听五四三三端口", "数据库的端口: 预发布的数据库监听五四三三端口"],
 ])("without a model, %j is repeated by %j", (a, b) => {
   expect(duplicateScore(text(a), text(b))).toBeGreaterThan(0.5);
@@ -27,6 +31,15 @@ test.each([
   [
     "Copy: Rows are copied from Oslo to Rome each night.",
     "Copy job: Rows are copied from Rome to Oslo each night.",
+  ],
+  ["Member one: A member of the hub.", "Member two: Another member of the hub."],
+  [
+    "Enable the cache: Set CACHE=1 to enable the cache.",
+    "Disable the cache: Set CACHE=0 to disable the cache.",
+  ],
+  [
+    "Upgrade the schema: Run alembic upgrade head to migrate.",
+    "Downgrade the schema: Run alembic downgrade -1 to migrate back.",
   ],
   ["Is it cached: Yes.", "Do we deploy: Yes."],
 ])("however alike a model finds them, %j is not %j", (a, b) => {
