@@ -166,7 +166,7 @@ test("hooks read through the running server of their store, and do without one t
   const [server] = await Promise.all([store, stranger].map(({ args }) => connect(args, { env })));
   await eventually(() => expect(readdirSync(sockets)).toHaveLength(2));
   // With this backend a hook could not open the store itself.
-  const through = hooksOn([...store.args, "--backend", "absent"], { env });
+  const through = hooksOn([...store.args, "--backend", "./absent.js"], { env });
   expect(await eventually(() => through.start())).toContain("Staging Postgres");
 
   const hooks = hooksOn(store.args, { env });
