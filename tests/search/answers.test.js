@@ -93,3 +93,21 @@ test("wrapped lines, list items and short code blocks are each one sentence", ()
   const body = parts.join("");
   expect(sentencesOf(body).map(({ start, end }) => body.slice(start, end))).toEqual(parts);
 });
+
+test("a search answers the same however often its entries have come up", async () => {
+  const files = {
+    "pool.md": "# Pool size\n\nThe pooler allows 40 connections; each worker holds five in src/db/pool.ts.",
+    "workers.md": "# Workers\n\nEight workers run at a time, and their connections are pooled.",
+  };
+  const { call, note } = await openStore({ files });
+  const ask = () => call("search", { query: "worker connections in pool.ts" });
+  for (const change of [
+    () => {},
+    () => note("Verbindungen", "Die Verbindungen werden von dem Pool gehalten, und das ist gut."),
+  ]) {
+    await change();
+    const first = await ask();
+    expect(first.count).toBeGreaterThan(1);
+    expect([await ask(), await ask()]).toEqual([first, first]);
+  }
+});

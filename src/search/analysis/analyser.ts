@@ -1,6 +1,7 @@
 import { headOf, type Searchable } from "../document.ts";
 import { LANGUAGE_CODES, LANGUAGES, type Language, type Stemming } from "./languages.ts";
 import { foldAccents, isPlainWord, type Piece, piecesOf } from "./pieces.ts";
+import { RecentEntries } from "./recent-entries.ts";
 import { RunReader, type Sieve } from "./runs.ts";
 import { stem } from "./stemmers.ts";
 import { bitOf, stopWordTable } from "./stop-words.ts";
@@ -35,6 +36,7 @@ export function languageMark(language: Language): string {
 /** Turns text into terms. */
 export class Analyser {
   readonly fixedLanguage: Language | undefined;
+  readonly recent = new RecentEntries((document) => this.analyse(document));
   readonly #stems: boolean;
   readonly #stopWords = stopWordTable();
   readonly #reader = new RunReader<Run>(
@@ -100,6 +102,7 @@ export class Analyser {
   /** Frees the words that it remembers. */
   forget(): void {
     this.#reader.forget();
+    this.recent.clear();
   }
 
   #stemRun(run: Run, language: Language): void {

@@ -3,6 +3,7 @@ import type { Language } from "../analysis/languages.ts";
 import type { Sieve } from "../analysis/runs.ts";
 import type { Searchable } from "../document.ts";
 import { type Concept, type Plan, sieveOf } from "../query/plan.ts";
+import { Finder } from "./occurrences.ts";
 
 /** What an entry's words say for it. Each figure is a share of the query's weight, so it means the same in any store. */
 export interface Evidence {
@@ -32,6 +33,7 @@ const PAIR_DISTANCE = 2;
 export class Weigher {
   readonly #analyser: Analyser;
   readonly #sieve: Sieve | undefined;
+  readonly #finder: Finder;
   readonly #conceptOf = new Map<string, number>();
   readonly #concepts: Concept[];
   readonly #shares: number[];
@@ -50,6 +52,7 @@ export class Weigher {
       for (const form of forms) if (!this.#conceptOf.has(form)) this.#conceptOf.set(form, i);
     this.#analyser = analyser;
     this.#sieve = sieveOf(plan, this.#conceptOf.keys());
+    this.#finder = new Finder(analyser, this.#conceptOf, this.#sieve);
     this.#counts = new Uint32Array(concepts.length);
     this.#lastSeen = new Int32Array(concepts.length);
     this.#paired = new Uint8Array(concepts.length);
@@ -73,7 +76,7 @@ export class Weigher {
   }
 
   weigh(document: Searchable): Evidence {
-    const { language, terms, headLength } = this.#analyser.analyse(document, this.#sieve);
+    const { places, concepts, length, headLength, language } = this.#finder.in(document);
     const [shares, counts, lastSeen, paired] = [
       this.#shares,
       this.#counts.fill(0),
@@ -90,12 +93,9 @@ export class Weigher {
       hasContent: false,
       language,
     };
-    const places: number[] = [];
-    const concepts: number[] = [];
-    for (let place = 0; place < terms.length; place++) {
-      const term = terms[place] as string;
-      const concept = term.length === 0 ? undefined : this.#conceptOf.get(term);
-      if (concept === undefined) continue;
+    for (let i = 0; i < places.length; i++) {
+      const place = places[i] as number;
+      const concept = concepts[i] as number;
       const share = shares[concept] as number;
       if (counts[concept] === 0) {
         evidence.covered += share;
@@ -113,10 +113,8 @@ export class Weigher {
       }
       counts[concept] = (counts[concept] as number) + (place < headLength ? 2 : 1);
       lastSeen[concept] = place;
-      places.push(place);
-      concepts.push(concept);
     }
-    const norm = K1 * (1 - B + (B * (terms.length + headLength)) / this.#averageLength);
+    const norm = K1 * (1 - B + (B * (length + headLength)) / this.#averageLength);
     for (let concept = 0; concept < counts.length; concept++) {
       const count = counts[concept] as number;
       evidence.whole += ((shares[concept] as number) * count * (K1 + 1)) / (count + norm);
