@@ -30,6 +30,13 @@ export async function compile(outfile: string, assets: string[], target?: Target
     format: "esm",
     splitting: true,
     // A stray .env or bunfig.toml in the user's project must not change how the server runs.
-    compile: { outfile, autoloadDotenv: false, autoloadBunfig: false, ...(target && { target: target.bun }) },
+    compile: {
+      outfile,
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+      // Collect garbage sooner: each agent window runs a server of its own.
+      execArgv: ["--smol"],
+      ...(target && { target: target.bun }),
+    },
   });
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { countTokens } from "../../src/base/tokens.ts";
 import { sentencesOf } from "../../src/search/sentences.ts";
+import { openStore } from "../support/inkwell.js";
 import { storeOf } from "./support.js";
 
 const FEW = {
