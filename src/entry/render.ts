@@ -37,6 +37,10 @@ export function renderChange(file: ParsedFile, path: string, change: Change): Re
     (key) => key in change.fields && !sameValue(change.fields[key], file.fields[key]),
   );
   const fields: Fields = Object.fromEntries(changed.map((key) => [key, change.fields[key]]));
+  // A vault may have a `checked` of its own, such as a tick box.
+  const keepsChecked =
+    "checked" in fields && !file.fields.checked && Boolean(file.values.get("checked")?.length);
+  if (keepsChecked) delete fields.checked;
   // A title that came from the old body's heading must not change with the body unasked.
   const title = titleOf(file, path);
   if (!change.fields.title && titleOf({ ...file, body }, path) !== title) fields.title = title;
@@ -46,11 +50,12 @@ export function renderChange(file: ParsedFile, path: string, change: Change): Re
   const inPlace = encode(text, file.encoding);
   const bytes = inPlace ?? Buffer.from(text);
   verify(bytes, { fields: { ...file.fields, ...fields }, body }, path, file);
-  if (inPlace) return { bytes };
-  return {
-    bytes,
-    warning: `${path} is now UTF-8, since the new text cannot be saved in ${file.encoding.charset}.`,
-  };
+  const warnings = [
+    !inPlace && `${path} is now UTF-8, since the new text cannot be saved in ${file.encoding.charset}.`,
+    keepsChecked &&
+      `${path} uses checked for something else, so changes to what it relies on go unnoticed; rename that key.`,
+  ];
+  return { bytes, warning: warnings.filter(Boolean).join(" ") || undefined };
 }
 
 export function refuseBroken({ problem }: Pick<ParsedFile, "problem">, path: string): void {

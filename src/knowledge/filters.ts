@@ -40,9 +40,10 @@ export function filterFor(catalog: Catalog, filters: Filters, current?: CurrentP
     const time = timeArgument("as_of", as_of, "end");
     tests.push((entry) => wasValidAt(catalog, entry, time));
   } else if (!include_superseded) tests.push((entry) => isCurrent(catalog, entry));
-  if (stale !== undefined) {
+  // Models send `false` for a flag that they do not mean to set, and that must hide nothing.
+  if (stale) {
     const staleness = new Staleness(catalog, current);
-    tests.push((entry) => Boolean(staleness.of(entry)) === stale);
+    tests.push((entry) => staleness.of(entry) !== undefined);
   }
   return tests.length === 1 ? (tests[0] as Test) : (entry) => tests.every((test) => test(entry));
 }
