@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { uuidFrom } from "../../src/base/hash.ts";
 import { keyOfResource } from "../../src/knowledge/project-keys.ts";
 import { connect, openStore, readFiles, tempFolder } from "../support/inkwell.js";
-import { agentIn, decision, git, repository, titlesOf } from "../support/repositories.js";
+import { agentIn, decision, git, hasGit, repository, titlesOf } from "../support/repositories.js";
 
 const hubs = async ({ call }) => (await call("list", { entry_type: "hub" })).entries;
+
+const gitTest = test.skipIf(!hasGit);
 
 test.each([
   "git@github.com:Acme/Shop.git",
@@ -19,7 +21,7 @@ test.each([
   expect(keyOfResource(address)).toBe("github.com/acme/shop");
 });
 
-test("clones and worktrees are one project, whose hub has the same bytes for everyone", async () => {
+gitTest("clones and worktrees are one project, whose hub has the same bytes for everyone", async () => {
   const main = repository("shop", "git@example.com:Acme/Shop.git", { "src/a.ts": "" });
   const worktree = join(tempFolder(), "feature");
   git(main, "worktree", "add", "-q", worktree);
@@ -39,17 +41,20 @@ test("clones and worktrees are one project, whose hub has the same bytes for eve
   expect(readFiles(store.entries)[file]).not.toMatch(/created|source: test|word/);
 });
 
-test("with no origin the main checkout is the key, for clones of clones too, and outlasts a new origin", async () => {
-  const main = repository("tool");
-  const [clone, grandchild] = [join(tempFolder(), "a"), join(tempFolder(), "b")];
-  git(main, "clone", "-q", main, clone);
-  git(main, "clone", "-q", clone, grandchild);
-  const store = await openStore({ cwd: grandchild });
-  await store.call("remember", decision("Queue", "Postgres"));
-  git(main, "remote", "add", "origin", "git@example.com:acme/tool.git");
-  await (await agentIn(store, main)).call("remember", decision("Cache", "Redis"));
-  expect(await hubs(store)).toMatchObject([{ id: uuidFrom(main), members: 2 }]);
-});
+gitTest(
+  "with no origin the main checkout is the key, for clones of clones too, and outlasts a new origin",
+  async () => {
+    const main = repository("tool");
+    const [clone, grandchild] = [join(tempFolder(), "a"), join(tempFolder(), "b")];
+    git(main, "clone", "-q", main, clone);
+    git(main, "clone", "-q", clone, grandchild);
+    const store = await openStore({ cwd: grandchild });
+    await store.call("remember", decision("Queue", "Postgres"));
+    git(main, "remote", "add", "origin", "git@example.com:acme/tool.git");
+    await (await agentIn(store, main)).call("remember", decision("Cache", "Redis"));
+    expect(await hubs(store)).toMatchObject([{ id: uuidFrom(main), members: 2 }]);
+  },
+);
 
 test("namesakes are two projects, and in each the name means itself", async () => {
   const store = await openStore({ cwd: repository("api", "git@example.com:acme/api.git") });

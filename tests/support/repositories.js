@@ -1,13 +1,19 @@
 import { join } from "node:path";
 import { git } from "../../bench/support/git.ts";
 import { connect, tempFolder, writeFiles } from "./inkwell.js";
+import { hasGit } from "./team.js";
+import { repositoryFiles } from "./transfer.js";
 
-export { git };
+export { git, hasGit };
 
-/** A checkout with one commit, in a folder called `name`. Its origin is never contacted. */
+/** A checkout with one commit, in a folder called `name`. Its origin is never contacted. Without git it only looks like one. */
 export function repository(name, origin, files = {}) {
   const folder = join(tempFolder(), name);
   writeFiles(folder, { "README.md": name, ...files });
+  if (!hasGit) {
+    writeFiles(folder, repositoryFiles(origin));
+    return folder;
+  }
   git(folder, "init", "-q");
   git(folder, "add", ".");
   git(folder, "commit", "-qm", "Start");

@@ -5,7 +5,7 @@ import { connect, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "./ink
 export { git, gitEnv };
 
 export const hasGit = Boolean(Bun.which("git"));
-if (!hasGit) console.warn("Skipping the sync tests: git is not installed.");
+if (!hasGit) console.warn("Skipping the tests that run git: it is not installed.");
 
 /** Made of parts, so that no scanner takes this file for a leak. */
 export const TOKEN = ["ghp", "R7kq2Lm9Xc4Vb8Nz1Ws6Ty3Ud5Pf0HgJa2Ke"].join("_");

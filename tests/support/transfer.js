@@ -26,6 +26,6 @@ export function folderOf(files) {
 export function repositoryFiles(origin, prefix = "") {
   return {
     [`${prefix}.git/HEAD`]: "ref: refs/heads/main\n",
-    [`${prefix}.git/config`]: `[remote "origin"]\n\turl = ${origin}\n`,
+    [`${prefix}.git/config`]: origin ? `[remote "origin"]\n\turl = ${origin}\n` : "",
   };
 }
