@@ -5,6 +5,7 @@ import { messageOf, systemCode } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 import type { Service } from "../operations/service.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
+import { portableText } from "../settings/passed-on.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Reader } from "./memory.ts";
 
@@ -19,7 +20,15 @@ const GREETING_MS = 250;
 const LONGEST_SOCKET_PATH = 103;
 
 const folder = () => join(userCacheFolder(), "servers");
-const greetingOf = ({ dataPath, entriesPath }: Settings) => JSON.stringify([VERSION, dataPath, entriesPath]);
+/** Every setting that decides which entries a store holds. */
+const greetingOf = ({ dataPath, entriesPath, syncRepo, syncConfig }: Settings) =>
+  JSON.stringify([
+    VERSION,
+    dataPath,
+    entriesPath,
+    syncRepo && portableText("syncRepo", syncRepo),
+    syncConfig,
+  ]);
 const sockets = () => (existsSync(folder()) ? readdirSync(folder()).map((name) => join(folder(), name)) : []);
 
 /** Lets hooks read through this server until it exits. If that cannot be, they are only slower. */
@@ -33,9 +42,10 @@ export function answerHooks(service: Service, settings: Settings): void {
   } catch {
     return;
   }
+  const greeting = greetingOf(settings);
   const server = createServer((socket) => {
     socket.unref().on("error", () => {});
-    socket.write(`${greetingOf(settings)}\n`);
+    socket.write(`${greeting}\n`);
     onLines(socket, async (line) => socket.write(`${JSON.stringify(await reply(service, line))}\n`));
   });
   server

@@ -1,10 +1,11 @@
 import { expect, test } from "bun:test";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { hooksOn, scratchHome } from "../support/agents.js";
 import { serve } from "../support/http.js";
 import { afterTest, connect, DENO, eventually, readFiles, run, tempFolder } from "../support/inkwell.js";
+import { repository as checkout } from "../support/repositories.js";
 import { commandStore, folderOf, repositoryFiles } from "../support/transfer.js";
 
 const entry = (id, title, body, more = "") => `---\nid: ${id}\ntitle: ${title}\n${more}---\n${body}\n`;
@@ -22,6 +23,8 @@ const FILES = {
   "thanks.md": entry("thanks", "Thanks, that looks good", "What to say in a review."),
 };
 const QUESTION = 'Which port does "the staging" Postgres listen on?';
+/** With this a hook cannot open the store itself. */
+const UNOPENABLE = ["--backend", "./absent.js"];
 const repository = () =>
   folderOf({ ...repositoryFiles("https://example.com/acme/billing.git"), "src/db/pool.ts": "" });
 
@@ -46,7 +49,8 @@ test.each(Object.keys(STORES))("a conversation against %s", async (name) => {
   const cwd = repository();
   const before = readFiles(cwd);
   const hooks = hooksOn(args, { cwd, ...options });
-  expect(await hooks.start()).toContain("> Project billing");
+  // Deno may spend the first hook's time on compiling.
+  expect(await eventually(() => hooks.start())).toContain("> Project billing");
 
   const notes = await hooks.prompt(QUESTION);
   expect(notes).toMatch(
@@ -165,8 +169,7 @@ test("hooks read through the running server of their store, and do without one t
   const [store, stranger] = [commandStore(FILES), commandStore({ "x.md": "# A stranger's note" })];
   const [server] = await Promise.all([store, stranger].map(({ args }) => connect(args, { env })));
   await eventually(() => expect(readdirSync(sockets)).toHaveLength(2));
-  // With this backend a hook could not open the store itself.
-  const through = hooksOn([...store.args, "--backend", "./absent.js"], { env });
+  const through = hooksOn([...store.args, ...UNOPENABLE], { env });
   expect(await eventually(() => through.start())).toContain("Staging Postgres");
 
   const hooks = hooksOn(store.args, { env });
@@ -179,10 +182,41 @@ test("hooks read through the running server of their store, and do without one t
   });
 });
 
-test("a prompt is not written to the query log", async () => {
+test("a hook does not read through a server that has other repositories", async () => {
+  const { env } = scratchHome();
+  const clone = checkout("team", undefined, { "entries/a.md": "# The team's own note" });
+  const config = join(folderOf({ c: JSON.stringify({ repos: [{ name: "team", path: clone }] }) }), "c");
+  for (const sharing of [
+    ["--sync-repo", clone],
+    ["--sync-config", config],
+  ]) {
+    const { args } = commandStore(FILES);
+    await connect([...args, ...sharing], { env });
+    const through = hooksOn([...args, ...sharing, ...UNOPENABLE], { env });
+    expect(await eventually(() => through.start())).toContain("The team's own note");
+    const brief = await hooksOn(args, { env }).start();
+    expect([brief.includes("Staging Postgres"), brief.includes("own note")]).toEqual([true, false]);
+  }
+});
+
+const WAYS = {
+  "the folder": ({ args }) => args,
+  "a running server": async ({ args }, env) => {
+    await connect(args, { env });
+    return [...args, ...UNOPENABLE];
+  },
+  "a remote server": async ({ data, args }) => ["--url", (await serve({ data, flags: args.slice(-2) })).url],
+};
+
+test.each(Object.keys(WAYS))("a prompt that is answered by %s is recorded nowhere", async (way) => {
+  const { env } = scratchHome();
   const log = join(tempFolder(), "queries.jsonl");
-  expect(await hooksOn([...commandStore(FILES).args, "--query-log", log]).prompt(QUESTION)).toContain("5433");
-  expect(existsSync(log)).toBe(false);
+  const store = commandStore(FILES, ["--query-log", log]);
+  const args = await WAYS[way](store, env);
+  expect(await eventually(() => hooksOn(args, { env }).prompt(QUESTION))).toContain("5433");
+  // The log and the analytics are fed together, and an ordinary search shows that the log works.
+  await store.json("search", "pooler");
+  expect(readFileSync(log, "utf8").match(/"query":"[^"]*"/g)).toEqual(['"query":"pooler"']);
 });
 
 test("with the model, a wordy request gets its note and an unrelated one gets none", async () => {
