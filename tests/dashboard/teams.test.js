@@ -44,3 +44,23 @@ test("a read-only key is offered no way to write", async ({ visit }) => {
   await shows(page.locator("article .actions > *"), ["History", "Show in graph"]);
   expect(await link(page, "New entry").count()).toBe(0);
 });
+
+test("a draft is not saved to the team that another tab has logged in to", async ({ visit }) => {
+  const server = await serveTeams();
+  const [ours, theirs] = [await server.addTeam("ours"), await server.addTeam("theirs")];
+  const page = await visit(server, "/new?title=Private");
+  await logIn(page, ours.key);
+  await page.locator(".cm-content").fill("For us alone.");
+  const logInBeside = ({ key }) =>
+    page.evaluate(
+      (key) => fetch("/login", { method: "POST", body: new URLSearchParams({ key }) }).then(({ ok }) => ok),
+      key,
+    );
+  await logInBeside(theirs);
+  await button(page, "Save").click();
+  await page.getByText("log in there as ours again").waitFor();
+  await logInBeside(ours);
+  await button(page, "Save").click();
+  await page.getByText(/^Saved/).waitFor();
+  expect([(await ours.call("list")).count, (await theirs.call("list")).count]).toEqual([1, 0]);
+});

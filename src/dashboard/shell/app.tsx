@@ -1,5 +1,5 @@
 import { useCallback, useRef, useState } from "preact/hooks";
-import { api } from "../api.ts";
+import { api, type Session } from "../api.ts";
 import { Loaded } from "../parts/states.tsx";
 import { AppBar } from "./bar.tsx";
 import { AppContext, type AppState } from "./context.ts";
@@ -22,15 +22,31 @@ export function App() {
   );
 }
 
+/** Tabs share one cookie. Once it is another team's, what was typed here must not go to that team. */
+function useOwnSession(): () => Promise<Session> {
+  const first = useRef<Session | undefined>(undefined);
+  return async () => {
+    const session = await api.session();
+    first.current ??= session;
+    const { team } = first.current;
+    if (session.team === team) return session;
+    throw new Error(
+      `Another tab has logged in with a different key; log in there as ${team} again, or reload.`,
+    );
+  };
+}
+
 function Frame({ isLive, onWrite }: { isLive: boolean; onWrite(): void }) {
-  const basics = useRemote(() => Promise.all([api.session(), api.overview()]));
+  const ownSession = useOwnSession();
+  const basics = useRemote(() => Promise.all([ownSession(), api.overview()]));
   const [notice, notify] = useState<Notice>();
   const isWriting = useRef(false);
   const act: AppState["act"] = async (write) => {
     // The second half of a double click must not write again.
     if (isWriting.current) return;
     isWriting.current = true;
-    notify(await write().catch((error: Error) => ({ text: error.message, isError: true })));
+    const checked = basics.data?.[0].team ? ownSession().then(write) : write();
+    notify(await checked.catch((error: Error) => ({ text: error.message, isError: true })));
     isWriting.current = false;
     onWrite();
   };
