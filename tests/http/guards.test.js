@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { RateLimit } from "../../src/http/rate-limit.ts";
 import { serve } from "../support/http.js";
-import { NO_MODEL, readFiles, run, tempFolder } from "../support/inkwell.js";
+import { eventually, NO_MODEL, readFiles, run, tempFolder } from "../support/inkwell.js";
 
 const env = { INKWELL_API_KEY: "the-key-of-this-test" };
 const FORM = { "content-type": "application/x-www-form-urlencoded" };
@@ -86,7 +86,7 @@ test("the older variables configure a server, and its dashboard is behind the sa
     env: Object.fromEntries(Object.entries(older).map(([name, value]) => [`ENGRAM_${name}`, value])),
   });
   expect((await server.as("k1").call("list")).count).toBe(0);
-  const dashboard = /dashboard is up","url":"([^"]+)/.exec(server.log())[1];
+  const dashboard = await eventually(() => /dashboard is up","url":"([^"]+)"/.exec(server.log())[1]);
   expect((await fetch(`${dashboard}/api/tags`)).status).toBe(401);
   expect((await fetch(`${dashboard}/health`)).status).toBe(200);
 });
