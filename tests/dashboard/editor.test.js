@@ -103,6 +103,8 @@ test("a change that no event told of is caught on saving, and a deletion loses n
   const page = await visit(server, "/", { expects: /status of 409/ });
   await page.route("**/api/events", () => {});
   await page.goto(`${server.url}/entries/${id}/edit`);
+  // The editor would undo together what happens within half a second.
+  await page.clock.setFixedTime(new Date());
   await append(page, "0.");
   await server.call("remember", { entry_id: id, content: "It is 2." });
   await button(page, "Save").click();

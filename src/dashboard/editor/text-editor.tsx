@@ -1,5 +1,5 @@
 import { autocompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { markdownKeymap, markdownLanguage } from "@codemirror/lang-markdown";
 import { syntaxHighlighting } from "@codemirror/language";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
@@ -61,11 +61,14 @@ export function TextEditor({ value, linkWeights, takesFocus, onChange }: Props) 
     return () => view.destroy();
   }, []);
 
-  // A text that came from elsewhere goes in as an edit, which Ctrl+Z takes back.
+  // A text that came from elsewhere goes in as an edit of its own, which Ctrl+Z takes back.
   useLayoutEffect(() => {
     const { view, known } = live;
     if (view && value !== known)
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value } });
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert: value },
+        annotations: isolateHistory.of("full"),
+      });
   }, [value]);
   return <div class="text-editor" ref={parent} />;
 }
