@@ -14,7 +14,8 @@ export async function basicMemoryTimes(
   const env = {
     HOME: home,
     BASIC_MEMORY_HOME: join(home, "notes"),
-    BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED: "false",
+    // It has no switch for its model. Offline it gives up on it at once, in the background.
+    HF_HUB_OFFLINE: "1",
     BASIC_MEMORY_AUTO_UPDATE: "false",
     BASIC_MEMORY_NO_PROMOS: "1",
   };
@@ -38,6 +39,8 @@ export async function basicMemoryTimes(
   const write = await medianTime(makeNotes(20, Date.now()), ({ title, body }) =>
     server.text("write_note", { title, content: body, directory: "new" }),
   );
+  // A clean stop would wait for the vectors that it cannot make.
+  process.kill(server.pid, "SIGKILL");
   await server.close();
   return { firstAnswer, search, write };
 }
