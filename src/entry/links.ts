@@ -11,7 +11,7 @@ export interface Link {
   section?: string;
 }
 
-export const DEFAULT_TYPE = "related";
+export const DEFAULT_LINK_TYPE = "related";
 export const DEFAULT_EDGE = "related_to";
 
 // No character class below admits the character that starts its own match, which keeps the scan linear.
@@ -64,7 +64,7 @@ function destinationLink(destination: string): Link | undefined {
     return {
       kind: "id",
       target: normaliseId(address.slice(5)),
-      type: type || DEFAULT_TYPE,
+      type: type || DEFAULT_LINK_TYPE,
       edge: edge || DEFAULT_EDGE,
     };
   }
@@ -74,7 +74,7 @@ function destinationLink(destination: string): Link | undefined {
 }
 
 function untyped(kind: Link["kind"], target: string, section: string): Link {
-  const link: Link = { kind, target, type: DEFAULT_TYPE, edge: DEFAULT_EDGE };
+  const link: Link = { kind, target, type: DEFAULT_LINK_TYPE, edge: DEFAULT_EDGE };
   // `^abc` names a block, not a heading.
   return section.trim() && !section.startsWith("^") ? { ...link, section: section.trim() } : link;
 }

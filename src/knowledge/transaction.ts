@@ -49,8 +49,6 @@ export interface TransactionParts {
 export class Transaction {
   /** What went wrong after a file was safe. */
   readonly warnings: string[] = [];
-  /** The keys of the files changed so far. */
-  readonly touched = new Set<string>();
   readonly #parts: TransactionParts;
 
   constructor(parts: TransactionParts) {
@@ -139,7 +137,6 @@ export class Transaction {
     } finally {
       reconciler.reconcile(key);
     }
-    this.touched.add(key);
     await this.tidy("tell other processes of the change", () => ledger.announce(key));
   }
 

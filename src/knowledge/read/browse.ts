@@ -2,7 +2,7 @@ import { sparse } from "../../base/sparse.ts";
 import { fold, words } from "../../base/text.ts";
 import { isoSecond } from "../../base/time.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
-import { DEFAULT_EDGE, DEFAULT_TYPE, linksOf } from "../../entry/links.ts";
+import { DEFAULT_EDGE, DEFAULT_LINK_TYPE, linksOf } from "../../entry/links.ts";
 import type { Catalog } from "../catalog.ts";
 import { headOf, isCurrent, lineageOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -46,7 +46,10 @@ function byEntry(catalog: Catalog, relations: Relation[]) {
   const groups = [...Map.groupBy(relations, ({ entry }) => entry)];
   const entries = groups.slice(0, LISTED_LINKS).map(([entry, links]) => {
     const names = new Set(links.flatMap(({ link }) => [link.type, link.edge]));
-    return { ...cardOf(catalog, entry), links: [...names.difference(new Set([DEFAULT_TYPE, DEFAULT_EDGE]))] };
+    return {
+      ...cardOf(catalog, entry),
+      links: [...names.difference(new Set([DEFAULT_LINK_TYPE, DEFAULT_EDGE]))],
+    };
   });
   return { total: groups.length, entries };
 }

@@ -47,12 +47,17 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
     const isOwn = entry && hub && hubsOf(catalog, entry).some((parent) => own.includes(parent));
     return entry ? { entry, score: isOwn ? score * OWN_PROJECT_BOOST : score } : [];
   });
+  // A search by meaning asks for an answer, and the correction is part of it. Other searches ask for certain words.
+  let asksForAnswer: boolean | undefined;
+  const mayAdd = (correction: Entry) => {
+    asksForAnswer ??= (mode === "hybrid" || mode === "semantic") && !parseQuery(query).condition;
+    return asksForAnswer && passes(correction);
+  };
   const found = correctionsFirst(
     await ranked(knowledge, scored, limit),
     limit,
     new Staleness(catalog, caller.project),
-    // A search by meaning asks for an answer, and the correction is part of it. Other searches ask for certain words.
-    (entry) => (mode === "hybrid" || mode === "semantic") && !parseQuery(query).condition && passes(entry),
+    mayAdd,
   );
   const snippets = snippetsFor(
     found.map(({ entry }) => entry),
