@@ -4,7 +4,13 @@ import type { Output } from "../operations/index.ts";
 import { type SourceFinding, sourceFindingText } from "./source-findings.ts";
 
 /** The result of `check` as GitHub Actions workflow commands, which show up on the lines of a pull request. */
-export function annotationsOf({ stale, code_changed, checked, warning }: Output<"check">): string {
+export function annotationsOf({
+  stale,
+  code_changed,
+  damaged = [],
+  checked,
+  warning,
+}: Output<"check">): string {
   return [
     ...stale.flatMap(({ id, title, source, because }) =>
       because.map((cause) =>
@@ -30,6 +36,7 @@ export function annotationsOf({ stale, code_changed, checked, warning }: Output<
             ),
       ),
     ),
+    ...damaged.map((file) => command("warning", "Damaged note", file.message, file)),
     warning ? command("warning", "Inkwell", warning, {}) : `${stale.length} of ${checked} stale.`,
   ].join("\n");
 }

@@ -1,6 +1,6 @@
 import { plural } from "../base/text.ts";
 import type { Finding } from "../code/checker.ts";
-import { explain, explainChanges, type Stale } from "../knowledge/causes.ts";
+import { explain, explainAbsence, explainChanges, type Marks } from "../knowledge/causes.ts";
 import type { OperationName, Output } from "../operations/index.ts";
 import { sourceFindingText } from "./source-findings.ts";
 import { bold, dim, green, indent, table, yellow } from "./terminal.ts";
@@ -14,16 +14,17 @@ const hashTags = (names: string[]) => names.map((tag) => `#${tag}`).join(" ");
 const nameList = (heading: string, entries?: { id: string; title: string }[]) =>
   entries && lines(heading, ...entries.map(({ id, title }) => `  ${short(id)}  ${title}`));
 
-function retired(entry: {
-  stale?: Stale;
-  code_changed?: string[];
-  newer?: { id: string; title: string };
-  superseded_by?: string;
-  deprecated?: string;
-}): string {
+function retired(
+  entry: Marks & {
+    newer?: { id: string; title: string };
+    superseded_by?: string;
+    deprecated?: string;
+  },
+): string {
   const text = lines(
     entry.stale && `Stale: ${explain(entry.stale)}`,
     entry.code_changed && `May be out of date: ${explainChanges(entry.code_changed)}`,
+    entry.not_in_checkout && `About another branch: ${explainAbsence(entry.not_in_checkout)}`,
     entry.newer && `A newer entry may replace it: ${short(entry.newer.id)} ${entry.newer.title}`,
     entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
     entry.deprecated && `Deprecated: ${entry.deprecated}`,
@@ -37,7 +38,7 @@ function evidence({ path, line, commit, diff }: Partial<Finding>): string {
   return text && indent(text);
 }
 
-function checkText({ stale, code_changed, checked, warning }: Output<"check">): string {
+function checkText({ stale, code_changed, damaged = [], checked, warning }: Output<"check">): string {
   const heading = ({ id, title }: { id: string; title: string }) => `${bold(title)} ${dim(short(id))}`;
   return blocks(
     ...stale.map((entry) =>
@@ -64,6 +65,9 @@ function checkText({ stale, code_changed, checked, warning }: Output<"check">): 
     ),
     [...stale, ...code_changed].some(({ source }) => source) &&
       dim('To dismiss the findings on a source, run "inkwell review <its path> confirm".'),
+    ...damaged.map(
+      ({ path, line, message }) => `${path}${line ? `:${line}` : ""}: ${message}; mend it in an editor.`,
+    ),
     !warning &&
       `${plural(checked, "entry", "entries")}: ${stale.length} stale, ${code_changed.length} with changed code.`,
   );

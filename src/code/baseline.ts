@@ -29,6 +29,21 @@ export function holds({ mention }: Claim, source: Source | undefined): boolean {
 }
 
 /**
+ * For a note that is committed beside the code: its branch has arrived, even if the code that it recorded was changed
+ * before a squash and so never will. The commit that last wrote the note stands for that code.
+ */
+export async function baselineAtNote(
+  { history }: Snapshot,
+  claim: Claim,
+  commit: string | undefined,
+): Promise<Baseline | undefined> {
+  const { isAhead, path, commit: recorded } = claim.anchor;
+  if (!commit || !isAhead || (await history.standingOf(recorded)).is === "ahead") return undefined;
+  const source = await (await history.treeAt(commit)).source(path);
+  return (claim.anchor.hash ? holds(claim, source) : source) ? { commit, source } : {};
+}
+
+/**
  * For a claim that does not hold now: when it did, or none if this checkout has not received that code. It goes by
  * content, not by commit ids, so squashes and rebases make no difference.
  */

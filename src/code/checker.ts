@@ -11,7 +11,7 @@ export interface Note {
   anchors?: AnchorRecord;
   /** When it was last written, in milliseconds. */
   date: number;
-  /** The note's own file, if it has no date inside. Where the checkout tracks that file, git knows the date. */
+  /** The note's own file, where git may know more than it says: its date, or that its branch has been merged. */
   file?: string;
   /** Each line of `file` has its own date, as in an AGENTS.md that grows over years. */
   isByLine?: boolean;
@@ -35,7 +35,7 @@ export interface Finding {
 export interface Verdict {
   gone: Finding[];
   changed: Finding[];
-  /** What the note names on a branch, or in a commit, that this checkout has not received. */
+  /** What the note names that only exists on a branch, or in a commit, that this checkout has not received. */
   awaited: string[];
 }
 

@@ -6,7 +6,7 @@ import { hashOf, Role } from "./excerpts.ts";
 import { kindOf } from "./file-kinds.ts";
 import { judge, type Outcome } from "./judge.ts";
 import { locate, type Place } from "./locate.ts";
-import { LONGEST_TEXT, type Mention, mentionsIn } from "./mentions.ts";
+import { LONGEST_TEXT, type Mention, mentionsIn, snippetsIn } from "./mentions.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { termsOf } from "./terms.ts";
 
@@ -20,6 +20,8 @@ export async function claimsOf(note: Note, snapshot: Snapshot): Promise<Claim[]>
 }
 
 export async function judgeAll(note: Note, claims: Claim[], snapshot: Snapshot): Promise<Outcome[]> {
+  // Most notes' code is as it was, and then their snippets are not needed.
+  let snippets: string[] | undefined;
   const cited = new Set(
     claims.filter(({ mention }) => mention.kind === "path").map(({ anchor }) => anchor.path),
   );
@@ -27,7 +29,9 @@ export async function judgeAll(note: Note, claims: Claim[], snapshot: Snapshot):
   const context = {
     snapshot,
     date: note.date,
+    noteCommit: () => lastCommitOf(note, snapshot),
     terms: termsOf(note.text),
+    snippets: () => (snippets ??= snippetsIn(note.text)),
     cited,
     subjects: subjectsOf(note, claims),
     outcomes,
@@ -122,13 +126,15 @@ function isRepositorysOwn({ mention, path, excerpt }: Place): boolean {
 }
 
 /** A clone gives every file the time of cloning, so the date of a tracked note is that of its last commit. */
-export async function commitAtWriting(
-  { file, date }: Note,
-  { git, history, tree }: Snapshot,
-): Promise<string | undefined> {
+export async function commitAtWriting(note: Note, snapshot: Snapshot): Promise<string | undefined> {
+  return (await lastCommitOf(note, snapshot)) ?? snapshot.history.commitAt(note.date);
+}
+
+/** None unless the checkout tracks the note's file, and that has no uncommitted change. */
+async function lastCommitOf({ file }: Note, { git, history, tree }: Snapshot): Promise<string | undefined> {
   const path = file && relative(git.root, file).replaceAll("\\", "/");
   const isCommitted = path && !isAbsolute(path) && /^\w+$/.test(tree.files.get(path) ?? "");
-  return (isCommitted && (await history.lastWriteOf(path))) || history.commitAt(date);
+  return isCommitted ? history.lastWriteOf(path) : undefined;
 }
 
 /** For a note of no project: whether half of what can only be code was in this repository. */

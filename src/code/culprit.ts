@@ -1,9 +1,11 @@
 import { clip } from "../base/text.ts";
+import { holds } from "./baseline.ts";
 import { excerptsOf, hashOf, Role } from "./excerpts.ts";
 import type { Edit } from "./git.ts";
 import type { History } from "./history.ts";
 import type { Outcome } from "./judge.ts";
 import { isInOwner } from "./members.ts";
+import { placesElsewhere } from "./moves.ts";
 import type { Source } from "./source.ts";
 
 type Test = (version: Source) => boolean;
@@ -22,13 +24,32 @@ async function breakingEditOf(outcome: Outcome, history: History): Promise<Edit 
   if (!hash) return committed.has(path) ? undefined : (await history.editsTo(path, since))[0];
   const stands = testOf(outcome);
   // Code that has moved may have been changed at its new place, after the move.
-  for (const file of new Set([outcome.source?.path ?? path, path])) {
+  const files = new Set([outcome.source?.path ?? path, path]);
+  for (const file of files) {
     const last = await committed.source(file);
     if (last && stands(last)) return undefined;
     const edit = await lastToBreak(file, await history.editsTo(file, since), stands, history);
-    if (edit) return edit;
+    if (!edit) continue;
+    const next = await newHomeAfter(edit, outcome, since, history);
+    if (!next || files.has(next)) return edit;
+    files.add(next);
   }
   return undefined;
+}
+
+/** For a definition that is gone today: the file that this edit only moved it to, where it was removed later. */
+async function newHomeAfter(
+  edit: Edit,
+  { is, now, before, claim }: Outcome,
+  since: string,
+  history: History,
+): Promise<string | undefined> {
+  if (is !== "gone" || now || !before || before.role < Role.assigns || claim.mention.kind === "value")
+    return undefined;
+  const places = await placesElsewhere(claim.mention, claim.anchor.path, await history.treeAt(edit.commit));
+  const moved = places.find((place) => hashOf(place) === claim.anchor.hash || place.role === Role.declares);
+  const earlier = moved && (await (await history.treeAt(since)).source(moved.source.path));
+  return holds(claim, earlier) ? undefined : moved?.source.path;
 }
 
 /** Whether a version of the file would not have earned the mark. */

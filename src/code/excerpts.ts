@@ -1,4 +1,5 @@
 import { shortHash } from "../base/hash.ts";
+import { declaresField } from "./fields.ts";
 import { lineOf, type Mention } from "./mentions.ts";
 import { occurrencesIn } from "./occurrences.ts";
 import type { Source } from "./source.ts";
@@ -30,7 +31,7 @@ const VARIABLE =
 const MODIFIERS =
   /^\s*(?!(?:return|await|new|else|throw|yield|if|while|for|with|elif|case|match)\b)(?:[\w<>[\],*&:?]+\s+)*[*&]?$/;
 const FUNCTION_VALUE =
-  /^\s*[:=]\s*(?:async\s*)?(?:function|class|lambda|func\b|(?:\([^()]*\)|\w+)[^\n=]{0,80}=>)/;
+  /^\s*[:=]\s*(?:async\s*)?(?:function|class|lambda|func\b|(?:(?:<[^()]*>)?\([^()]*\)|\w+)[^\n=]{0,80}=>)/;
 const TARGET = /(?:^|[{,])\s*(?:- )?(?:[\w$@]+(?:\.|->))*[$@]?\[?["']?$/;
 
 /** Each place in the code, outside comments, where the mention occurs. */
@@ -48,7 +49,9 @@ export function excerptsOf(source: Source, mention: Mention): Excerpt[] {
     const after = code.slice(index + found.length, Math.min(end + 1, index + 2000));
     const isInSentence =
       mention.kind !== "text" && /^["']/.test(openQuote) && /\w /.test(openQuote + after.split(/["']/, 1)[0]);
-    return { source, start, end, role: isInSentence ? Role.refers : roleOf(before, found, after) };
+    const role = isInSentence ? Role.refers : roleOf(before, found, after);
+    const isField = role === Role.uses && !openQuote && declaresField(source, index, before, after);
+    return { source, start, end, role: isField ? Role.declares : role };
   });
 }
 

@@ -1,19 +1,22 @@
 import { join } from "node:path";
-import { type Baseline, baselineOf, type Claim, holds, matches } from "./baseline.ts";
+import { type Baseline, baselineAtNote, baselineOf, type Claim, holds, matches } from "./baseline.ts";
 import { stampOf } from "./disk.ts";
 import { codeOf, type Excerpt, excerptsOf, hashOf, Role, tokensOf } from "./excerpts.ts";
-import { likeliestExcerpt } from "./locate.ts";
+import { isLocalWord, likeliestExcerpt } from "./locate.ts";
 import { isInOwner, placesOfMember } from "./members.ts";
 import { type Mention, pathOf } from "./mentions.ts";
 import { newNameOf, newPathOf, placesElsewhere } from "./moves.ts";
-import { isRelevantChange, isReworded } from "./relevance.ts";
+import { isRelevantChange, isReworded, snippetTest, type Wording } from "./relevance.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Source } from "./source.ts";
 
-/** What became of one claim. `awaited` is for code that this checkout has not received. */
+/**
+ * What became of one claim. Two outcomes are for code that this checkout has not received: `awaited` if it lacks the
+ * thing altogether, and `unknown` if it has another version.
+ */
 export interface Outcome {
   claim: Claim;
-  is: "intact" | "gone" | "changed" | "awaited";
+  is: "intact" | "gone" | "changed" | "awaited" | "unknown";
   /** Its new path or name. */
   now?: string;
   baseline?: Baseline;
@@ -29,10 +32,11 @@ export interface Outcome {
 }
 
 /** What the claims of one note share. */
-export interface Context {
+export interface Context extends Wording {
   snapshot: Snapshot;
   date: number;
-  terms: Set<string>;
+  /** The commit that last wrote the note, if the checkout has it committed. */
+  noteCommit(): Promise<string | undefined>;
   /** The refs that the note is mainly about. */
   subjects: Set<string>;
   /** The paths that the note names. */
@@ -55,8 +59,10 @@ export async function judge(claim: Claim, context: Context): Promise<Outcome> {
   if ((exists && !source) || matches(claim, source)) return { claim, is: "intact" };
 
   const isGone = claim.mention.kind === "line" ? !source : !holds(claim, source);
-  const baseline = await baselineOf(context.snapshot, claim, isGone, context.date);
-  if (!baseline) return { claim, is: "awaited" };
+  const baseline =
+    (await baselineOf(context.snapshot, claim, isGone, context.date)) ??
+    (await baselineAtNote(context.snapshot, claim, await context.noteCommit()));
+  if (!baseline) return { claim, is: isGone ? "awaited" : "unknown" };
   const olds = baseline.source && hash ? excerptsOf(baseline.source, claim.mention) : [];
   const before = olds.find((excerpt) => hashOf(excerpt) === hash) ?? likeliestExcerpt(olds, context.terms);
   // A file that was never committed can only have moved to one that is not committed either.
@@ -84,17 +90,16 @@ function judgePath(facts: Facts, newPath: string | undefined): Outcome {
 }
 
 /** Line numbers shift, so the old line's code is looked for anywhere in the file. The path has a claim of its own. */
-function judgeLine(facts: Facts, { terms }: Context): Outcome {
+function judgeLine(facts: Facts, context: Context): Outcome {
   const { before, source } = facts;
-  const spaced = (code: string) => ` ${tokensOf(code).join(" ")} `;
-  if (!before || !source || spaced(source.code).includes(spaced(codeOf(before))))
+  if (!before || !source || snippetTest(tokensOf(source.code))(codeOf(before)))
     return { ...facts, is: "intact" };
   // A line that opens a function stands for that function.
   const [, ref] = /([\w$]+)\s*(?:=\s*(?:async\s*)?(?:function[\s\w$]*)?)?\(/.exec(codeOf(before)) ?? [];
   const declared = (file: Source) =>
     (ref ? excerptsOf(file, { ref, kind: "name" }) : []).filter(({ role }) => role === Role.declares);
   const [old, now] = [declared(before.source).find(({ end }) => end === before.end), declared(source)[0]];
-  return { ...facts, is: old && now && !isRelevantChange(old, now, terms, true) ? "intact" : "changed" };
+  return { ...facts, is: old && now && !isRelevantChange(old, now, context, true) ? "intact" : "changed" };
 }
 
 /** A value goes where the code that holds it goes. If that is gone altogether, its own claim says so. */
@@ -116,7 +121,8 @@ function judgeValue(facts: Facts, { outcomes, terms }: Context): Outcome {
   return { ...facts, is: isKept ? "intact" : "changed" };
 }
 
-async function judgeName(facts: Facts, { snapshot, terms, cited, subjects }: Context): Promise<Outcome> {
+async function judgeName(facts: Facts, context: Context): Promise<Outcome> {
+  const { snapshot, terms, cited, subjects } = context;
   const { claim, before, source } = facts;
   const { mention, anchor } = claim;
   // Another class's method of the same name does not stand in for it.
@@ -126,6 +132,9 @@ async function judgeName(facts: Facts, { snapshot, terms, cited, subjects }: Con
     members?.filter((place) => place.source.path === source?.path) ??
     (source ? placesIn(source, mention) : []);
   const isStillHere = here.some(({ role }) => role > Role.refers || before?.role === Role.refers);
+  // A variable's name is no part of what the code offers, so its loss is only a change.
+  if (before && !isStillHere && isLocalWord(before, mention))
+    return { ...facts, is: source ? "changed" : "intact" };
   const hasLostDefinition = before?.role === Role.declares && !here.some(({ role }) => role >= Role.assigns);
   const least =
     mention.kind === "word" ? (before?.role ?? Role.assigns) : hasLostDefinition ? Role.assigns : Role.refers;
@@ -161,7 +170,7 @@ async function judgeName(facts: Facts, { snapshot, terms, cited, subjects }: Con
     hashOf(version) !== anchor.hash &&
     (!before ||
       isReworded(mention, before, version) ||
-      isRelevantChange(before, version, terms, subjects.has(mention.ref)));
+      isRelevantChange(before, version, context, subjects.has(mention.ref)));
   return {
     ...facts,
     source: after.source,

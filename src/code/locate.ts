@@ -4,7 +4,7 @@ import { dependenciesIn } from "./dependencies.ts";
 import { codeOf, type Excerpt, excerptsOf, Role } from "./excerpts.ts";
 import { kindOf } from "./file-kinds.ts";
 import { isInOwner } from "./members.ts";
-import { type Mention, pathOf } from "./mentions.ts";
+import { isScriptCommand, type Mention, pathOf } from "./mentions.ts";
 import type { Source } from "./source.ts";
 import { sharedTerms, termsOf } from "./terms.ts";
 import type { Tree } from "./tree.ts";
@@ -43,7 +43,7 @@ const MOST_DEFINERS = 2;
 export async function locate(tree: Tree, { text, mentions, folder = "", root }: Subject): Promise<Place[]> {
   const ofKind = (...kinds: Mention["kind"][]) => mentions.filter(({ kind }) => kinds.includes(kind));
   const holders = new Map<Mention, Holders>();
-  for (const mention of ofKind("name", "text", "word"))
+  for (const mention of ofKind("name", "text", "word").filter((mention) => !isScriptCommand(mention)))
     holders.set(mention, await tree.pathsWith(mention.ref));
   const likelihood = likelihoodFrom([...holders.values()], folder);
   const terms = termsOf(text);
@@ -69,13 +69,17 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
   );
   // Asking git once for all is much quicker than once for each.
   await tree.sources([...new Set([...reading.values()].flat())].slice(0, MOST_READ_AHEAD));
-  for (const [mention, holding] of holders) {
-    if (places.size === MOST_PLACES) break;
+  const found = await Array.fromAsync(holders, async ([mention, { all }]) => {
     const member = await memberIn(tree, mention, terms, cited, likelihood);
     const excerpt =
       member ??
       definitionIn(cited, mention, terms) ??
-      bestExcerpt(mention, terms, cited, holding.all.length, await tree.sources(reading.get(mention) ?? []));
+      bestExcerpt(mention, terms, cited, all.length, await tree.sources(reading.get(mention) ?? []));
+    return { mention, member, excerpt };
+  });
+  const declarations = found.flatMap(({ excerpt }) => (excerpt?.role === Role.declares ? excerpt : []));
+  for (const { mention, member, excerpt: anywhere } of found) {
+    const excerpt = preferLocal(mention, anywhere, terms, declarations, cited);
     // `send` adds nothing to `res.send`.
     const isRepeat = excerpts().some(({ source, end }) => source === excerpt?.source && end === excerpt.end);
     if (member || mention.kind !== "word" || !isRepeat) add(mention, excerpt);
@@ -129,7 +133,8 @@ function worthReading(
   { all, declaring }: Holders,
   likelihood: Likelihood,
 ): string[] {
-  const isCommon = all.length > (kind === "word" && !ref.includes(".") ? MOST_READ : MOST_HOLDERS);
+  const isPlain = kind === "word" && !/\.|\p{Ll}\p{Lu}/u.test(ref);
+  const isCommon = all.length > (isPlain ? MOST_READ : MOST_HOLDERS);
   const paths = isScript ? all.filter((path) => kindOf(path) === "config") : isCommon ? declaring : all;
   // `RetryPolicy` is likelier to be defined in `retry-policy.ts`.
   const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, "");
@@ -185,8 +190,13 @@ function definitionIn(cited: Source[], mention: Mention, terms: Set<string>): Ex
     ({ source }) => mention.kind !== "word" || kindOf(source.path) !== "prose",
   );
   if (best?.role !== Role.assigns) return best?.role === Role.declares ? best : undefined;
-  const isLocalVariable = mention.kind === "word" && !isSetting(best, mention) && !/^\S+:/.test(codeOf(best));
-  return isLocalVariable ? undefined : best;
+  return isLocalWord(best, mention) ? undefined : best;
+}
+
+/** Whether a plain word is only a variable inside a function. */
+export function isLocalWord(excerpt: Excerpt, mention: Mention): boolean {
+  const isKey = /^\S+:/.test(codeOf(excerpt));
+  return mention.kind === "word" && excerpt.role === Role.assigns && !isKey && !isSetting(excerpt, mention);
 }
 
 function bestExcerpt(
@@ -213,6 +223,29 @@ function bestExcerpt(
     bestInEach(cited, mention, terms)[0] ??
     (best?.role === Role.assigns || holderCount <= MOST_USERS ? best : undefined)
   );
+}
+
+/**
+ * A name that stands in a function or file that the note names means that one, and not a namesake that another file
+ * sets or uses. A plain word counts there only as a variable, or as an item in a configuration file.
+ */
+function preferLocal(
+  mention: Mention,
+  found: Excerpt | undefined,
+  terms: Set<string>,
+  declarations: Excerpt[],
+  cited: Source[],
+): Excerpt | undefined {
+  const files = cited.filter(({ path }) => kindOf(path) !== "prose");
+  const isNear = [...files, ...declarations.map(({ source }) => source)].includes(found?.source as Source);
+  if (isNear || mention.kind === "text" || mention.isScript) return found;
+  const inside = declarations.flatMap(({ source, start, end }) =>
+    excerptsOf(source, mention).filter((place) => start < place.start && place.start < end),
+  );
+  const local = likeliestExcerpt(inside, terms) ?? bestInEach(files, mention, terms)[0];
+  if (!local) return found;
+  const isItem = local.role === Role.uses && kindOf(local.source.path) === "config";
+  return mention.kind === "name" || local.role >= Role.assigns || isItem ? local : undefined;
 }
 
 /** As opposed to a local variable: a constant, a key in a configuration file, or something at the top level. */

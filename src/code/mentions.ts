@@ -29,6 +29,8 @@ const IDENTIFIER =
   /(?<![\p{L}\p{N}_$-])(?:--?)?[\p{L}_$][\p{L}\p{N}_$]*(?:(?:[.:-]|::|->|#)[\p{L}\p{N}_$]+)*[?!]?/gu;
 /** In a command of several words, such as `systemctl restart nginx`, the backticks single out none. */
 const CODE_SPAN = /`[^`\n]{1,300}`/g;
+/** `args[0]`, `sleep(30)` or `shell=True`, without backticks. */
+const BARE_EXPRESSION = /(?<![\w$])[\w$]+(?:\[[^\]\s]{1,40}\]|\([^)\s]{1,40}\)|=\w+)/g;
 const SEVERAL_WORDS = /\w [\w-]/;
 const FILE_NAME =
   /\.(?:[cm]?[jt]sx?|json|py|rb|go|rs|sh|ya?ml|toml|md|txt|html|css|xml|sql|lock|env|conf|ini)$/;
@@ -72,6 +74,22 @@ export function mentionsIn(given: string, resource?: string): Mention[] {
     else unique.set(key, mention);
   }
   return [...unique.values()].slice(0, MOST_MENTIONS);
+}
+
+/** The bits of code that a text gives word for word: its names and values, `what is in backticks`, and `args[0]`. */
+export function snippetsIn(given: string): string[] {
+  const text = given.slice(0, LONGEST_TEXT);
+  // A message may be split over strings, and a method may move to a parent class. Each has a claim of its own.
+  const refs = mentionsIn(text).flatMap(({ kind, ref, owner }) =>
+    ["name", "word", "value"].includes(kind) && !owner ? ref : [],
+  );
+  const expressions = [CODE_SPAN, BARE_EXPRESSION].flatMap((pattern) => text.match(pattern) ?? []);
+  return [...new Set([...refs, ...expressions.slice(0, MOST_MENTIONS)])];
+}
+
+/** As in `make test`: the script's name stands for it, wherever else the command is spelt out. */
+export function isScriptCommand({ kind, ref }: Mention): boolean {
+  return kind === "text" && RUNS_SCRIPT.exec(ref.replace(/\S+$/, ""))?.index === 0;
 }
 
 /** The path of a `path` or `line` mention, as it would be written from the top of the repository. */
@@ -130,7 +148,7 @@ function* partsOf(chain: string, isMarked: boolean): Generator<Mention> {
     const isLast = i === parts.length - 1;
     const owner = /^_*\p{Lu}.*/u.exec(parts[i - 1] ?? "")?.[0];
     if (/^\p{Ll}.*\p{Lu}|[\p{L}\p{N}]_+[\p{L}\p{N}]/u.test(ref)) yield { ref, kind: "name", owner };
-    else if (/^\p{Lu}.*\p{Lu}/u.test(ref) || (isLast && (isMarked || i > 0)))
+    else if (/^_*\p{Lu}.*\p{Lu}/u.test(ref) || (isLast && (isMarked || i > 0 || /^_+\p{L}+$/u.test(ref))))
       yield { ref, kind: "word", owner };
   }
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { collapse } from "../base/text.ts";
 import { UNCOMMITTED } from "./blobs.ts";
 import { codeOf, type Excerpt, excerptsOf, Role, tokensOf } from "./excerpts.ts";
 import { kindOf } from "./file-kinds.ts";
@@ -12,6 +13,8 @@ const MOST_READ = 40;
 /** The share of words that a file keeps when it is moved, at least. Git's own limit is half. */
 const MOVED_FROM = 0.5;
 const RENAMED_FROM = 0.75;
+/** A name and its type say too little to be known again by their words. */
+const FIELD_TOKENS = 3;
 
 /** Where a file or folder went. `before` is the tree that had it, if the clone has that. */
 export async function newPathOf(
@@ -102,15 +105,15 @@ export function newNameOf(mention: Mention, old: Excerpt, now: Source): string |
       asBefore(lineAround(excerpt), ref) === oldLine &&
       (added.length === 1 || sharedTerms(termsOf(ref), mention.ref) > 0),
   );
-  if (old.role < Role.declares) return sameLine?.ref;
   const words = new Set(tokensOf(codeOf(old)));
+  if (old.role < Role.declares || words.size <= FIELD_TOKENS) return sameLine?.ref;
   return mostAlike(words, candidates, ({ ref, excerpt }) => asBefore(codeOf(excerpt), ref), RENAMED_FROM)
     ?.ref;
 }
 
 function lineAround({ source: { code }, start }: Excerpt): string {
   const end = code.indexOf("\n", start);
-  return code.slice(code.lastIndexOf("\n", start) + 1, end < 0 ? undefined : end).trim();
+  return collapse(code.slice(code.lastIndexOf("\n", start) + 1, end < 0 ? undefined : end));
 }
 
 function mostAlike<T>(

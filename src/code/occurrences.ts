@@ -1,6 +1,8 @@
 import type { Mention } from "./mentions.ts";
 
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+/** Go's `flag` and Rust's `clap` take an option's name without its dashes. */
+const BEFORE_FLAG = String.raw`(?:(?:[fF]lag\w*(?:\(\))?|\bfs)\.\w+\((?:&[\w.]+, *)?|\blong(?:\(| = ))"`;
 const patterns = new WeakMap<Mention, RegExp>();
 
 /** Where a mention occurs as whole words. The edges are tested apart, since that makes the search many times faster. */
@@ -22,5 +24,7 @@ function patternOf({ ref, kind }: Mention): RegExp {
   if (/^\d[\d,_]*$/.test(ref))
     return new RegExp(`(?<!\\d\\.)${[...ref.replace(/\D/g, "")].join("_?")}(?!\\.\\d)`, "g");
   const literal = ref.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const flag = kind === "name" && /^--([\w-]+)$/.exec(ref)?.[1];
+  if (flag) return new RegExp(`--${flag}|${flag}(?=")(?<=${BEFORE_FLAG}${flag})`, "g");
   return new RegExp(kind === "word" ? literal.replaceAll("\\.", "\\s*\\??\\.") : literal, "g");
 }

@@ -31,7 +31,9 @@ export async function recordOf(note: Note, isRenewed: boolean, writer: Writer): 
     return { recording: { anchors: note.anchors }, isComplete: true, paths: [] };
 
   const outcomes = await judgeAll(note, isRenewed ? recorded : await claimsOf(note, snapshot), snapshot);
-  const kept = outcomes.filter(({ is }) => !isRenewed || is === "awaited").map(({ claim }) => claim);
+  const kept = outcomes
+    .filter(({ is }) => !isRenewed || is === "awaited" || is === "unknown")
+    .map(({ claim }) => claim);
   const places = await locate(snapshot.tree, { text: note.text, mentions, folder, root: snapshot.git.root });
   const fresh = places.filter((place) => !kept.some(({ mention }) => mention.ref === place.mention.ref));
   const claims = [...kept, ...(await Array.fromAsync(fresh, (place) => claimAt(place, recorded, writer)))];

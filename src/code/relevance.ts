@@ -10,26 +10,54 @@ const SHORT_OTHER = 15;
 /** One word of the note may come or go by chance. */
 const TERMS_THAT_MATTER = 2;
 const LONGEST_SWAP = 2;
+const MOST_HELPERS = 20;
 const LITERAL_OR_OPERATOR = /^(?:\d|[^\w$]|true$|false$|and$|or$)/i;
+
+/** Of a note: its words, and the bits of code that it gives. */
+export interface Wording {
+  terms: Set<string>;
+  snippets: () => string[];
+}
 
 /**
  * Whether the change from one excerpt to the other touches what a note says. Most edits to a long function do not.
- * `terms` are the note's, and `isSubject` tells its main subject from what it names in passing.
+ * `isSubject` tells the note's main subject from what it names in passing.
  */
 export function isRelevantChange(
   before: Excerpt,
   after: Excerpt,
-  terms: Set<string>,
+  { terms, snippets }: Wording,
   isSubject: boolean,
 ): boolean {
   const [old, now] = [substanceOf(before), substanceOf(after)];
   if (before.role === Role.refers || old.join(" ") === now.join(" ")) return false;
   const isDefinition = before.role >= Role.assigns;
   if (isDefinition && old.length <= (isSubject ? SHORT_SUBJECT : SHORT_OTHER)) return true;
-  const [oldTerms, newTerms] = [termsOf(old.join(" ")), termsOf(now.join(" "))];
+  const allNow = [...now, ...helpersOf(after, before)];
+  const [wasThere, isThere] = [snippetTest(old), snippetTest(allNow)];
+  if (isSubject && snippets().some((snippet) => wasThere(snippet) && !isThere(snippet))) return true;
+  const oldTerms = termsOf([...old, ...helpersOf(before, after)].join(" "));
+  const newTerms = termsOf(allNow.join(" "));
   const [lost, gained] = [oldTerms.difference(newTerms), newTerms.difference(oldTerms)];
   const comesOrGoes = Math.max(lost.intersection(terms).size, gained.intersection(terms).size);
   return (isSubject && comesOrGoes >= TERMS_THAT_MATTER) || hasSwap(old, now, terms);
+}
+
+/** A test for whether the tokens hold a snippet, whatever its layout. */
+export function snippetTest(tokens: string[]): (snippet: string) => boolean {
+  const spaced = ` ${tokens.join(" ")} `;
+  return (snippet) => spaced.includes(` ${tokensOf(snippet).join(" ")} `);
+}
+
+/** The tokens of the file's functions that one version calls and the other does not. Code moves into and out of those. */
+function helpersOf(version: Excerpt, other: Excerpt): string[] {
+  const calledIn = (excerpt: Excerpt) => new Set(codeOf(excerpt).match(/(?<![\w$])[\w$]+(?=\()/g));
+  return [...calledIn(version).difference(calledIn(other))].slice(0, MOST_HELPERS).flatMap((ref) => {
+    const helper = excerptsOf(version.source, { ref, kind: "name" }).find(
+      ({ role }) => role === Role.declares,
+    );
+    return helper ? substanceOf(helper) : [];
+  });
 }
 
 /** Whether a message that the note quotes exactly has kept only its words. Splitting it over strings does not count. */

@@ -1,7 +1,7 @@
 import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
-import { explain, type Stale } from "../knowledge/causes.ts";
+import { explain, type Marks } from "../knowledge/causes.ts";
 
 export const MOST_NOTES = 3;
 /** The budget that the notes of one hook share. */
@@ -9,13 +9,11 @@ export const TOKENS = 600;
 /** For a search that is to fill that budget, since its other fields count too. */
 export const REPLY_TOKENS = TOKENS + 300;
 
-export interface Heading {
+export interface Heading extends Marks {
   id: string;
   short_id?: string;
   title: string;
   date?: string;
-  stale?: Stale;
-  code_changed?: string[];
   newer?: { id: string; title: string };
 }
 
@@ -52,7 +50,7 @@ export function quotedNotes(lead: string, notes: Note[], mentioned: Heading[] = 
 }
 
 function headOf(
-  { id, title, stale, code_changed, newer }: Heading,
+  { id, title, stale, code_changed, not_in_checkout, newer }: Heading,
   more: (string | undefined)[],
   idOf: (id: string) => string,
 ): string {
@@ -61,6 +59,7 @@ function headOf(
     ...more,
     stale && "STALE: check it, then review it",
     stale ? explain(stale, 1) : code_changed && `CODE CHANGED: ${code_changed.slice(0, 3).join(", ")}`,
+    not_in_checkout && `NOT IN THIS CHECKOUT: ${not_in_checkout.slice(0, 3).join(", ")}`,
     newer && `NEWER entry may replace it: ${idOf(newer.id)}`,
     newer && idOf(newer.id) === newer.id && `"${newer.title}"`,
   ];

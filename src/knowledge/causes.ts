@@ -51,12 +51,32 @@ function listed(items: string[], most: number): string {
   );
 }
 
+/** `now` may be a new name or path, or the file that a name went to. */
+export function verbFor(ref: string, now: string): string {
+  const isMovedName = /[./]/.test(now) && !/[/\\]|^[A-Z][a-z]+file$|\.\w{1,4}$/.test(ref);
+  return isMovedName ? "has moved to" : "is now";
+}
+
 /** Why an entry is stale, in words. */
 export function explain({ because }: Pick<Stale, "because">, most = 3): string {
   const phrases = because.map(
-    ({ title, reason, now }) => `${quoted(title)} ${now ? `is now ${quoted(now)}` : PHRASES[reason]}`,
+    ({ title, reason, now }) =>
+      `${quoted(title)} ${now ? `${verbFor(title, now)} ${quoted(now)}` : PHRASES[reason]}`,
   );
   return listed(phrases, most);
+}
+
+/** As results have them. */
+export interface Marks {
+  stale?: Stale;
+  code_changed?: string[];
+  /** What the entry names that only another branch, or a later commit, has. */
+  not_in_checkout?: string[];
+}
+
+/** `not_in_checkout` in words. */
+export function explainAbsence(refs: string[], most = 3): string {
+  return `${listed(refs.map(quoted), most)} ${refs.length === 1 ? "is" : "are"} not in this checkout`;
 }
 
 /** `code_changed` in words. */

@@ -1,7 +1,7 @@
 import type { CheckOptions, Checks, Finding, Note } from "../code/checker.ts";
 import { LONGEST_TEXT, mayNameCode } from "../code/mentions.ts";
 import { dateOf, type Entry } from "../entry/entry.ts";
-import { isSource } from "../store/checkout-folder.ts";
+import { isInRepository, isSource } from "../store/checkout-folder.ts";
 import { dismissalOf, readDismissals } from "../store/dismissals.ts";
 import { splitKey } from "../store/entry-files.ts";
 import type { Caller } from "./caller.ts";
@@ -87,7 +87,7 @@ function cachedNoteOf({ catalog, files }: Knowledge, entry: Entry, isLocal: bool
   if (!text.resource && !text.anchors && !mayNameCode(text.text)) return void withoutCode.add(entry);
   const isUndated = !entry.anchors && !entry.updated && !entry.created && !entry.valid_at;
   const isByLine = isSource(entry.key) && !entry.isAdr;
-  const file =
-    isLocal && (isUndated || isSource(entry.key)) ? realOrGiven(files.pathOf(entry.key)) : undefined;
+  const gitKnowsMore = isUndated || isSource(entry.key) || (isInRepository(entry.key) && entry.anchors);
+  const file = isLocal && gitKnowsMore ? realOrGiven(files.pathOf(entry.key)) : undefined;
   return { id: entry.id, ...text, date: dateOf(entry), file, isByLine };
 }

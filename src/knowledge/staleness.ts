@@ -6,7 +6,7 @@ import { isTentative } from "../entry/links.ts";
 import { weightOf } from "../entry/schema.ts";
 import type { CurrentProject } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Cause, codeCause, type Stale } from "./causes.ts";
+import { type Cause, codeCause, type Marks, type Stale } from "./causes.ts";
 import { isCurrent, latestOf, lineageOf } from "./chains.ts";
 import { type LinkSource, linksIn, resolveLink } from "./link-graph.ts";
 import { currentHub, hubsOf } from "./projects.ts";
@@ -114,9 +114,12 @@ export class Staleness {
     return this.#checks?.failure;
   }
 
-  /** Both marks, as results have them. */
-  marksOf(entry: Entry): { stale?: Stale; code_changed?: string[] } {
-    return sparse({ stale: this.of(entry), code_changed: this.codeChangesOf(entry).map(({ ref }) => ref) });
+  marksOf(entry: Entry): Marks {
+    return sparse({
+      stale: this.of(entry),
+      code_changed: this.codeChangesOf(entry).map(({ ref }) => ref),
+      not_in_checkout: this.#verdictOn(entry.id)?.awaited,
+    });
   }
 
   /** Whether something that the entry names is gone from the code. */

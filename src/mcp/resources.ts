@@ -2,7 +2,7 @@ import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server
 import { InkwellError, messageOf } from "../base/errors.ts";
 import { collapse } from "../base/text.ts";
 import type { Caller } from "../knowledge/caller.ts";
-import { explain, explainChanges } from "../knowledge/causes.ts";
+import { explain, explainAbsence, explainChanges } from "../knowledge/causes.ts";
 import type { Service } from "../operations/service.ts";
 import { checkCursor } from "./cursor.ts";
 
@@ -62,17 +62,15 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
   const [, reference] = /^kb:\/\/([^#]+)/.exec(uri) ?? [];
   if (reference) {
     const args = { entry_id: decodeURIComponent(reference), max_tokens: 2 ** 22, relations_limit: 0 };
-    const { title, content, stale, code_changed, newer, superseded_by, deprecated } = await service.call(
-      "recall",
-      args,
-      caller,
-    );
+    const { title, content, stale, code_changed, not_in_checkout, newer, superseded_by, deprecated } =
+      await service.call("recall", args, caller);
     const flags = [
       superseded_by && `> Superseded by kb://${superseded_by}`,
       deprecated && `> Deprecated: ${collapse(deprecated)}`,
       stale && `> Stale: ${explain(stale)}`,
       newer && `> A newer entry may replace it: kb://${newer.id}`,
       code_changed && `> May be out of date: ${explainChanges(code_changed)}`,
+      not_in_checkout && `> About another branch: ${explainAbsence(not_in_checkout)}`,
     ];
     return [content.startsWith(`# ${title}`) || `# ${collapse(title)}`, ...flags, content]
       .filter((part) => typeof part === "string" && part)

@@ -21,9 +21,14 @@ export const check = defineOperation({
             { short_id: z.string(), source: z.string() },
           ),
         ),
-        code_changed: z.array(fields({ ...named(), changes: codeChanges() }, { source: z.string() })),
+        code_changed: z.array(
+          fields({ ...named(), changes: codeChanges() }, { short_id: z.string(), source: z.string() }),
+        ),
       },
-      { pending_checks: z.number() },
+      {
+        damaged: z.array(fields({ path: z.string(), message: z.string() }, { line: z.number() })),
+        pending_checks: z.number(),
+      },
     ),
   examples: ["check", "check --since HEAD --json"],
   effect: "reads",

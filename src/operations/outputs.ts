@@ -56,6 +56,7 @@ export const stale = () =>
 export const validity = () => ({
   stale: stale(),
   code_changed: strings(),
+  not_in_checkout: strings(),
   superseded_by: z.string(),
   deprecated: z.string(),
 });

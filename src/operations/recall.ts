@@ -55,6 +55,7 @@ export const recall = defineOperation({
         stale: stale(),
         newer: z.object(named()),
         code_changed: strings(),
+        not_in_checkout: strings(),
         code_changes: codeChanges(),
         pending_checks: z.number(),
         resource_state: z.enum(["changed", "missing"]),

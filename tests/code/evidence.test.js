@@ -65,6 +65,19 @@ const STREAMS = {
   "io/bar.py": `class Bar:\n${method("__init__", "pass")}${method("__next__", "return 2")}`,
 };
 
+test("a function that moved, and was removed later, is not blamed on the move", async () => {
+  const code = "export function addJitter(ms) {\n  return ms;\n}\n";
+  const shop = project({ "src/a.ts": `${code}export const other = 1;\n` });
+  const id = await shop.note("Jitter", "addJitter spreads the load.");
+  shop.write({ "src/a.ts": "export const other = 1;\n", "src/b.ts": `export const more = 2;\n${code}` });
+  shop.commit("Split");
+  const commitBlamed = async () => (await shop.json("recall", id)).stale.because[0].commit;
+  shop.replace("src/b.ts", code, "");
+  expect(await commitBlamed()).toBeUndefined();
+  shop.commit("Drop the jitter");
+  expect(await commitBlamed()).toContain("Drop the jitter");
+});
+
 test("a method is looked for in its class", async () => {
   const shop = project(STREAMS);
   await shop.note("Start", "`_Reader.__init__` sets a size.");

@@ -55,11 +55,15 @@ test.each(
   shop.write({ "other.ts": "1" });
   shop.commit();
   expect(await shop.marks()).toEqual({});
+  const absent = async () =>
+    (await shop.json("list")).entries.flatMap((entry) => entry.not_in_checkout ?? []);
+  expect(await absent()).toEqual(["src/jitter.ts", "addJitter"]);
   // Confirming on main keeps what main has not received.
   for (const entry of [id, "Jitter"]) await shop.json("review", entry, "confirm");
 
   MERGES[how](shop);
   shop.git("branch", "-qD", "jitter");
+  expect(await absent()).toEqual([]);
   const teammate = shop.clone();
   expect(await teammate.marks()).toEqual({});
   teammate.git("rm", "-q", "src/jitter.ts");

@@ -116,6 +116,134 @@ test.each([
   expect(await shop.marks()).toEqual({ Note: `gone ${ref}` });
 });
 
+const GO_STORE = `package store
+
+type Store struct {
+\tSkipIndex bool
+\tOnClose   func(err error) error
+}
+
+type Sink interface {
+\tAppendItem(item Item) error
+}
+
+const (
+\tModeFast Mode = iota
+\tModeSafe
+)
+
+func init() {
+\tflags.Bool("dry-run", false, "write nothing")
+}
+`;
+
+test.each([
+  ["store.go", GO_STORE, "SkipIndex"],
+  ["store.go", GO_STORE, "OnClose"],
+  ["store.go", GO_STORE, "AppendItem"],
+  ["store.go", GO_STORE, "ModeSafe"],
+  ["doc/render.go", "package doc\n\nfunc RenderPage() {\n}\n", "RenderPage"],
+  ["src/docs/routes.ts", "export function listPages() {}\n", "listPages"],
+  ["mode.rs", "enum Mode {\n    Fast(u8),\n    VerySafe,\n}\n", "VerySafe"],
+  ["A.cs", "class A\n{\n    public bool IsHidden { get; set; }\n}\n", "IsHidden"],
+  ["io.py", "class _LineReader:\n    pass\n", "_LineReader"],
+  ["go.mod", "module a\n\nrequire (\n\tgithub.com/acme/viper v1.2.0\n)\n", "viper"],
+  ["go.mod", "module a\n\nrequire gopkg.in/yaml.v3 v3.0.1\n", "gopkg.in/yaml.v3"],
+  ["pyproject.toml", "dependencies = [\n  \"colorama; os_name == 'nt'\",\n]\n", "colorama"],
+  ["pyproject.toml", 'dependencies = ["anyio>=4", "httpx"]\n', "httpx"],
+  ["requirements.txt", "uvicorn[standard] >= 0.30\n", "uvicorn"],
+  ["Cargo.toml", '[dependencies]\nserde = { version = "1", features = [] }\n', "serde"],
+])("what %s defines without a keyword, or depends on, is checked: %#", async (path, code, name) => {
+  const shop = project({ [path]: code });
+  await shop.note("Note", `Mind ${name} here.`);
+  expect(await shop.marks()).toEqual({});
+  shop.write({ [path]: code.replace(new RegExp(`.*${name}.*`), "") });
+  expect(await shop.marks()).toEqual({ Note: `gone ${name}` });
+});
+
+const HELPERS = Array.from(
+  { length: 12 },
+  (_, i) => `  const step${i} = prepare(options.part${i}, input);\n`,
+).join("");
+const PACK = `export function packBody(input, options) {
+${HELPERS}  const threshold = options.threshold ?? 1024;
+  const pattern = new RegExp(options.prefix);
+  if (options.header.includes(input.name)) suggest(input.args[0]);
+  return sign(input, options.method || "HS256");
+}
+
+export const fallback = "HS256";
+`;
+const NAMESAKES = {
+  "src/pack.ts": PACK,
+  "codecov.yml": "threshold: 2\n",
+  "src/router.ts": "let pattern = 1;\n",
+  "store.go": GO_STORE,
+  ".golangci.yml": "enable:\n  - varcheck\n  - vet\n",
+  Makefile: "generate:\n\tgo generate\n",
+  "ci.yml": "script: make generate\n",
+};
+
+test.each([
+  [
+    "`threshold` in src/pack.ts is 1024.",
+    replace("src/pack.ts", "1024", "2048"),
+    "gone 1024, changed threshold",
+  ],
+  ["`threshold` in src/pack.ts is 1024.", remove("codecov.yml"), undefined],
+  ["packBody builds its `pattern` without flags.", remove("src/router.ts"), undefined],
+  [
+    "packBody builds its `pattern` without flags.",
+    replace("src/pack.ts", "pattern", "matcher"),
+    "changed packBody, changed pattern",
+  ],
+  ["packBody falls back to 'HS256'.", replace("src/pack.ts", ' || "HS256"', ""), "changed packBody"],
+  [
+    "packBody tests with `includes`.",
+    replace("src/pack.ts", ".includes(input.name)", ""),
+    "changed packBody",
+  ],
+  [
+    "packBody suggests only for args[0].",
+    replace("src/pack.ts", "input.args[0]", "...input.args"),
+    "changed packBody",
+  ],
+  [
+    "packBody tests with `includes`.",
+    (shop) =>
+      shop.write({
+        "src/pack.ts": `${PACK.replace("options.header.includes(input.name)", "accepts(options, input)")}
+function accepts(options, input) {\n  return options.header.includes(input.name);\n}\n`,
+      }),
+    undefined,
+  ],
+  [".golangci.yml enables `varcheck`.", replace(".golangci.yml", "  - varcheck\n", ""), "gone varcheck"],
+  ["Run `make generate` first.", remove("ci.yml"), undefined],
+  ["Pass --dry-run to store.go.", replace("store.go", '"dry-run"', '"plan"'), "gone --dry-run"],
+])("inside the code that a note names: %s %#", async (content, change, expected) => {
+  const shop = project(NAMESAKES);
+  shop.git("rm", "-q", "src/cli.py");
+  await shop.note("Note", content);
+  change(shop);
+  expect((await shop.marks()).Note).toBe(expected);
+});
+
+test("a name that went to another file is said to have moved", async () => {
+  const shop = project();
+  await shop.note("Note", "retryDelay in retry.ts doubles.");
+  moveFunction(shop);
+  expect((await shop.json("brief")).text).toContain('"retryDelay" has moved to "src/net/delay.ts"');
+});
+
+test("a confirm that cannot renew the record says so", async () => {
+  const shop = project();
+  const id = await shop.note("Note", "retryDelay doubles.");
+  expect((await shop.at(tempFolder()).json("review", id, "confirm")).warnings.join()).toContain(
+    "in the checkout",
+  );
+  expect(await shop.json("review", id, "confirm")).not.toHaveProperty("warnings");
+});
+
 test("reformatting, line ends, shifted lines, comments and edits elsewhere mark nothing", async () => {
   const shop = project();
   await shop.note("Note", "retryDelay (src/net/retry.ts:8) stops at 30000, after MAX_ATTEMPTS.");

@@ -1,3 +1,4 @@
+import { verbFor } from "../../knowledge/causes.ts";
 import type { Cause, CodeChange } from "../api.ts";
 import { entryPath } from "../paths.ts";
 import { DiffLines } from "./diff.tsx";
@@ -58,7 +59,7 @@ function InCode({ finding: { ref, now, path, commit, diff }, what }: { finding: 
         <code>{ref}</code>{" "}
         {now ? (
           <>
-            is now <code>{now}</code>
+            {verbFor(ref, now)} <code>{now}</code>
           </>
         ) : (
           what

@@ -1,7 +1,8 @@
 import { sparse } from "../../base/sparse.ts";
+import { hasConflictMarkers } from "../../entry/conflict-markers.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
-import { isSource, sourcePathOf } from "../../store/checkout-folder.ts";
+import { isFromCheckout, isSource, shownPathOf, sourcePathOf } from "../../store/checkout-folder.ts";
 import type { Caller } from "../caller.ts";
 import { byTitle } from "../catalog.ts";
 import { isCurrent } from "../chains.ts";
@@ -38,10 +39,14 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
     return changes.length
       ? {
           ...named(entry),
-          ...sparse({ source: sourcePathOf(entry) }),
+          ...sparse({ short_id: unusualShortId(catalog, entry), source: sourcePathOf(entry) }),
           changes: withLines(knowledge, entry, changes),
         }
       : [];
+  });
+  const damaged = entries.flatMap((entry) => {
+    const problem = isFromCheckout(entry.key) && damageOf(entry);
+    return problem ? { path: shownPathOf(entry), ...problem } : [];
   });
   const obstacle = knowledge.checkouts.checkerFor(caller)
     ? staleness.checkFailure
@@ -52,10 +57,17 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
     stale,
     code_changed,
     ...sparse({
+      damaged,
       pending_checks: staleness.pendingChecks,
       warning: obstacle && `Nothing was checked against the code. ${obstacle}`,
     }),
   };
+}
+
+/** What would otherwise be committed unnoticed: frontmatter that cannot be read, or an unfinished merge. */
+function damageOf({ problem, body }: Entry): { line?: number; message: string } | undefined {
+  if (problem) return { line: problem.line, message: problem.message };
+  return hasConflictMarkers(body) ? { message: "it holds git's conflict markers" } : undefined;
 }
 
 /** For a source, adds the line that names each thing. */

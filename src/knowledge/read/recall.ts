@@ -41,7 +41,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   const text = data ?? (section ? body.slice(section.start, section.end).trimEnd() : body);
   const { content, next_offset } = pageOf(text, request.offset ?? 0, request.max_tokens);
   const staleness = await stalenessOf(knowledge, caller, [entry], { isDetailed: true });
-  const { stale, code_changed } = staleness.marksOf(entry);
+  const { stale, code_changed, not_in_checkout } = staleness.marksOf(entry);
   const { root, path } = splitKey(entry.key);
   const { problem } = entry;
   return {
@@ -73,6 +73,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
       },
       newer: namedIfAny((await knowledge.pairs.newerOf([entry])).get(entry)),
       code_changed,
+      not_in_checkout,
       code_changes: staleness.codeChangesOf(entry),
       pending_checks: staleness.pendingChecks,
       resource_state: staleness.resourceState(entry),

@@ -1,5 +1,6 @@
 import { InkwellError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
+import { hasAnchors } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isSource } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
@@ -75,6 +76,10 @@ async function confirmOrDeprecate(
   const given = writing.reason?.trim().replace(/^(?:no|false)$/i, "$&.");
   const deprecated = confirms ? "" : given || old.deprecated || "No longer true";
   const outcome = await amend(writing, old, { fields: { deprecated }, refresh: confirms }, action);
+  if (confirms && !writing.recorder && hasAnchors(old.anchors))
+    writing.transaction.warnings.push(
+      'Any marks from the code stay, as there is no checkout here to compare with; to clear them, run "inkwell review" in the checkout.',
+    );
   await writing.transaction.tidy("update the rest of its chain", () =>
     followKeptBranch(writing, outcome.entry),
   );

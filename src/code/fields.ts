@@ -1,0 +1,30 @@
+import type { Source } from "./source.ts";
+
+const LONGEST_ENUM = 20_000;
+
+/** In Go, a line of a struct, an interface or a `const` block. A parameter's line ends in a comma. */
+const GO_REST_OF_LINE = /^(?:(?:\([^()\n]*\))?[ \t]+\*?[\w[(][^\n]*[^,\s])?[ \t]*(?:\n|$)/;
+/** `public bool IsHidden { get; }`, `private int size;` */
+const MODIFIER_AND_TYPE = /^\s*(?:public|private|protected|internal)\s+(?:[\w<>[\],.?]+\s+)+$/;
+
+/**
+ * Whether the name at `offset` is declared as a field or as a member of an enum, which takes no keyword and no
+ * value. `before` is the start of its line, and `after` the rest of its statement.
+ */
+export function declaresField(
+  { path, code }: Source,
+  offset: number,
+  before: string,
+  after: string,
+): boolean {
+  if (MODIFIER_AND_TYPE.test(before)) return /^\s*[{;=]/.test(after);
+  if (path.endsWith(".go")) return /^\s+$/.test(before) && GO_REST_OF_LINE.test(after);
+  return /(?:^|[{,])\s*$/.test(before) && isInEnum(code.slice(Math.max(0, offset - LONGEST_ENUM), offset));
+}
+
+/** Whether the code ends directly inside the braces of an enum. */
+function isInEnum(code: string): boolean {
+  const start = code.lastIndexOf("enum ");
+  const [, body] = /^enum [\w\s:<>,']+\{(.*)/s.exec(start < 0 ? "" : code.slice(start)) ?? [];
+  return body !== undefined && !/[{}();]/.test(body.replace(/\([^()]*\)|\{[^{}]*\}/g, ""));
+}
