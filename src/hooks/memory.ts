@@ -9,8 +9,8 @@ import { DEADLINE_MS } from "./events.ts";
 import type { SilentServer } from "./silent-server.ts";
 import type { Reader } from "./socket.ts";
 
-/** A hook may make two calls that check code, and must still answer before its deadline. */
-const CHECK_WAIT_MS = 1000;
+/** A hook may make three calls that check code, and must still answer before its deadline. */
+const CHECK_WAIT_MS = 800;
 
 /** A hook's read access to the store. It opens on the first call, which most hooks never make. */
 export class Memory {

@@ -153,3 +153,33 @@ test.each(["a command", "a running server"])(
     );
   },
 );
+
+test("a hook tells an agent once of a note on a bug that it has fixed, and not of older changes", async () => {
+  const shop = project();
+  await shop.note("Cap", "retryDelay has no jitter.");
+  await shop.note("Tries", "Raise MAX_ATTEMPTS with care.");
+  shop.replace(FILE, "= 5", "= 7");
+  const hooks = hooksOn(shop.args, { cwd: shop.root });
+  await hooks.start();
+  shop.replace(FILE, "30000)", "30000) * Math.random()");
+  const { reason } = await hooks.send("Stop");
+  expect(reason.match(/^> .*/gm)).toEqual([expect.stringMatching(/^> Cap .*"retryDelay" has changed/)]);
+  expect(await hooks.send("Stop")).toBeUndefined();
+});
+
+test("before an edit, the notes on its very lines come first, and another branch's code is pointed out", async () => {
+  const shop = project();
+  shop.git("switch", "-qc", "jitter");
+  shop.replace(FILE, "const base", "const addJitter = 1;\n  const base");
+  shop.commit();
+  await shop.note("Status", "checkStatus in retry.ts ignores addJitter.", "--valid-at", "2020-01-01");
+  shop.git("switch", "-q", "main");
+  for (const topic of ["Style", "Owner", "Tests"]) await shop.note(topic, `${topic} notes on retry.ts.`);
+  const { hookSpecificOutput } = await hooksOn(shop.args, { cwd: shop.root }).tool("Edit", {
+    file_path: join(shop.root, FILE),
+    old_string: 'export function checkStatus(status: number) { throw "-x',
+  });
+  expect(hookSpecificOutput.additionalContext.match(/^> .*/m)[0]).toMatch(
+    /^> Status .*NOT IN THIS CHECKOUT: addJitter/,
+  );
+});
