@@ -1,5 +1,5 @@
 // How a query becomes a ranking: parse, retrieve, score, boost, judge, cut. Nothing else orders results.
-import { compareText } from "../base/text.ts";
+import { compareText, words } from "../base/text.ts";
 import type { Vector } from "./backend.ts";
 import { requiredBy, testFor } from "./query/conditions.ts";
 import { type Plan, searchTerms, unmatchedTerms } from "./query/plan.ts";
@@ -34,6 +34,7 @@ const SPARE_CANDIDATES = 10;
 /** An entry that shares no word with the query needs this similarity, and this share of the best one's. */
 const LEAST_SIMILARITY = { absolute: 0.12, ofBest: 0.45 };
 const FEW_HITS = 3;
+const SENTENCE_WORDS = 4;
 /** A hit under this share of the best score is noise. */
 const FAR_BEHIND = 0.5;
 
@@ -74,6 +75,10 @@ export async function search(request: SearchRequest, index: OpenIndex): Promise<
   };
   const rankAs = async (text: string) => rank(await parse({ ...request, query: text }, index), index);
 
+  if (asTyped.hits.length === 0 && asTyped.removedByOperators && quotesInPassing(request.query)) {
+    const unquoted = request.query.replace(/["“”]/g, "");
+    return { ...(await rankAs(unquoted)), correctedQuery: unquoted };
+  }
   // Among operators a word must be there whole, so only a `*` lets it be unfinished.
   const mayBeIncomplete =
     request.isTyping && query.condition && /^[^"]*(?<!\S)\p{L}[\p{L}\p{N}]+$/u.test(request.query);
@@ -260,6 +265,16 @@ async function verbatimRelevance({ query }: Query, { planner }: OpenIndex): Prom
     const coverage = scorer.coverageIn(document);
     return (text) => coverage(text) + (text.toLowerCase().includes(needle) ? 1 : 0);
   };
+}
+
+/** As in `how do I turn off the "file fallback"`: a sentence, whose quotes need not ask for an exact phrase. */
+function quotesInPassing(query: string): boolean {
+  const outside = query.replace(/["“][^"“”]*["”]/g, " ");
+  return (
+    outside !== query &&
+    !/(?:^|\s)-|\b(?:AND|OR|NOT)\b/.test(outside) &&
+    words(outside).length >= SENTENCE_WORDS
+  );
 }
 
 /** As in `rm -rf`, where the words alone say little. */

@@ -46,6 +46,24 @@ test("operators that were meant hold, and the reply says what they removed", asy
   }
 });
 
+test("a sentence whose quoted words are in no entry is searched without the quotes", async () => {
+  const { call } = await openStore({ files });
+  const found = await call("search", { query: 'how big is the "pool of postgres" here' });
+  expect([found.results[0].title, found.corrected_query]).toEqual([
+    "Postgres pool",
+    "how big is the pool of postgres here",
+  ]);
+});
+
+test("no match comes with a warning where the request itself is the cause", async () => {
+  const { call } = await openStore({ files });
+  const warningOn = async (request) => (await call("search", { query: "postgres pool", ...request })).warning;
+  expect(await warningOn({ query: 'the "pool of postgres" size' })).toContain("Quotes");
+  expect(await warningOn({ entry_type: "procedures" })).toContain("entry_type");
+  expect(await warningOn({ tags: ["postgress"] })).toContain("tags");
+  expect([await warningOn({}), await warningOn({ query: "zirconia" })]).toEqual([undefined, undefined]);
+});
+
 test("without a limit, hits far behind are left out; a budget covers the whole reply and drops no hit", async () => {
   const filler = (i) => `The "deploy" of service ${i} is described here.\n`.repeat(30);
   const many = Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`n${i}.md`, filler(i)]));

@@ -13,7 +13,7 @@ import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { deprecationOf, lineageOf, successorOf } from "../chains.ts";
 import { stalenessOf } from "../code-checks.ts";
-import { type Filters, filterWithMarks } from "../filters.ts";
+import { type Filters, filterFor, filterWithMarks } from "../filters.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { ancestryOf, currentHub, hubsOf } from "../projects.ts";
 import { unusualShortId } from "../short-ids.ts";
@@ -76,6 +76,7 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
   const entries = found.map(({ entry }) => entry);
   const staleness = filter.staleness ?? (await stalenessOf(knowledge, caller, entries));
   const newer = await knowledge.pairs.newerOf(entries);
+  const warning = ranking.match === "none" && whyNoMatch(catalog, request, ranking);
   const replyWith = (snippets: Snippet[]) => {
     const results = found.map(({ entry, score }, i) => {
       const { text = "", complete = true, offset = 0 } = snippets[i] ?? {};
@@ -102,6 +103,7 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
       unmatched_terms: ranking.unmatchedTerms,
       corrected_query: ranking.correctedQuery,
       removed_by_operators: ranking.removedByOperators,
+      warning,
       pending_embeddings: search.pending,
       pending_checks: staleness.pendingChecks,
     });
@@ -110,6 +112,16 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
   return withinBudget(request.max_tokens, entries.length, (budget) =>
     replyWith(budget === undefined ? [] : snippetsFor(entries, ranking, budget)),
   );
+}
+
+/** `none` tells an agent to stop searching, so it must hear if its own request was the cause. */
+function whyNoMatch(catalog: Catalog, { entry_type, tags }: Filters, ranking: Ranking): string | undefined {
+  const hasKind = filterFor(catalog, { entry_type, tags });
+  if ((entry_type || tags?.length) && !catalog.all().some(hasKind))
+    return "No entry at all has that entry_type and those tags; ask again without them.";
+  return ranking.removedByOperators
+    ? "Quotes, - or AND removed entries that have the words; unless you meant that, ask again without them."
+    : undefined;
 }
 
 /** Gives the snippets what the other fields leave. `replyFor` without a budget has no snippets. */
