@@ -16,6 +16,14 @@ interface Partner {
 }
 
 const AT_ONCE = 20;
+const MOST_EMBEDDED_EARLY = 60;
+
+/** What is found holds until an entry changes or gets its vectors. */
+const nothingKnown = (state: string) => ({
+  state,
+  all: new WeakMap<Entry, Partner[]>(),
+  newer: new WeakMap<Entry, Partner[]>(),
+});
 
 /**
  * Finds unsettled pairs: two current entries on the same subject, of which nobody has said whether one replaces the
@@ -25,7 +33,7 @@ export class Pairs {
   readonly #catalog: Catalog;
   readonly #search: SearchEngine;
   readonly #history: History;
-  #known = { revision: -1, all: new WeakMap<Entry, Partner[]>(), newer: new WeakMap<Entry, Partner[]>() };
+  #known = nothingKnown("");
 
   constructor(catalog: Catalog, search: SearchEngine, history: History) {
     this.#catalog = catalog;
@@ -36,8 +44,8 @@ export class Pairs {
   /** For each entry, those that it forms a pair with, the closest first. */
   async partnersOf(entries: Entry[], which: "all" | "newer" = "all"): Promise<Partner[][]> {
     const catalog = this.#catalog;
-    if (this.#known.revision !== catalog.revision)
-      this.#known = { revision: catalog.revision, all: new WeakMap(), newer: new WeakMap() };
+    const state = `${catalog.revision} ${this.#search.pending}`;
+    if (this.#known.state !== state) this.#known = nothingKnown(state);
     const known = this.#known[which];
     const open = entries.filter((entry) => !known.has(entry) && this.#canPair(entry));
     const wanted = open.map((document) => ({
@@ -81,6 +89,16 @@ export class Pairs {
 
   /** Every pair that one of the entries is in, the closest first. */
   async among(entries: Entry[]): Promise<[older: Entry, newer: Entry][]> {
+    const pairs = await this.#among(entries);
+    if (pairs.length === 0 || this.#search.pending === 0) return pairs;
+    // In a fresh clone only the words have spoken, and they see too many pairs. The weakest are put to the model.
+    const doubtful = [...new Set(pairs.toReversed().flat())].slice(0, MOST_EMBEDDED_EARLY);
+    await this.#search.embedStartsOf(doubtful);
+    for (const entry of pairs.flat()) this.#known.all.delete(entry);
+    return this.#among(entries);
+  }
+
+  async #among(entries: Entry[]): Promise<[older: Entry, newer: Entry][]> {
     const pairs = new Map<string, { pair: [Entry, Entry]; score: number }>();
     for (let at = 0; at < entries.length; at += AT_ONCE) {
       const batch = entries.slice(at, at + AT_ONCE);

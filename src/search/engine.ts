@@ -122,6 +122,14 @@ export class SearchEngine {
     });
   }
 
+  /** Makes the vectors that `likenessesOf` compares, ahead of their turn. */
+  async embedStartsOf(documents: SearchDocument[]): Promise<void> {
+    await this.#model?.documents(
+      documents.flatMap((document) => passageTextsOf(document, 1)),
+      { urgent: true },
+    );
+  }
+
   async embedAll(progress?: Progress): Promise<void> {
     this.#indexer.backlog?.retryRefused();
     await this.describe();
