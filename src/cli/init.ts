@@ -2,10 +2,20 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { InkwellError } from "../base/errors.ts";
+import { shortId } from "../base/short-id.ts";
 import { plural } from "../base/text.ts";
-import { named } from "../entry/entry.ts";
+import { type Entry, named } from "../entry/entry.ts";
+import type { Catalog } from "../knowledge/catalog.ts";
+import { linksIn } from "../knowledge/link-graph.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
-import { entriesToMove, moveToRepository, unsharedEntries } from "../knowledge/write/move-to-repository.ts";
+import { unusualShortId } from "../knowledge/short-ids.ts";
+import {
+  entriesToMove,
+  moveToRepository,
+  namedEntriesToMove,
+  unsharedEntries,
+} from "../knowledge/write/move-to-repository.ts";
+import { isPrivateTarget } from "../knowledge/write/warnings.ts";
 import type { Settings } from "../settings/settings.ts";
 import { findSources } from "../setup/find-sources.ts";
 import { type CheckoutFolder, checkoutFolderAt, obstacleTo } from "../store/checkout-folder.ts";
@@ -19,6 +29,11 @@ import { indent, printable, write } from "./terminal.ts";
 
 /** `init`: makes `.inkwell/` in the checkout, and offers to move the project's entries there. */
 export async function runInit(invocation: Invocation): Promise<undefined> {
+  if (invocation.positionals.length > 0 && !isOn(invocation, "adopt"))
+    throw new InkwellError(
+      "invalid",
+      "init takes entries only with --adopt, which moves them into the repository.",
+    );
   const folder = folderToMake(invocation.settings);
   const sources = await writeConfig(folder);
   mkdirSync(folder.entries, { recursive: true });
@@ -33,11 +48,12 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     sources.length
       ? `It reads ${plural(files, "file")} in place:\n${indent(sources.join("\n"))}`
       : "No ADRs or rules were found; list any in config.json.",
-    adopted.length > 0 && `Moved ${plural(adopted.length, "entry", "entries")} there.`,
+    adopted.length > 0 &&
+      `Moved ${plural(adopted.length, "entry", "entries")} there. Other branches and worktrees lack ${adopted.length === 1 ? "it" : "them"} until they merge that commit.`,
     left > 0 &&
       `${plural(left, "entry", "entries")} of this project ${left === 1 ? "stays" : "stay"} private; "inkwell init --adopt" moves such entries there.`,
     passedOver.length > 0 &&
-      `These stay in your own store, as they may be personal. To share one, move its file to .inkwell/entries/:\n${indent(passedOver.join("\n"))}`,
+      `Others may be personal, and move only by name, with "inkwell init --adopt <ids>":\n${indent(passedOver.join("\n"))}`,
     'Next, try "inkwell brief" and "inkwell check".',
   ];
   const result = { path: join(folder.checkout, ".inkwell"), sources, files, adopted, left_private: left };
@@ -87,10 +103,10 @@ async function adopt(invocation: Invocation) {
   const store = await openOwnStore(invocation.settings, { longLived: false });
   try {
     await store.knowledge.refresh();
-    const entries = entriesToMove(store.knowledge);
-    const passedOver = unsharedEntries(store.knowledge)
-      .filter((entry) => !entries.includes(entry))
-      .map(({ key }) => store.knowledge.files.pathOf(key));
+    const names = invocation.positionals;
+    const entries = names.length
+      ? namedEntriesToMove(store.knowledge, names)
+      : entriesToMove(store.knowledge);
     let agrees = isOn(invocation, "adopt");
     if (entries.length > 0 && !agrees && process.stdin.isTTY) {
       await write(process.stderr, `${printable(indent(entries.map(({ title }) => title).join("\n")))}\n`);
@@ -101,8 +117,20 @@ async function adopt(invocation: Invocation) {
     }
     const adopted = agrees ? entries.map(named) : [];
     for (const entry of agrees ? entries : []) await moveToRepository(store.knowledge, entry);
-    return { adopted, left: entries.length - adopted.length, passedOver };
+    const left = entriesToMove(store.knowledge);
+    const passedOver = unsharedEntries(store.knowledge).filter((entry) => !left.includes(entry));
+    return {
+      adopted,
+      left: left.length,
+      passedOver: passedOver.map((entry) => lineFor(store.knowledge.catalog, entry)),
+    };
   } finally {
     await store.close();
   }
+}
+
+function lineFor(catalog: Catalog, entry: Entry): string {
+  const isLinked = linksIn(catalog, entry).some((link) => isPrivateTarget(catalog, link.entry, entry));
+  const id = unusualShortId(catalog, entry) ?? shortId(entry);
+  return `${id}  ${entry.title}${isLinked ? " (a shared entry links to it, so teammates need it)" : ""}`;
 }

@@ -155,9 +155,22 @@ function readSimpleLine(line: string, values: Map<string, RawValue>): boolean {
   return true;
 }
 
-/** Keeps the lines that can still be read, so that one typo does not cost the entry its id and links. */
+/** Keeps the keys that can still be read, so that one typo does not cost the entry its id and links. */
 function broken(yaml: string, problem: Problem): Frontmatter {
   const values = new Map<string, RawValue>();
-  for (const line of yaml.slice(0, LIMITS.frontmatterBytes).split(/\r?\n/)) readSimpleLine(line, values);
+  const text = yaml.slice(0, LIMITS.frontmatterBytes);
+  for (const line of text.split(/\r?\n/)) readSimpleLine(line, values);
+  for (const [block, key = ""] of problem.tooLarge ? [] : text.matchAll(KEY_BLOCK).take(MOST_RESCUED_KEYS)) {
+    if (values.has(key)) continue;
+    const document = parseYaml(block);
+    // The commonest typo is a title with a colon and no quotes.
+    const asTyped = key === "title" ? /^title: +([^\s"'[{].*\S)/.exec(block)?.[1] : undefined;
+    const value = document.errors.length ? asTyped : rawValue(key, document.get(key, true), document);
+    if (value !== undefined) values.set(key, value);
+  }
   return { values, problem };
 }
+
+/** A key with the lines that continue its value. */
+const KEY_BLOCK = /^([a-z_]{1,40}):.*(?:\r?\n[ \t-].*)*/gm;
+const MOST_RESCUED_KEYS = 50;

@@ -61,8 +61,12 @@ export function isCurrent(catalog: Catalog, entry: Entry): boolean {
   return !entry.deprecated && !entry.isTemplate && !successorOf(catalog, entry);
 }
 
-/** A superseded ADR counts as deprecated only while its successor cannot be found. */
+/** The `deprecated` of a private entry whose successor is in a repository. Other branches and folders lack that one. */
+export const REPLACED_IN_REPOSITORY = "Replaced by an entry in the repository";
+
+/** A superseded ADR, or an entry that one in a repository replaced, is deprecated only while its successor cannot be found. */
 export function deprecationOf(catalog: Catalog, entry: Entry): string | undefined {
+  if (entry.deprecated === REPLACED_IN_REPOSITORY && successorOf(catalog, entry)) return undefined;
   return entry.deprecated && adrSuccessorOf(catalog, entry) ? undefined : entry.deprecated;
 }
 

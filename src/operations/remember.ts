@@ -35,7 +35,7 @@ export const remember = defineOperation({
     replaces: list("Ids of entries that this one retires or merges"),
     part_of: list("Hub ids"),
     project: text(
-      'Name, or "." for this repository, the default if the type needs one or it names code here',
+      'Name, or "." for this repository, the default if the type needs one or it names code here (not for a preference)',
     ),
     private: flag("Never share it"),
     valid_at: text("ISO date it became true"),

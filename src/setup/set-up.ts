@@ -66,6 +66,9 @@ export async function setUp(client: Client, settings: Settings, request: SetupRe
     othersCanRead &&
       JSON.stringify(server) !== JSON.stringify(entry) &&
       `Other users can read the key in ${client.file}; run chmod 600 on it.`,
+    remote &&
+      client.http &&
+      'Over HTTP its tools know neither your repository nor your code. For both, have it start "inkwell --url <address>" as a stdio server instead.',
     client.hooks && !hooks && "Add --hooks to have it consult the memory unasked.",
     request.hooks && !client.hooks && `Inkwell has no hooks for ${client.name}.`,
     hooks?.isChanged && client.hooks?.note,

@@ -297,11 +297,10 @@ test("init names the entries that it leaves, and a new rules file corrects none 
   await shop.note(id, text);
   writeFiles(shop.root, { "AGENTS.md": `# Retry delay rules\n\n${text}\n` });
   shop.commit("Add rules");
-  const { path } = await shop.json("recall", id);
   const { stdout } = await run(["init", "--adopt", "--data-path", shop.data, ...NO_MODEL], {
     cwd: shop.root,
   });
-  expect(stdout).toContain(join("entries", path));
+  expect(stdout).toContain(`${(await shop.json("recall", id)).id.slice(0, 8)}  ${id}`);
   expect(await shop.json("recall", id)).not.toHaveProperty("newer");
 });
 
@@ -314,4 +313,91 @@ test("replies say how to share a private note, where a verdict went, and that a 
   const merged = "<<<<<<< HEAD\nsuperseded_by: a\n=======\nsuperseded_by: b\n>>>>>>> other";
   writeFiles(shop.root, { ".inkwell/entries/old.md": `---\ntitle: Old\n${merged}\n---\n\nWas.\n` });
   expect((await shop.json("recall", "old")).warning).toContain("git's conflict markers");
+});
+
+test("a link to a private entry is pointed out, and init shares that entry by name", async () => {
+  const shop = await initialised();
+  const id = await shop.note("Delay", "retryDelay doubles.");
+  const secret = await shop.note("Doubts", "About the pool.", "--project", ".", "--private");
+  const { warnings } = await teamNote(shop, "Waits", `They grow, [as it doubles](kb://${id}#derived).`);
+  expect(warnings.join()).toContain(`inkwell init --adopt ${id}`);
+  expect(JSON.stringify(await shop.json("doctor"))).toContain("is private, so teammates lack it");
+  expect((await shop.command(["init"])).stdout).toContain("Delay (a shared entry links to it");
+
+  const refused = await shop.command(["init", "--adopt", id, secret]);
+  expect([refused.status, refused.stderr]).toEqual([1, expect.stringContaining("is marked private")]);
+  expect(inRepository(shop)).not.toMatch(/retryDelay|pool/);
+  expect((await shop.json("init", "--adopt", id)).adopted).toEqual([{ id, title: "Delay" }]);
+  shop.commit();
+  expect((await teammateOf(shop).command(["check"])).status).toBe(0);
+});
+
+test("a private entry that one in the repository replaces stays retired on other branches, until that is undone", async () => {
+  const shop = await initialised();
+  const old = await shop.note("Delay", "retryDelay doubles.");
+  shop.git("switch", "-qc", "feature");
+  const id = await shop.note("Delay", "retryDelay triples.", "--project", ".", "--replaces", old);
+  expect(await shop.json("recall", old)).toMatchObject({ superseded_by: id });
+  expect(await shop.json("recall", old)).not.toHaveProperty("deprecated");
+  shop.commit();
+  shop.git("switch", "-q", "main");
+  expect(await titles(shop)).not.toContain("Delay");
+  expect((await shop.json("recall", old)).deprecated).toContain("in the repository");
+  shop.git("switch", "-q", "feature");
+  await shop.json("forget", id);
+  expect((await shop.json("search", "retryDelay")).results).toMatchObject([{ id: old }]);
+});
+
+test("a committed note is judged although its code was changed before the squash", async () => {
+  const shop = await initialised();
+  shop.git("switch", "-qc", "feature");
+  shop.write({
+    "src/jitter.ts": "export function addJitter() {\n  return 1;\n}\nexport const MAX_JITTER = 1;\n",
+  });
+  await teamNote(shop, "Jitter", "addJitter spreads the load.");
+  await teamNote(shop, "Bound", "MAX_JITTER bounds it.");
+  shop.commit();
+  shop.replace("src/jitter.ts", "addJitter", "spread");
+  shop.replace("src/jitter.ts", "= 1", "= 2");
+  shop.commit();
+  shop.git("switch", "-q", "main");
+  shop.git("merge", "-q", "--squash", "feature");
+  shop.commit();
+  shop.git("branch", "-qD", "feature");
+  const teammate = teammateOf(shop);
+  expect(await teammate.marks()).toEqual({ Jitter: "gone addJitter" });
+  teammate.replace("src/jitter.ts", "= 2", "= 3");
+  expect(await teammate.marks()).toMatchObject({ Bound: "changed MAX_JITTER" });
+});
+
+test("check names damaged files, and a title with a colon costs a note nothing else", async () => {
+  const shop = await initialised();
+  writeFiles(shop.root, {
+    ".inkwell/entries/a.md":
+      "---\ntitle: Debugging: call it\ncues:\n  - why is tab silent\n---\n\nBy hand.\n",
+    ".inkwell/entries/b.md":
+      "---\ntitle: B\n<<<<<<< HEAD\nupdated: 2026-01-01\n=======\nupdated: 2026-01-02\n>>>>>>> b\n---\n\nText.\n",
+  });
+  expect(await shop.json("recall", "a")).toMatchObject({
+    title: "Debugging: call it",
+    cues: ["why is tab silent"],
+  });
+  const { stdout } = await shop.command(["check"]);
+  expect(stdout).toContain(".inkwell/entries/a.md:2: ");
+  expect(stdout).toContain(".inkwell/entries/b.md:3: its frontmatter holds git's conflict markers");
+  expect((await shop.command(["check", "--github"])).stdout).toContain(
+    "::warning file=.inkwell/entries/b.md,line=3",
+  );
+  expect((await shop.command(["edit", "B", "append", "More."])).stderr).toContain(
+    ".inkwell/entries/b.md cannot",
+  );
+});
+
+test("after the origin has moved, the brief says how to get the project back", async () => {
+  const shop = project();
+  await shop.note("Delay", "retryDelay doubles.");
+  shop.git("remote", "set-url", "origin", "https://example.com/other/shop.git");
+  const [, id, resource] = /entry_id (\w+) and resource (\S+)\./.exec((await shop.json("brief")).text);
+  await shop.json("remember", "--entry-id", id, "--resource", resource);
+  expect((await shop.json("brief")).text).toContain("Delay");
 });

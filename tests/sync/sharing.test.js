@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { DENO, eventually, openStore, readFiles, writeFiles } from "../support/inkwell.js";
+import { DENO, eventually, openStore, readFiles, run, writeFiles } from "../support/inkwell.js";
 import { entryText, git, hasGit, makeRemote, member } from "../support/team.js";
 
 const ID = "3f6c1a52-9d0e-4b7a-8c21-5e4f7a9b0c13";
@@ -28,6 +28,14 @@ describe.skipIf(!hasGit)("sharing", () => {
     await eventually(() => expect(remote.names()).toHaveLength(3));
     expect(await first.call("sync", { direction: "pull" })).toEqual({ pulled: 1, pushed: 0, conflicts: 0 });
     expect(readFiles(join(ann.data, "entries"))).toEqual({});
+  });
+
+  test("an empty brief says that a sync may bring entries, or that its flag is missing", async () => {
+    const ann = member("Ann", `file://${makeRemote(ports()).path}`);
+    expect((await ann.cli("brief")).text).toContain("sync may bring some");
+    await ann.cli("sync");
+    expect((await ann.cli("brief")).text).not.toContain("sync may bring some");
+    expect((await run(["brief", "--data-path", ann.data])).stdout).toContain("only with --sync-repo");
   });
 
   test("writes and hand edits are committed unasked, in words that a person can read", async () => {

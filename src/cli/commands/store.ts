@@ -8,7 +8,10 @@ export const STORE_COMMANDS: Command[] = [
   {
     name: "init",
     summary: "Keep this project's memory in its repository, and read its ADRs and rules",
-    options: { adopt: { help: "Move the project's private entries there without asking" } },
+    usage: "[entry...]",
+    options: {
+      adopt: { help: "Move the project's private entries there without asking, or only those that you name" },
+    },
     examples: ["init", "init --adopt"],
     run: async (invocation) => (await import("../init.ts")).runInit(invocation),
   },

@@ -17,6 +17,7 @@ const REWORDED: [RegExp, string][] = [
     "Nothing was done: someone has deleted the entry in the meantime.",
   ],
   [/^No current entry has the id or title .*/, "There is no such entry; it may have been deleted."],
+  [/Its cues were kept: .*pass new cues\./, "Check that its cues still fit."],
   [TOOL_ADVICE, "."],
 ];
 

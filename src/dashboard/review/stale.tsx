@@ -12,10 +12,13 @@ import { useRemote } from "../shell/remote.ts";
 export function Stale() {
   return (
     <Loaded remote={useRemote(api.stale)}>
-      {({ total, entries, pending_checks }) =>
+      {({ total, entries, pending_checks, checks_code }) =>
         total + pending_checks === 0 ? (
           <Empty title="Nothing is stale">
-            An entry appears here when one that it relies on changes, or the code that it names does.
+            An entry appears here when one that it relies on changes
+            {checks_code
+              ? ", or the code that it names does."
+              : ". The code is not checked here: for that, start the dashboard in a checkout, or run “inkwell check” there."}
           </Empty>
         ) : (
           <>

@@ -12,7 +12,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
 import type { Staleness } from "../staleness.ts";
 import { textOf } from "../write/guards.ts";
-import { linkText } from "../write/warnings.ts";
+import { isPrivateTarget, linkText } from "../write/warnings.ts";
 import { danglingFinder } from "./dangling.ts";
 import type { Finding, Kind } from "./kinds.ts";
 import { nearDuplicates } from "./near-duplicates.ts";
@@ -113,6 +113,11 @@ function typeFindings(catalog: Catalog, entry: Entry): [Kind, string][] {
 function* linkFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]> {
   for (const link of entry.links) {
     const target = resolveLink(catalog, entry, link);
+    if (target && isPrivateTarget(catalog, entry, target))
+      yield [
+        "dangling_link",
+        `${linkText(link)} is private, so teammates lack it; share it with "inkwell init --adopt <id>"`,
+      ];
     if (target && successorOf(catalog, target) && latestOf(catalog, target) !== entry) {
       yield ["link_to_superseded", `${linkText(link)} is superseded by ${latestOf(catalog, target).id}`];
     }

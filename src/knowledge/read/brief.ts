@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
 import { sparse } from "../../base/sparse.ts";
-import { clip, collapse } from "../../base/text.ts";
+import { clip, collapse, fold } from "../../base/text.ts";
 import { isoDay } from "../../base/time.ts";
 import { countTokens } from "../../base/tokens.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
 import { isFromCheckout, isSource } from "../../store/checkout-folder.ts";
-import type { Caller } from "../caller.ts";
+import { splitKey } from "../../store/entry-files.ts";
+import type { Caller, CurrentProject } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { explain, explainChanges } from "../causes.ts";
 import { isCurrent, predecessorsOf } from "../chains.ts";
@@ -98,25 +100,20 @@ export async function brief(
   const isWithin = (entry: Entry) =>
     hubsOf(catalog, entry).some((own) => ancestryOf(catalog, own).includes(hub as Entry));
   const count = project ? entries.filter(isWithin).length : entries.length;
-  const head = introOf(
+  const intro = introOf(
     catalog,
     project ? `Project ${oneLine(project, 100)}` : caller.staysInProject ? "No project" : "All projects",
     ancestry,
     count,
-    request.max_tokens,
   );
+  const reasons = count ? [] : whyEmpty(knowledge, hub ? undefined : current);
+  const head = clip([intro, ...reasons].join("\n"), request.max_tokens);
   const { text, listed } = fill(catalog, parts, newer, request.max_tokens - countTokens(head));
   knowledge.usage.delivered(listed.map(({ id }) => id));
   return { ...sparse({ project, pending_checks: staleness.pendingChecks }), text: head + text };
 }
 
-function introOf(
-  catalog: Catalog,
-  name: string,
-  [hub, ...above]: Entry[],
-  count: number,
-  maxTokens: number,
-): string {
+function introOf(catalog: Catalog, name: string, [hub, ...above]: Entry[], count: number): string {
   const parents = above.length ? `, part of ${above.map(({ title }) => oneLine(title, 60)).join(", ")}` : "";
   const textOf = ({ body }: Entry) =>
     body
@@ -131,7 +128,26 @@ function introOf(
     `${name}${parents}: ${count ? `${count} current ${count === 1 ? "entry" : "entries"}` : "nothing is stored yet"}.`,
     oneLine(about.replaceAll("**", ""), 300),
   ];
-  return clip(lines.filter(Boolean).join("\n"), maxTokens);
+  return lines.filter(Boolean).join("\n");
+}
+
+/** An agent that is told only that nothing is stored will store it all again. `unknown` is a project without a hub. */
+function whyEmpty({ catalog, options }: Knowledge, unknown?: CurrentProject): string[] {
+  const silent = [...(options.shared?.folders.keys() ?? [])].filter(
+    (root) => !catalog.all().some(({ key }) => splitKey(key).root === root),
+  );
+  const hasUnreadClones = !options.shared?.folders.size && existsSync(options.layout.clones);
+  const namesakes = unknown?.mainCheckout ? catalog.find("title", fold(titleFromKey(unknown.name))) : [];
+  const namesake = namesakes.find((entry) => catalog.isHub(entry) && isCurrent(catalog, entry));
+  return [
+    silent.length ? `No entry has come from ${silent.join(" or ")} yet; sync may bring some.` : [],
+    hasUnreadClones
+      ? `Synced entries in ${options.layout.clones} are read only with --sync-repo or --sync-config.`
+      : [],
+    namesake
+      ? `A project of this name is at ${oneLine(namesake.resource ?? "no address", 100)}. If that is this repository, call remember with entry_id ${uniqueShortId(catalog, namesake)} and resource ${unknown?.name}.`
+      : [],
+  ].flat();
 }
 
 function fill(catalog: Catalog, parts: Part[], newer: Map<Entry, Entry>, tokens: number) {

@@ -4,6 +4,7 @@ import type { ChangeRecord } from "../../store/change-log.ts";
 import { predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { CONFLICT_LINK } from "../staleness.ts";
+import { isPrivateDraft } from "../write/restore.ts";
 import { comparison } from "./comparison.ts";
 import { LISTED } from "./review-queue.ts";
 
@@ -129,7 +130,8 @@ function describe(knowledge: Knowledge, run: Run, written: Set<string>) {
   const isAdded = entry && start.isNew && (predecessor || entry.version === start.version);
   const revertsBy = (): "forget" | "unlink" | "restore" | undefined => {
     if (entry && successorOf(catalog, entry)) return replacement && "unlink";
-    return isAdded ? "forget" : first && "restore";
+    if (isAdded) return "forget";
+    return first && !isPrivateDraft(knowledge, last.id, start.version) ? "restore" : undefined;
   };
   return {
     id: last.id,

@@ -49,7 +49,12 @@ export async function staleEntries(knowledge: Knowledge, caller: Caller) {
         ?.because.map((cause) => withWhatChanged(knowledge, entry, cause)) ?? [],
     code_changes: bestFor(entry).codeChangesOf(entry),
   }));
-  return { total: stale.length + changed.length, entries, pending_checks: staleness.pendingChecks };
+  return {
+    total: stale.length + changed.length,
+    entries,
+    pending_checks: staleness.pendingChecks,
+    checks_code: knowledge.checkouts.checkerFor(caller) !== undefined,
+  };
 }
 
 /** Pairs on one subject, of which the newer may correct the older. */

@@ -4,7 +4,7 @@ import { type Entry, named } from "../../entry/entry.ts";
 import { FIELD_KEYS, type Fields, sameValue } from "../../entry/fields.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { refuseBroken, renderNew } from "../../entry/render.ts";
-import { isFromCheckout } from "../../store/checkout-folder.ts";
+import { isFromCheckout, shownPathOf } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import { refuseInCheckout } from "../checkout-guard.ts";
 import type { PlannedHub } from "../projects.ts";
@@ -45,7 +45,7 @@ export function entryToChange(
   const entry = typeof target === "string" ? resolveEntry(knowledge.catalog, target) : target;
   refuseInCheckout(entry.key);
   transaction.read(entry);
-  refuseBroken(entry, entry.key);
+  refuseBroken(entry, shownPathOf(entry));
   refuseSuperseded(knowledge.catalog, entry);
   refuseOtherVersion(entry, expectedVersion);
   return entry;

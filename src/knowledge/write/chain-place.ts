@@ -2,13 +2,24 @@ import { reachable } from "../../base/collections.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
-import { lineageOf, successorOf } from "../chains.ts";
+import { isInRepository } from "../../store/checkout-folder.ts";
+import type { Catalog } from "../catalog.ts";
+import { lineageOf, REPLACED_IN_REPOSITORY, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 
 export type ChainLinks = Pick<Fields, "supersedes" | "superseded_by">;
 
 export function hasLinks(fields: Fields, links: ChainLinks): boolean {
   return Object.entries(links).every(([link, id]) => (fields[link as keyof ChainLinks] ?? "") === id);
+}
+
+/** The fields that give an entry these links. It must stay retired where its successor cannot be read. */
+export function fieldsForLinks(catalog: Catalog, entry: Entry, links: ChainLinks): Fields {
+  const hasOwnReason = entry.deprecated && entry.deprecated !== REPLACED_IN_REPOSITORY;
+  if (links.superseded_by === undefined || hasOwnReason) return links;
+  if (isInRepository(catalog.get(links.superseded_by)?.key ?? "") && !isInRepository(entry.key))
+    return { ...links, deprecated: REPLACED_IN_REPOSITORY };
+  return entry.deprecated ? { ...links, deprecated: "" } : links;
 }
 
 // A superseded entry is not edited, so its links are in its first copy and its last few.

@@ -1,6 +1,6 @@
 import type { Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import { INKWELL_FOLDER, isInRepository } from "../../store/checkout-folder.ts";
+import { isInRepository } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { createHub } from "./amend.ts";
@@ -21,13 +21,17 @@ export function rootFor(
 }
 
 /** Where an entry is kept, in words; none for a store that has only one place. */
-export function whereStored({ options, memory }: Knowledge, entry: Entry): string | undefined {
+export function whereStored(
+  { catalog, files, options, memory }: Knowledge,
+  entry: Entry,
+): string | undefined {
   const { key } = entry;
-  const { root, path } = splitKey(key);
-  if (isInRepository(key)) return `in the repository, to commit: ${INKWELL_FOLDER}/entries/${path}`;
+  const { root } = splitKey(key);
+  // The whole path, since the agent may have gone on to another worktree than its server's.
+  if (isInRepository(key)) return `in the repository, to commit: ${files.pathOf(key)}`;
   if (root) return `shared through ${root}`;
-  if (memory?.isWritable && !entry.private && entry.part_of.includes(memory.hubId))
-    return 'private; a new entry with project "." goes in the repository, for the team';
+  if (memory?.isWritable && !entry.private && entry.part_of.includes(memory.hubId) && !catalog.isHub(entry))
+    return 'private; to share it in the repository, store it again with project "." and its id in replaces';
   return memory || options.shared?.folders.size ? "private" : undefined;
 }
 

@@ -14,7 +14,7 @@ import { lastKeyOf } from "../read/versions.ts";
 import { resolveEntry } from "../resolve-entry.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, staleList } from "./amend.ts";
-import { type ChainLinks, hasLinks } from "./chain-place.ts";
+import { type ChainLinks, fieldsForLinks, hasLinks } from "./chain-place.ts";
 import type { WriteContext } from "./context.ts";
 import { refuseOtherVersion } from "./guards.ts";
 import { eraseTraces, idToPurge } from "./purge.ts";
@@ -98,7 +98,8 @@ export async function remove(writing: WriteContext, entry: Entry) {
   };
 }
 
-export async function relink(writing: WriteContext, entry: Entry, fields: ChainLinks) {
-  if (!hasLinks(entry, fields))
-    await writing.transaction.change(entry, { fields }, noteOf(writing, "relinked"));
+export async function relink(writing: WriteContext, entry: Entry, links: ChainLinks) {
+  if (hasLinks(entry, links)) return;
+  const fields = fieldsForLinks(writing.knowledge.catalog, entry, links);
+  await writing.transaction.change(entry, { fields }, noteOf(writing, "relinked"));
 }

@@ -1,5 +1,6 @@
 import { clip } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
+import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { currentHub, projectScope } from "../projects.ts";
@@ -19,8 +20,13 @@ export async function mayReplace({ catalog, pairs }: Knowledge, written: Entry, 
     .filter(inScope)
     .slice(0, MOST_ASKED);
   if (asked.length === 0) return {};
+  // What only the writer can read cannot retire what a team shares.
+  const rootOf = ({ key }: Entry) => splitKey(key).root;
+  const sharedAdvice = asked.some((other) => rootOf(other) && rootOf(other) !== rootOf(entry))
+    ? " If one is shared and no longer holds, correct it instead, with remember, its entry_id and supersede."
+    : "";
   return {
     may_replace: asked.map((other) => ({ ...named(other), content: clip(other.body, SHOWN_CHARACTERS) })),
-    advice: `For each in may_replace, call review with its id as entry_id, other_id ${entry.id}, and the verdict replace if it no longer holds or is now redundant, else distinct.`,
+    advice: `For each in may_replace, call review with its id as entry_id, other_id ${entry.id}, and the verdict replace if it no longer holds or is now redundant, else distinct.${sharedAdvice}`,
   };
 }

@@ -3,37 +3,56 @@ import { hasAnchors } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { secretsIn } from "../../entry/secrets.ts";
+import { isInRepository } from "../../store/checkout-folder.ts";
 import { joinKey, splitKey } from "../../store/entry-files.ts";
-import { byKey } from "../catalog.ts";
+import { byKey, type Catalog } from "../catalog.ts";
 import { isCurrent, latestOf, lineageOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { hubsOf } from "../projects.ts";
+import { resolveEntry } from "../resolve-entry.ts";
 import { textOf } from "./guards.ts";
 
 /** The private entries that would have gone into the repository had it been there. A chain moves whole or not at all. */
-export function entriesToMove({ catalog, memory }: Knowledge): Entry[] {
+export function entriesToMove(knowledge: Knowledge): Entry[] {
+  const { catalog } = knowledge;
   const isFit = (entry: Entry) => {
-    const { membership, membership_target } = rulesOf(catalog.schema, entry.type);
     // An entry that names code or a file may have joined the project by that alone.
     const isTeams =
-      membership === "required" || (!hasAnchors(entry.anchors) && !entry.resource && !membership_target);
-    const hubs = hubsOf(catalog, entry);
-    const isOfProject = hubs.length === 1 && hubs[0]?.id === memory?.hubId;
-    const isPrivate = splitKey(entry.key).root === "";
-    return (
-      isPrivate &&
-      isTeams &&
-      isOfProject &&
-      !entry.private &&
-      !entry.problem &&
-      secretsIn(textOf(entry)).length === 0
-    );
+      rulesOf(catalog.schema, entry.type).membership === "required" ||
+      (!hasAnchors(entry.anchors) && !entry.resource);
+    return isTeams && !obstacleToMoving(knowledge, entry);
   };
-  return [
-    ...catalog
-      .all()
-      .filter((entry) => isFit(entry) && lineageOf(catalog, latestOf(catalog, entry)).every(isFit)),
-  ].sort(byKey);
+  return [...catalog.all().filter((entry) => isFit(entry) && chainOf(catalog, entry).every(isFit))].sort(
+    byKey,
+  );
+}
+
+/** The entries that the user has named, each with the private part of its chain. */
+export function namedEntriesToMove(knowledge: Knowledge, names: string[]): Entry[] {
+  const { catalog } = knowledge;
+  const chains = names.flatMap((name) => chainOf(catalog, resolveEntry(catalog, name)));
+  const entries = [...new Set(chains)].filter(({ key }) => !isInRepository(key));
+  for (const entry of entries) {
+    const obstacle = obstacleToMoving(knowledge, entry);
+    if (obstacle)
+      throw new InkwellError(
+        "invalid",
+        `Nothing was moved, as "${entry.title}" (${entry.id}) ${obstacle}; leave it out, or store a new entry with project ".".`,
+      );
+  }
+  return entries.sort(byKey);
+}
+
+const chainOf = (catalog: Catalog, entry: Entry) => lineageOf(catalog, latestOf(catalog, entry));
+
+function obstacleToMoving({ catalog, memory }: Knowledge, entry: Entry): string | undefined {
+  const hubs = hubsOf(catalog, entry);
+  if (splitKey(entry.key).root) return "is shared already";
+  if (rulesOf(catalog.schema, entry.type).membership_target) return "is a project's hub";
+  if (hubs.length !== 1 || hubs[0]?.id !== memory?.hubId) return "is not of this project alone";
+  if (entry.private) return "is marked private";
+  if (entry.problem) return "has broken frontmatter";
+  return secretsIn(textOf(entry)).length > 0 ? "holds what looks like a secret" : undefined;
 }
 
 /** The project's current entries in the user's own store, except those that were marked private. */

@@ -9,6 +9,7 @@ import { predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, type Outcome } from "./amend.ts";
+import { fieldsForLinks } from "./chain-place.ts";
 import type { WriteContext } from "./context.ts";
 import { relink } from "./forget.ts";
 import { putKeepingDate, stampReferenced } from "./references.ts";
@@ -56,7 +57,8 @@ export function refuseRetired(catalog: Catalog, entry: Entry): void {
 export async function replace(writing: WriteContext, old: Entry, successor: Entry, action = "replaced") {
   const { knowledge, transaction, caller } = writing;
   const nowStale = watchDependents(knowledge.catalog, old, caller.project);
-  const bytes = transaction.render(old, { fields: { superseded_by: successor.id } });
+  const fields = fieldsForLinks(knowledge.catalog, old, { superseded_by: successor.id });
+  const bytes = transaction.render(old, { fields });
   const entry = await putKeepingDate(knowledge, transaction, old, bytes, noteOf(writing, action));
   await stampReferenced(knowledge, transaction, { ...entry, links: [], part_of: [], checked: {} });
   return { entry, nowStale: nowStale() };

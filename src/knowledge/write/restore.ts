@@ -82,12 +82,16 @@ export function restore(
 }
 
 /** What was taken out of an entry before it was shared must not reach the team through an undo. */
-function refusePrivateDraft(knowledge: Knowledge, id: string, version: string): void {
-  if (!isInRepository(knowledge.catalog.get(id)?.key ?? lastKeyOf(knowledge, id) ?? "")) return;
+export function isPrivateDraft(knowledge: Knowledge, id: string, version: string): boolean {
+  if (!isInRepository(knowledge.catalog.get(id)?.key ?? lastKeyOf(knowledge, id) ?? "")) return false;
   const changes = [...knowledge.history.changes(id)].filter((change) =>
     [change.version, change.previous].includes(version),
   );
-  if (changes.length > 0 && !changes.some(({ key }) => isInRepository(key)))
+  return changes.length > 0 && !changes.some(({ key }) => isInRepository(key));
+}
+
+function refusePrivateDraft(knowledge: Knowledge, id: string, version: string): void {
+  if (isPrivateDraft(knowledge, id, version))
     throw new InkwellError(
       "invalid",
       `Version ${version} was private, and the entry is in the repository now; to share that text, read it with history and store it with remember.`,

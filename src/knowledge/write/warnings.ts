@@ -4,6 +4,8 @@ import { DEFAULT_EDGE, isTentative, type Link } from "../../entry/links.ts";
 import { blocksOf } from "../../entry/markdown.ts";
 import { missingBodyFields, missingKeys, rulesOf } from "../../entry/schema.ts";
 import { headingsOf } from "../../entry/sections.ts";
+import { isInRepository } from "../../store/checkout-folder.ts";
+import { splitKey } from "../../store/entry-files.ts";
 import type { Catalog } from "../catalog.ts";
 import { explain, type Stale } from "../causes.ts";
 import { successorOf } from "../chains.ts";
@@ -90,9 +92,16 @@ function linkWarning(catalog: Catalog, from: Entry, link: Link): string | undefi
   const successor = successorOf(catalog, target);
   if (successor && successor !== from)
     return `The link ${linkText(link)} points to an entry superseded by ${successor.id}.`;
+  if (isPrivateTarget(catalog, from, target))
+    return `The link ${linkText(link)} points to a private entry, which teammates lack; share that with "inkwell init --adopt ${target.id}", or drop the link.`;
   const { edges } = catalog.schema;
   if (link.edge === DEFAULT_EDGE || edges.includes(link.edge)) return undefined;
   return `The edge "${clip(link.edge, 40)}" is not in the schema; use one of ${edges.join(", ")}.`;
+}
+
+/** Whether an entry in the repository links to one that a clone does not get. */
+export function isPrivateTarget(catalog: Catalog, from: Entry, target: Entry): boolean {
+  return isInRepository(from.key) && !splitKey(target.key).root && !catalog.isHub(target);
 }
 
 export function linkText({ kind, target }: Link): string {
