@@ -5,7 +5,7 @@ import type { Tree } from "./tree.ts";
 
 /** `"left-pad": "^1.3.0"`, `serde = "1.0"` or `serde = { version = "1" }`. */
 const NAME_AND_VERSION =
-  /^[ \t]*"?([@\w][\w./-]*)(?="?\s*[:=]\s*(?:["'][~^>=]*\d+[."']|\{[^}\n]*\bversion\b))/gm;
+  /(?:^|[{,])[ \t]*"?([@\w][\w./-]*)(?="?\s*[:=]\s*(?:["'][~^>=]*\d+[."']|\{[^}\n]*\bversion\b))/gm;
 /** Each manifest, with a pattern that captures the names of its dependencies. */
 const MANIFESTS: Record<string, RegExp[]> = {
   "package.json": [NAME_AND_VERSION],

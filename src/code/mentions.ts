@@ -43,7 +43,8 @@ const RUNS_SCRIPT =
   /\b(?:(?:npm|pnpm|yarn|bun|deno|composer|poetry|pdm|uv) (?:run|task)|npm|yarn|pnpm|make|just|rake|task|tox -e|gradlew?) $/;
 const BEFORE_MESSAGE =
   /(?:^|(?:error|exception|warning|panic)s?:?|throws|raises|says|prints|logs|reports|\bwith|:)[ *]{0,5}(?<![\p{L}\p{N}])(?=([\p{L}][\p{L}' -]{10,120}))/gimu;
-const NUMBER = /(?<![\p{L}\p{N}_.:/#-])\d+(?:[._]\d+|,\d{3})*(?![\p{N}_/-]|[.:]\d)/gu;
+const NUMBER =
+  /(?<![\p{L}\p{N}_.:/#-]|\b(?:[Ii]ssue|[Tt]icket|[Ss]tep|[Ll]ine|PR|RFC|ADR) )\d+(?:[._]\d+|,\d{3})*(?![\p{N}_/-]|[.:]\d)/gu;
 const KEYWORDS =
   /^(?:with|for|while|switch|catch|return|function|class|def|import|from|async|await|true|false|null|self|this)$/;
 const MESSAGE_WORDS = 4;

@@ -78,6 +78,16 @@ test("a function that moved, and was removed later, is not blamed on the move", 
   expect(await commitBlamed()).toContain("Drop the jitter");
 });
 
+test("a licence header does not make a new file pass for a deleted one", async () => {
+  const header =
+    "// Licensed under the Apache License, Version 2.0; you may not use this file except in compliance.\n";
+  const shop = project({ "yaml.go": `${header}package doc\nfunc Yaml() {}\n` });
+  await shop.note("Docs", "See yaml.go.");
+  shop.git("rm", "-q", "yaml.go");
+  shop.write({ "help.go": `${header}package cobra\nvar usage = 1\n` });
+  expect(await shop.marks()).toEqual({ Docs: "gone yaml.go" });
+});
+
 test("a method is looked for in its class", async () => {
   const shop = project(STREAMS);
   await shop.note("Start", "`_Reader.__init__` sets a size.");

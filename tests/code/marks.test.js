@@ -47,6 +47,7 @@ test.each([
   ["GET /api/v1/users is slow.", remove("app"), "gone /api/v1/users"],
   ["We use `requests` for HTTP.", replace("requirements.txt", "requests", "httpx"), "gone requests → httpx"],
   [".nvmrc pins Node 18.", replace(".nvmrc", "18", "22"), "gone 18"],
+  ["Issue 18 says why we have .nvmrc.", replace(".nvmrc", "18", "22"), undefined],
   ["retryDelay stops at 30000.", replace(FILE, "30000", "30_000"), undefined],
   [
     "load_config in a/x.py reads TOML.",
@@ -151,6 +152,7 @@ test.each([
   ["go.mod", "module a\n\nrequire gopkg.in/yaml.v3 v3.0.1\n", "gopkg.in/yaml.v3"],
   ["pyproject.toml", "dependencies = [\n  \"colorama; os_name == 'nt'\",\n]\n", "colorama"],
   ["pyproject.toml", 'dependencies = ["anyio>=4", "httpx"]\n', "httpx"],
+  ["package.json", '{"dependencies":{"@scope/left-pad":"1"}}\n', "@scope/left-pad"],
   ["requirements.txt", "uvicorn[standard] >= 0.30\n", "uvicorn"],
   ["Cargo.toml", '[dependencies]\nserde = { version = "1", features = [] }\n', "serde"],
 ])("what %s defines without a keyword, or depends on, is checked: %#", async (path, code, name) => {
