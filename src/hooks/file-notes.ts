@@ -1,12 +1,12 @@
 import { dirname, resolve } from "node:path";
+import { shortHash } from "../base/hash.ts";
 import type { CurrentProject } from "../knowledge/caller.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
-import { withoutOperators } from "./error-queries.ts";
 import { claimUnseen, type Hook, type HookInput, textOf } from "./hook.ts";
 import { MOST_NOTES, type Note, quotedNotes, TOKENS } from "./quote.ts";
 
 const MOST_FILES = 10;
-const EDIT_CHARACTERS = 2000;
+const MOST_NAMES = 20;
 
 /** The entries that mention a file that is about to change, or whose `resource` is that or a folder above it. */
 export async function notesOnFiles(hook: Hook): Promise<string | undefined> {
@@ -21,9 +21,7 @@ export async function notesOnFiles(hook: Hook): Promise<string | undefined> {
     const { entries } = await memory.call("list", { resource: inside || path, sort: "recent" }, project);
     // Skip project hubs: they match every file, and the brief has covered them.
     const about = entries.filter(({ type }) => type !== "hub");
-    const closest = about.length > MOST_NOTES ? await closestToEdit(hook, path, project) : [];
-    const rank = ({ id }: { id: string }) => (closest.includes(id) ? closest.indexOf(id) : closest.length);
-    const queue: { id: string; date?: string }[] = about.sort((a, b) => rank(a) - rank(b));
+    const queue: { id: string; date?: string }[] = await inOrderOfUse(hook, about, path, project);
     for (let entry = queue.shift(); entry && notes.length < MOST_NOTES; entry = queue.shift()) {
       if (claimUnseen(hook, [entry], 1).length === 0) continue;
       const page = { entry_id: entry.id, max_tokens: TOKENS, relations_limit: 1 };
@@ -35,22 +33,35 @@ export async function notesOnFiles(hook: Hook): Promise<string | undefined> {
   return notes.length ? quotedNotes("Inkwell has notes about what you are editing.", notes) : undefined;
 }
 
-/** The ids of the file's notes that share words with the edit, the closest first. Code is not sent to a server. */
-async function closestToEdit(
-  { input, memory }: Hook,
+/**
+ * Those of a file's notes that name something in the edited lines come first. The others come only with the file's
+ * first edit, or each further one would bring three more. Code is not sent to a server.
+ */
+async function inOrderOfUse<T extends { id: string }>(
+  hook: Hook,
+  notes: T[],
   resource: string,
   project?: CurrentProject,
-): Promise<string[]> {
-  const { old_string, oldString, new_string, newString, command } = (input.tool_input ?? {}) as HookInput;
-  const code = [old_string, oldString, new_string, newString, command].flat().map(textOf).join(" ");
-  const query = withoutOperators(code.slice(0, EDIT_CHARACTERS)).trim();
-  if (!query || memory.settings.url) return [];
-  const { results } = await memory.call(
-    "search",
-    { query, resource, mode: "keyword", max_tokens: 1 },
-    project,
-  );
-  return results.map(({ id }) => id);
+): Promise<T[]> {
+  const isFirstEdit = claimUnseen(hook, [{ id: shortHash(resource) }], 1).length > 0;
+  const code = editedCode(hook.input);
+  if (notes.length <= MOST_NOTES || !code || hook.memory.settings.url) return notes;
+  const { mentionsIn } = await import("../code/mentions.ts");
+  const names = mentionsIn(code).flatMap(({ ref }) => (/^[\p{L}_][\w.]{3,}$/u.test(ref) ? `"${ref}"` : []));
+  const request = {
+    query: names.slice(0, MOST_NAMES).join(" OR "),
+    resource,
+    mode: "keyword",
+    max_tokens: 1,
+  } as const;
+  const hits = names.length ? (await hook.memory.call("search", request, project)).results : [];
+  const closest = hits.flatMap((hit) => notes.filter(({ id }) => id === hit.id));
+  return isFirstEdit ? [...new Set([...closest, ...notes])] : closest;
+}
+
+function editedCode({ tool_input }: HookInput): string {
+  const { old_string, oldString, new_string, newString, command } = (tool_input ?? {}) as HookInput;
+  return [old_string, oldString, new_string, newString, command].flat().map(textOf).join("\n").trim();
 }
 
 /** Claude Code passes a file path, Codex a patch, and VS Code may have several paths. */

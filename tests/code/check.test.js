@@ -172,14 +172,18 @@ test("before an edit, the notes on its very lines come first, and another branch
   shop.git("switch", "-qc", "jitter");
   shop.replace(FILE, "const base", "const addJitter = 1;\n  const base");
   shop.commit();
+  await shop.note("Cap", "retryDelay has a cap.", "--valid-at", "2020-01-01");
   await shop.note("Status", "checkStatus in retry.ts ignores addJitter.", "--valid-at", "2020-01-01");
   shop.git("switch", "-q", "main");
   for (const topic of ["Style", "Owner", "Tests"]) await shop.note(topic, `${topic} notes on retry.ts.`);
-  const { hookSpecificOutput } = await hooksOn(shop.args, { cwd: shop.root }).tool("Edit", {
-    file_path: join(shop.root, FILE),
-    old_string: 'export function checkStatus(status: number) { throw "-x',
-  });
-  expect(hookSpecificOutput.additionalContext.match(/^> .*/m)[0]).toMatch(
+  const hooks = hooksOn(shop.args, { cwd: shop.root });
+  const edit = async (old_string) =>
+    (await hooks.tool("Edit", { file_path: join(shop.root, FILE), old_string }))?.hookSpecificOutput
+      .additionalContext;
+  expect((await edit('export function checkStatus(status: number) { throw "-x')).match(/^> .*/m)[0]).toMatch(
     /^> Status .*NOT IN THIS CHECKOUT: addJitter/,
   );
+  // Later edits bring only what they touch.
+  expect(await edit("const base = 100;")).toBeUndefined();
+  expect((await edit("return retryDelay(MAX_ATTEMPTS);")).match(/^> \w+ \(/gm)).toEqual(["> Cap ("]);
 });
