@@ -48,12 +48,14 @@ export async function importFrom(path: string, settings: Settings, dryRun = fals
 }
 
 export function importText(
-  { format, imported, existing, projects, skipped }: ImportReport,
+  { format, imported, existing, in_checkout, projects, skipped }: ImportReport,
   dryRun = false,
 ): string {
   const lines = [
     `${dryRun ? "Would import" : "Imported"} ${plural(imported, "entry", "entries")} (${format}).`,
     existing > 0 && `Already there: ${existing}.`,
+    in_checkout &&
+      `Of those, only this checkout has ${in_checkout}; to copy them too, import from outside it.`,
     projects.length > 0 && `New projects: ${projects.join(", ")}.`,
     skippedText(skipped),
   ];

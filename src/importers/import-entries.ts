@@ -9,6 +9,7 @@ import type { Transaction } from "../knowledge/transaction.ts";
 import { createHub } from "../knowledge/write/amend.ts";
 import { refuseNewSecrets, refuseOversized } from "../knowledge/write/guards.ts";
 import { stampReferenced } from "../knowledge/write/references.ts";
+import { isFromCheckout } from "../store/checkout-folder.ts";
 import { joinKey } from "../store/entry-files.ts";
 import type { Draft, Skip, Source } from "./draft.ts";
 import { assignIdsAndPaths, bytesOf, type Destination, hubsFor, isUsableKey } from "./plan.ts";
@@ -18,6 +19,8 @@ export interface ImportReport {
   imported: number;
   /** Entries that an earlier run imported. */
   existing: number;
+  /** Those of them that are in the checkout, and so not in the store itself. */
+  in_checkout?: number;
   /** The projects that the import created. */
   projects: string[];
   skipped: Skip[];
@@ -83,6 +86,8 @@ class ImportRun {
     const stored = this.#knowledge.catalog.get(draft.id);
     try {
       if (first) return skip(`it has the same id as ${first}`);
+      if (stored?.body === draft.body && isFromCheckout(stored.key))
+        this.report.in_checkout = (this.report.in_checkout ?? 0) + 1;
       if (stored?.body === draft.body) this.report.existing++;
       else if (stored) skip("it was imported before and the two differ now; the entry stays as it is");
       else if (this.#lastActions.get(draft.id) === "deleted")

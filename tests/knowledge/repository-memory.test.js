@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs
 import { join } from "node:path";
 import { hooksOn } from "../support/agents.js";
 import { checkoutAt, project } from "../support/checkouts.js";
+import { serve } from "../support/http.js";
 import { eventually, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
@@ -400,4 +401,28 @@ test("after the origin has moved, the brief says how to get the project back", a
   const [, id, resource] = /entry_id (\w+) and resource (\S+)\./.exec((await shop.json("brief")).text);
   await shop.json("remember", "--entry-id", id, "--resource", resource);
   expect((await shop.json("brief")).text).toContain("Delay");
+});
+
+test("on a branch from before init, a moved entry is not restored as a private copy unless it is lost", async () => {
+  const shop = project();
+  const { id, version } = await teamNote(shop, "Pool size", "Twenty connections.");
+  await shop.json("init", "--adopt");
+  shop.git("stash", "-qu");
+  expect((await shop.command(["history", id, "--restore"])).stderr).toContain("moved to a repository");
+  expect(await shop.json("history", id, "--restore", "--version", version)).toMatchObject({
+    action: "restored",
+  });
+});
+
+test("check through a server, and an import, say what they left in the checkout", async () => {
+  const shop = await initialised();
+  await teamNote(shop, "Pool size", "Twenty connections.");
+  const file = join(tempFolder(), "all.jsonl");
+  await shop.json("export", file);
+  const imported = await run(["import", file, "--data-path", tempFolder(), ...NO_MODEL], { cwd: shop.root });
+  expect(imported.stdout).toContain("only this checkout has 2");
+  const server = await serve();
+  expect((await run(["check", "--url", server.url], { cwd: shop.root })).stderr).toContain(
+    ".inkwell/ was not checked",
+  );
 });

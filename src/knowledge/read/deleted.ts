@@ -14,7 +14,8 @@ export function deletions({ catalog, history, files }: Knowledge): ChangeRecord[
   for (const change of history.changes())
     if (!last.has(change.id) && !catalog.get(change.id)) last.set(change.id, change);
   return [...last.values()].filter(
-    ({ action, key }) => action === "deleted" || !(isInRepository(key) || files.read(key)),
+    ({ action, key }) =>
+      action === "deleted" || !(action === "shared" || isInRepository(key) || files.read(key)),
   );
 }
 

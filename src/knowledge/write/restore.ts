@@ -55,6 +55,13 @@ export function restore(
       const entry = knowledge.catalog.get(undone.old.id) ?? undone.old;
       return resultOf(writing, { entry, action: "restored" }, false);
     }
+    const [last] = knowledge.history.changes(id);
+    // A private copy would take the id of the team's entry once that is back.
+    if (!known && !wanted && last?.action === "shared")
+      throw new InkwellError(
+        "invalid",
+        "The entry was not deleted but moved to a repository; go to a branch that has it. If it is lost there, pass its version.",
+      );
     const versions = versionsOf(knowledge, id, others);
     if (known && !wanted && versions[1]?.action === "deleted" && hasReusedId(knowledge, known)) {
       throw new InkwellError(
