@@ -40,8 +40,7 @@ export async function newPathOf(
   const converted = before && withOtherExtension(path, tree, before);
   if (copy || !old?.text.trim()) return copy || (namesakes.length === 1 ? namesakes[0] : converted);
 
-  // Without comments, or a licence header would make any two small files alike.
-  const words = new Set(tokensOf(old.code));
+  const words = new Set(tokensOf(withoutHeader(old)));
   const longest = [...words].sort((a, b) => b.length - a.length).slice(0, 3);
   const sharing = await Array.fromAsync(longest, async (word) => (await tree.pathsWith(word)).all);
   // The index leaves out prose, which is looked for beside where it was, and among the uncommitted files.
@@ -57,7 +56,12 @@ export async function newPathOf(
   );
   const sources = await tree.sources([...candidates].slice(0, MOST_COMPARED));
   const similarInSize = sources.filter(({ text }) => text.length < 3 * old.text.length);
-  return mostAlike(words, similarInSize, ({ code }) => code, MOVED_FROM)?.path ?? converted;
+  return mostAlike(words, similarInSize, withoutHeader, MOVED_FROM)?.path ?? converted;
+}
+
+/** A licence at the top would make any two small files alike. */
+function withoutHeader({ text, code }: Source): string {
+  return text.slice(Math.max(0, code.search(/\S/)));
 }
 
 /** The one new file of the same folder, name and kind. Converting a file may leave few of its words. */
