@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type Baseline, baselineAtNote, baselineOf, type Claim, holds, matches } from "./baseline.ts";
 import { stampOf } from "./disk.ts";
 import { codeOf, type Excerpt, excerptsOf, hashOf, Role, tokensOf } from "./excerpts.ts";
-import { isLocalWord, likeliestExcerpt } from "./locate.ts";
+import { isLocalWord, likeliestExcerpt } from "./meant-excerpt.ts";
 import { isInOwner, placesOfMember } from "./members.ts";
 import { type Mention, pathOf } from "./mentions.ts";
 import { newNameOf, newPathOf, placesElsewhere } from "./moves.ts";
