@@ -24,7 +24,10 @@ const editedMark = (path: string) => `edited ${shortHash(realOrGiven(path))}`;
 /** The marks that the store's entries have now. */
 async function marksIn(memory: Memory): Promise<string[]> {
   const stale = await memory.call("list", { stale: true, limit: MOST_KNOWN });
-  const changed = await memory.call("list", { code_changed: true, limit: MOST_KNOWN });
+  // A server of an earlier release has no such filter.
+  const changed = await memory
+    .call("list", { code_changed: true, limit: MOST_KNOWN })
+    .catch(() => ({ entries: [] }));
   return [
     ...stale.entries.map(({ id }) => staleMark(id)),
     ...changed.entries.flatMap(({ id, stale }) => (stale ? [] : changedMark(id))),
