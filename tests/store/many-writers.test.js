@@ -14,6 +14,7 @@ import {
   tempFolder,
   writeFiles,
 } from "../support/inkwell.js";
+import { entryFile } from "../support/repositories.js";
 
 test("8 processes make 200 mixed writes each, and every one is there once", async () => {
   expect(await manyWriters({ data: tempFolder() }, { processes: 8, writes: 200, seed: 1 })).toBe(1600);
@@ -84,3 +85,32 @@ test("servers with different data paths on one vault, under Bun and Deno, lose n
   expect(content.split("\n\n").sort()).toEqual(["Start.", ...lines.flat()].sort());
   expect(Object.keys(readFiles(vault))).toEqual(["Journal.md"]);
 });
+
+const [A, B, C, D] = [1, 2, 3, 4].map((n) => `0000000${n}-0000-4000-8000-000000000000`);
+
+test.each([
+  // Forgetting B was cut short after A was pointed at C.
+  ["the first", { [A]: { superseded_by: C }, [B]: { supersedes: A }, [C]: { supersedes: B } }, [A], C],
+  [
+    "the second and the last",
+    {
+      [D]: { superseded_by: A },
+      [A]: { supersedes: D, superseded_by: C },
+      [B]: { supersedes: A, superseded_by: C },
+      [C]: { supersedes: B },
+    },
+    [A, C],
+    B,
+  ],
+])(
+  "after a crash in forget, forgetting %s of the chain leaves one current entry",
+  async (_, links, forgotten, head) => {
+    const files = Object.entries(links).map(([id, fields]) => [
+      `${id}.md`,
+      entryFile({ id, title: id, ...fields }, "Text."),
+    ]);
+    const { call } = await openStore({ files: Object.fromEntries(files) });
+    for (const entry_id of forgotten) await call("forget", { entry_id });
+    expect((await call("list")).entries.map(({ id }) => id)).toEqual([head]);
+  },
+);

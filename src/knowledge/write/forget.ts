@@ -5,7 +5,7 @@ import { shownPathOf } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import { adrPredecessorsOf, adrSuccessorOf } from "../adr-chains.ts";
 import type { Caller } from "../caller.ts";
-import { predecessorsOf, successorOf } from "../chains.ts";
+import { latestOf, lineageOf, predecessorsOf, successorOf } from "../chains.ts";
 import { refuseInCheckout } from "../checkout-guard.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks } from "../link-graph.ts";
@@ -47,7 +47,8 @@ export function forget(
   });
 }
 
-export async function remove(writing: WriteContext, entry: Entry) {
+export async function remove(writing: WriteContext, target: Entry) {
+  const entry = await mendChain(writing, target);
   const { knowledge, transaction, caller } = writing;
   const { catalog } = knowledge;
   refuseInCheckout(entry.key);
@@ -96,6 +97,25 @@ export async function remove(writing: WriteContext, entry: Entry) {
     incoming: incoming.slice(0, LISTED).map(named),
     now_stale: staleList(nowStale()),
   };
+}
+
+/**
+ * A crash in an earlier `remove` may have left a link that skips an entry, or one to a deleted entry. Neither does
+ * harm until another entry is taken out, which could then split the chain. Returns the entry as it is afterwards.
+ */
+async function mendChain(writing: WriteContext, entry: Entry): Promise<Entry> {
+  const { catalog } = writing.knowledge;
+  for (const member of lineageOf(catalog, latestOf(catalog, entry))) {
+    const earlier = predecessorsOf(catalog, member).find(({ id }) => id === member.supersedes);
+    const named = catalog.get(earlier?.superseded_by);
+    if (earlier && named && named.id !== member.id && lineageOf(catalog, named).includes(member))
+      await relink(writing, earlier, { superseded_by: member.id });
+  }
+  const current = () => catalog.byKey.get(entry.key) ?? entry;
+  const [earlier] = predecessorsOf(catalog, current());
+  if (earlier && entry.supersedes && !catalog.get(entry.supersedes) && successorOf(catalog, current()))
+    await relink(writing, current(), { supersedes: earlier.id });
+  return current();
 }
 
 export async function relink(writing: WriteContext, entry: Entry, links: ChainLinks) {
