@@ -49,14 +49,20 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
       ? `It reads ${plural(files, "file")} in place:\n${indent(sources.join("\n"))}`
       : "No ADRs or rules were found; list any in config.json.",
     adopted.length > 0 &&
-      `Moved ${plural(adopted.length, "entry", "entries")} there. Other branches and worktrees lack ${adopted.length === 1 ? "it" : "them"} until they merge that commit.`,
-    left > 0 &&
-      `${plural(left, "entry", "entries")} of this project ${left === 1 ? "stays" : "stay"} private; "inkwell init --adopt" moves such entries there.`,
+      `Moved ${plural(adopted.length, "entry", "entries")} there. Other branches and worktrees lack ${adopted.length === 1 ? "it" : "them"} until they merge that commit.\n${titlesOf(adopted)}`,
+    left.length > 0 &&
+      `${plural(left.length, "entry", "entries")} of this project ${left.length === 1 ? "stays" : "stay"} private; "inkwell init --adopt" moves such entries there:\n${titlesOf(left)}`,
     passedOver.length > 0 &&
       `Others may be personal, and move only by name, with "inkwell init --adopt <ids>":\n${indent(passedOver.join("\n"))}`,
     'Next, try "inkwell brief" and "inkwell check".',
   ];
-  const result = { path: join(folder.checkout, ".inkwell"), sources, files, adopted, left_private: left };
+  const result = {
+    path: join(folder.checkout, ".inkwell"),
+    sources,
+    files,
+    adopted,
+    left_private: left.length,
+  };
   await invocation.print(result, () => printable(lines.filter(Boolean).join("\n")));
 }
 
@@ -109,7 +115,7 @@ async function adopt(invocation: Invocation) {
       : entriesToMove(store.knowledge);
     let agrees = isOn(invocation, "adopt");
     if (entries.length > 0 && !agrees && process.stdin.isTTY) {
-      await write(process.stderr, `${printable(indent(entries.map(({ title }) => title).join("\n")))}\n`);
+      await write(process.stderr, `${printable(titlesOf(entries))}\n`);
       agrees = await askYesNo(
         `Move ${plural(entries.length, "entry", "entries")} into the repository?`,
         process.stderr,
@@ -121,13 +127,15 @@ async function adopt(invocation: Invocation) {
     const passedOver = unsharedEntries(store.knowledge).filter((entry) => !left.includes(entry));
     return {
       adopted,
-      left: left.length,
+      left,
       passedOver: passedOver.map((entry) => lineFor(store.knowledge.catalog, entry)),
     };
   } finally {
     await store.close();
   }
 }
+
+const titlesOf = (entries: { title: string }[]) => indent(entries.map(({ title }) => title).join("\n"));
 
 function lineFor(catalog: Catalog, entry: Entry): string {
   const isLinked = linksIn(catalog, entry).some((link) => isPrivateTarget(catalog, link.entry, entry));

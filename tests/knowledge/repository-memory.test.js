@@ -91,6 +91,7 @@ test("init moves entries only with --adopt", async () => {
   const { id } = await teamNote(shop, "Pool size", "Twenty connections.");
   await shop.note("Doubts", "About the pool.", "--project", ".", "--private");
   expect(await shop.json("init")).toMatchObject({ adopted: [], left_private: 1 });
+  expect((await shop.command(["init"])).stdout).toContain("moves such entries there:\n  Pool size\n");
   expect((await shop.json("init", "--adopt")).adopted).toEqual([{ id, title: "Pool size" }]);
   expect(inRepository(shop)).toContain("Twenty connections.");
   expect(Object.values(shop.stored()).join("")).not.toContain("Twenty connections.");
