@@ -3,17 +3,20 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, StdioServer } from "../tests/harness/server.ts";
+import { commitAll, newRepository } from "./drift/subjects.ts";
 import { cacheRandomVectors, makeNotes, writeNotes } from "./support/corpus.ts";
 import { median, printMachine, printTable, scratchFolder } from "./support/measure.ts";
 
 const [size = 5000, runs = 15] = process.argv.slice(2).map(Number);
 const scratch = scratchFolder();
-const [data, repository] = [join(scratch, "data"), join(scratch, "repository")];
-const env = { XDG_CACHE_HOME: join(scratch, "cache") };
+const [data, repository] = [join(scratch, "data"), newRepository()];
+const env = { XDG_CACHE_HOME: join(scratch, "cache"), INKWELL_SEARCH_FIRST: "1" };
 
-mkdirSync(join(repository, ".git"), { recursive: true });
-writeFileSync(join(repository, ".git", "HEAD"), "ref: refs/heads/main\n");
 const notes = makeNotes(size).map((note, i) => (i % 10 ? note : { ...note, resource: `src/file-${i}.ts` }));
+mkdirSync(join(repository, "src"));
+for (const note of notes)
+  if ("resource" in note) writeFileSync(join(repository, note.resource), "export {};\n");
+commitAll(repository);
 writeNotes(join(data, "entries"), notes);
 cacheRandomVectors(data, notes);
 // The others' vectors are random, so this is the one that a prompt can match by meaning.
@@ -58,7 +61,7 @@ const CASES: Case[] = [
     input: { tool_name: "mcp__inkwell__remember" },
     speaks: true,
   },
-  { name: "no work done", event: "Stop", input: {}, speaks: false },
+  { name: "nothing to report", event: "Stop", input: {}, speaks: false },
   { name: "clean-up", event: "SessionEnd", input: {}, speaks: false },
 ];
 
@@ -75,11 +78,10 @@ function inkwell(args: string[], input = "") {
 /** Each run of a hook follows one of `--version`, so that both see the same machine. */
 function measure({ name, event, input, speaks }: Case) {
   const pairs = Array.from({ length: runs }, () => {
+    const conversation = { session_id: crypto.randomUUID(), cwd: repository };
+    if (event !== "SessionStart") inkwell(["hook", "SessionStart"], JSON.stringify(conversation));
     const base = inkwell(["--version"]).ms;
-    const { ms, spoke } = inkwell(
-      ["hook", event],
-      JSON.stringify({ session_id: crypto.randomUUID(), cwd: repository, ...input }),
-    );
+    const { ms, spoke } = inkwell(["hook", event], JSON.stringify({ ...conversation, ...input }));
     if (spoke !== speaks) throw new Error(`${event} (${name}) ${spoke ? "spoke" : "was silent"}`);
     return { base, ms };
   });
