@@ -23,6 +23,7 @@ test("a pasted error or command is never read as operators", async () => {
     ["Max-Age SHOULD NOT be greater than 400 days", "Cookies"],
     ["curl -I /pricing/ returns 404", "Pricing"],
     ['Cannot find module "left-pad/index.js"', "Modules"],
+    ["why does /pricing/ fail with -I?", "Pricing"],
     ["java -jar app.jar out of memory", "Heap"],
     ['column "email_address" violates NOT NULL constraint', "Schema"],
     ["SELECT * FROM users WHERE email IS NULL AND active", "Schema"],
@@ -53,6 +54,12 @@ test("a sentence whose quoted words are in no entry is searched without the quot
     "Postgres pool",
     "how big is the pool of postgres here",
   ]);
+});
+
+test("a quoted word in a sentence does not cost the best hit", async () => {
+  const { call } = await openStore({ files });
+  const found = await call("search", { query: 'why does starting the jar run out of memory in the "cache"' });
+  expect(found.results[0].title).toBe("Heap");
 });
 
 test("no match comes with a warning where the request itself is the cause", async () => {

@@ -28,7 +28,8 @@ export function splitAtOperators(query: string): { plain: string; rest: string }
 
 /** Whether a token with a dash is an option of a command, such as the `-I` of `curl -I`, and so excludes nothing. */
 export function isCommandOption(tokens: string[], at: number): boolean {
-  const [token = "", next] = tokens.slice(at);
+  const [written = "", next] = tokens.slice(at);
+  const token = written.replace(/[?!.,;:)]+$/, "");
   if (!/^-[A-Za-z]/.test(token)) return false;
   if (token.length === 2 || token.includes("=") || /^[./~$'\d]|:\/\//.test(next ?? "")) return true;
   const followsCommand = tokens.slice(0, at).some((word) => COMMANDS.test(word));
