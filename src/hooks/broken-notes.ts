@@ -13,7 +13,7 @@ import { quotedText } from "./quote.ts";
 const MOST_LISTED = 10;
 const MOST_KNOWN = 500;
 const LEAD =
-  "Your changes made these Inkwell notes stale, or touched what they say. Correct each now with remember and its entry_id, or confirm or deprecate it with review. You are told this once.";
+  "Changes during your work made these Inkwell notes stale, or touched what they say. Correct each now with remember and its entry_id, or confirm or deprecate it with review. You are told this once.";
 const LEAD_AT_WORK =
   "Your changes so far make these Inkwell notes stale, or touch what they say. If the changes stay, correct each with remember and its entry_id, or confirm or deprecate it with review, before you give your final answer. You are told this once.";
 

@@ -2,7 +2,10 @@ import { errorQueries } from "./error-queries.ts";
 import { claimUnseen, type Hook } from "./hook.ts";
 import { MOST_NOTES, type Note, quotedNotes, REPLY_TOKENS } from "./quote.ts";
 
-/** The notes that strongly match what a failed command printed. */
+/** A message of three words or more, in quotes. */
+const QUOTED_MESSAGE = /(?<=["“])(?:[^\s"”]+ ){2,}[^\s"”]+(?=["”])/g;
+
+/** The notes that strongly match what a failed command printed, or that quote it. */
 export async function diagnosisOf(hook: Hook, output: string): Promise<string | undefined> {
   const found = new Map<string, Note>();
   for (const query of errorQueries(output)) {
@@ -11,10 +14,11 @@ export async function diagnosisOf(hook: Hook, output: string): Promise<string | 
       limit: MOST_NOTES,
       max_tokens: REPLY_TOKENS,
     });
-    if (match !== "strong") continue;
     // `match` rates only the best hit, which comes with the entry that may replace it.
     const top = Math.max(...results.map(({ score }) => score));
     const best = results.find(({ score }) => score === top);
+    const quoted = `${best?.title}\n${best?.snippet}`.match(QUOTED_MESSAGE) ?? [];
+    if (match !== "strong" && !quoted.some((message) => output.includes(message))) continue;
     for (const hit of results.filter((hit) => hit === best || hit.id === best?.newer?.id))
       found.set(hit.id, { ...hit, text: hit.snippet, complete: Boolean(hit.complete) });
   }

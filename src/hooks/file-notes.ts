@@ -1,11 +1,11 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import type { CurrentProject } from "../knowledge/caller.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
-import { claimUnseen, type Hook, type HookInput, textOf } from "./hook.ts";
+import { editedCode, editedPaths } from "./edits.ts";
+import { claimUnseen, type Hook } from "./hook.ts";
 import { MOST_NOTES, type Note, quotedNotes, TOKENS } from "./quote.ts";
 
-const MOST_FILES = 10;
 const MOST_NAMES = 20;
 
 /** The entries that mention a file that is about to change, or whose `resource` is that or a folder above it. */
@@ -34,7 +34,7 @@ export async function notesOnFiles(hook: Hook): Promise<string | undefined> {
 }
 
 /**
- * Those of a file's notes that name something in the edited lines come first. The others come only with the file's
+ * Those of a file's notes that name something in or around the edited lines come first. The others come only with the file's
  * first edit, or each further one would bring three more. Code is not sent to a server.
  */
 async function inOrderOfUse<T extends { id: string }>(
@@ -44,8 +44,9 @@ async function inOrderOfUse<T extends { id: string }>(
   project?: CurrentProject,
 ): Promise<T[]> {
   const isFirstEdit = claimUnseen(hook, [{ id: shortHash(resource) }], 1).length > 0;
-  const code = editedCode(hook.input);
-  if (notes.length <= MOST_NOTES || !code || hook.memory.settings.url) return notes;
+  if (notes.length <= MOST_NOTES || hook.memory.settings.url) return notes;
+  const code = await editedCode(hook.input, resource);
+  if (!code) return notes;
   const { mentionsIn } = await import("../code/mentions.ts");
   const names = mentionsIn(code).flatMap(({ ref }) => (/^[\p{L}_][\w.]{3,}$/u.test(ref) ? `"${ref}"` : []));
   const request = {
@@ -57,20 +58,4 @@ async function inOrderOfUse<T extends { id: string }>(
   const hits = names.length ? (await hook.memory.call("search", request, project)).results : [];
   const closest = hits.flatMap((hit) => notes.filter(({ id }) => id === hit.id));
   return isFirstEdit ? [...new Set([...closest, ...notes])] : closest;
-}
-
-function editedCode({ tool_input }: HookInput): string {
-  const { old_string, oldString, new_string, newString, command } = (tool_input ?? {}) as HookInput;
-  return [old_string, oldString, new_string, newString, command].flat().map(textOf).join("\n").trim();
-}
-
-/** Claude Code passes a file path, Codex a patch, and VS Code may have several paths. */
-export function editedPaths({ tool_input, cwd }: HookInput): string[] {
-  const { file_path, notebook_path, command } = (tool_input ?? {}) as HookInput;
-  const patch = [command].flat().map(textOf).join("\n");
-  const patched = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(
-    (match) => match[1]?.trim(),
-  );
-  const paths = [file_path, notebook_path, ...patched].flat().map(textOf).filter(Boolean);
-  return [...new Set(paths.map((path) => resolve(textOf(cwd), path)))].slice(0, MOST_FILES);
 }

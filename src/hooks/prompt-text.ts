@@ -11,7 +11,7 @@ const CLIENT_BLOCK =
 
 /** Some clients send the Stop hook's answer as the next prompt. */
 const OWN_REQUEST =
-  /^(?:Nothing was stored in Inkwell during|Your changes made these Inkwell notes stale)[\s\S]*/;
+  /^(?:Nothing was stored in Inkwell during|Changes during your work made these Inkwell notes stale)[\s\S]*/;
 
 const wordSet = (text: string) => new Set(text.split(/\s+/));
 const SMALL_TALK =

@@ -1,10 +1,19 @@
-import { COMMAND_TOOLS, EDIT_TOOLS } from "./events.ts";
+import { COMMAND_TOOLS, EDIT_TOOLS, STORING_TOOLS } from "./events.ts";
 import { isHeadless } from "./headless.ts";
-import { type Answer, addContext, type Handler, type Hook, takesContext, textOf } from "./hook.ts";
+import {
+  type Answer,
+  addContext,
+  type Handler,
+  type Hook,
+  type HookInput,
+  takesContext,
+  textOf,
+} from "./hook.ts";
 import { codexCommand } from "./transcript.ts";
 
 /** How a shell reports Ctrl-C. */
 const INTERRUPTED = 130;
+const STORING_COMMAND = new RegExp(String.raw`\binkwell(?:\.exe)? +(?:${STORING_TOOLS.join("|")})\b`);
 
 /** Claude Code has an event of its own for a failure. */
 export const afterToolFailure: Handler = (hook) => {
@@ -16,7 +25,9 @@ export const afterToolFailure: Handler = (hook) => {
 
 /** The others send this for a failed command too. Codex gives the exit status only in its transcript. */
 export const afterToolUse: Handler = (hook) => {
-  const { turn_id, tool_name, tool_response, exit_code, output: printed } = hook.input;
+  const { turn_id, tool_name, tool_input, tool_response, exit_code, output: printed } = hook.input;
+  if (STORING_COMMAND.test(textOf((tool_input as HookInput | null)?.command)))
+    hook.conversation?.claim("stored");
   const command = turn_id && tool_name === "Bash" ? codexCommand(hook.input) : undefined;
   const status = Number(command?.exit_code ?? exit_code);
   // Of a slow command, the event holds only what it printed last.

@@ -1,3 +1,4 @@
+import { editedPaths } from "./edits.ts";
 import { EDIT_TOOLS, STORING_TOOLS } from "./events.ts";
 import { addContext, type Handler, type HookInput, takesContext, textOf } from "./hook.ts";
 
@@ -9,7 +10,7 @@ export const beforeToolUse: Handler = async (hook) => {
   const tool = textOf(input.tool_name);
   if (EDIT_TOOLS.includes(tool)) {
     conversation?.add("edited");
-    const { editedPaths, notesOnFiles } = await import("./file-notes.ts");
+    const { notesOnFiles } = await import("./file-notes.ts");
     await (await import("./broken-notes.ts")).noteEdits(hook, editedPaths(input));
     const notes = takesContext(hook, event) && (await notesOnFiles(hook));
     return notes ? addContext(hook, notes) : undefined;

@@ -183,7 +183,10 @@ test("before an edit, the notes on its very lines come first, and another branch
   expect((await edit('export function checkStatus(status: number) { throw "-x')).match(/^> .*/m)[0]).toMatch(
     /^> Status .*NOT IN THIS CHECKOUT: addJitter/,
   );
+  const several = { file_path: join(shop.root, FILE), edits: [{ old_string: "= 100;" }] };
+  const { hookSpecificOutput } = await hooksOn(shop.args, { cwd: shop.root }).tool("MultiEdit", several);
+  expect(hookSpecificOutput.additionalContext.match(/^> \w+/m)[0]).toBe("> Cap");
   // Later edits bring only what they touch.
-  expect(await edit("const base = 100;")).toBeUndefined();
-  expect((await edit("return retryDelay(MAX_ATTEMPTS);")).match(/^> \w+ \(/gm)).toEqual(["> Cap ("]);
+  expect(await edit("= 5;")).toBeUndefined();
+  expect((await edit("= 100;")).match(/^> \w+ \(/gm)).toEqual(["> Cap ("]);
 });

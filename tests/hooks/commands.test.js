@@ -37,6 +37,14 @@ test("a failed command brings its diagnosis once, and again after compaction, an
   expect(existsSync(log)).toBe(false);
 });
 
+test("a note that quotes part of the output comes even if the rest is foreign to it", async () => {
+  const batch = '# One command for all paths\n\nLarge trees hit "Argument list too long".';
+  const hooks = hooksOn(commandStore({ ...FILES, "batch.md": batch }).args);
+  const output =
+    "[finder error]: Problem while spawning subprocess worker: Argument list too long (os error 7)";
+  expect(await fail(hooks, output)).toContain("> One command for all paths");
+});
+
 test("the cause is found at either end of a long output", async () => {
   const args = ["--data-path", commandStore(FILES).data];
   const noise = Array.from({ length: 500 }, (_, i) => `Downloading layer ${i} of 500`).join("\n");

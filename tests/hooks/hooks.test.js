@@ -138,6 +138,9 @@ test("Stop reminds once, after real work with nothing stored", async () => {
   await storer.tool("mcp__inkwell__edit");
   expect(await storer.send("Stop")).toBeUndefined();
   const transcript_path = join(folderOf({ t: '{"content":[{"type":"tool_use"}]}\n'.repeat(20) }), "t");
+  const typist = hooksOn(args, { env, session: "d" });
+  await typist.send("PostToolUse", { tool_name: "Bash", tool_input: { command: "inkwell remember A b" } });
+  expect(await typist.send("Stop", { transcript_path })).toBeUndefined();
   expect((await reader.send("Stop", { transcript_path })).decision).toBe("block");
 });
 
