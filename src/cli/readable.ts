@@ -24,7 +24,7 @@ function retired(
   const text = lines(
     entry.stale && `Stale: ${explain(entry.stale)}`,
     entry.code_changed && `May be out of date: ${explainChanges(entry.code_changed)}`,
-    entry.not_in_checkout && `About another branch: ${explainAbsence(entry.not_in_checkout)}`,
+    entry.not_in_checkout && `Written for other code: ${explainAbsence(entry.not_in_checkout)}`,
     entry.newer && `A newer entry may replace it: ${short(entry.newer.id)} ${entry.newer.title}`,
     entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
     entry.deprecated && `Deprecated: ${entry.deprecated}`,

@@ -6,7 +6,7 @@ import { hashOf, Role } from "./excerpts.ts";
 import { kindOf } from "./file-kinds.ts";
 import { judge, type Outcome } from "./judge.ts";
 import { locate, type Place } from "./locate.ts";
-import { LONGEST_TEXT, type Mention, mentionsIn, snippetsIn } from "./mentions.ts";
+import { LONGEST_TEXT, type Mention, mentionsIn, snippetsIn, wholeWordsIn } from "./mentions.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { termsOf } from "./terms.ts";
 
@@ -25,6 +25,7 @@ export async function judgeAll(note: Note, claims: Claim[], snapshot: Snapshot):
   const cited = new Set(
     claims.filter(({ mention }) => mention.kind === "path").map(({ anchor }) => anchor.path),
   );
+  const owners = new Set(claims.flatMap(({ mention }) => mention.owner ?? []));
   const outcomes: Outcome[] = [];
   const context = {
     snapshot,
@@ -33,7 +34,11 @@ export async function judgeAll(note: Note, claims: Claim[], snapshot: Snapshot):
     terms: termsOf(note.text),
     snippets: () => (snippets ??= snippetsIn(note.text)),
     cited,
-    subjects: subjectsOf(note, claims),
+    owners,
+    subjects: subjectsOf(
+      note,
+      claims.filter(({ mention }) => !owners.has(mention.ref)),
+    ),
     outcomes,
   };
   // Values last, since they follow the names that hold them.
@@ -58,7 +63,8 @@ function subjectsOf({ text }: Note, claims: Claim[]): Set<string> {
 export function recordedClaims({ anchors, text }: Note, mentions: Mention[]): Claim[] {
   const claims = new Map<string, Claim>();
   // A dependency's name is a plain word, and so no mention.
-  const plainWords = Object.keys(anchors ?? {}).filter((ref) => text.includes(ref));
+  const words = wholeWordsIn(text);
+  const plainWords = Object.keys(anchors ?? {}).filter((ref) => words.has(ref));
   for (const mention of [...mentions, ...plainWords.map((ref): Mention => ({ ref, kind: "name" }))]) {
     const anchor = anchorOf(anchors, mention.ref);
     const fits =

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Mention } from "./mentions.ts";
+import { type Mention, wholeWordsIn } from "./mentions.ts";
 import type { Source } from "./source.ts";
 import type { Tree } from "./tree.ts";
 
@@ -33,7 +33,7 @@ export async function dependenciesIn(
   const steps = folder.split("/").filter(Boolean);
   const folders = [...steps.map((_, i) => `${steps.slice(0, steps.length - i).join("/")}/`), ""];
   const paths = folders.flatMap((above) => Object.keys(MANIFESTS).map((name) => above + name));
-  const words = new Set(text.match(/[@\w](?:[\w./-]*\w)?/g));
+  const words = wholeWordsIn(text);
   return (await tree.sources(paths)).flatMap((manifest) =>
     namesIn(manifest)
       .filter((ref) => words.has(ref) && !NOT_DEPENDENCIES.includes(ref))

@@ -6,10 +6,13 @@ const LONGEST_ENUM = 20_000;
 const GO_REST_OF_LINE = /^(?:(?:\([^()\n]*\))?[ \t]+\*?[\w[(][^\n]*[^,\s])?[ \t]*(?:\n|$)/;
 /** `public bool IsHidden { get; }`, `private int size;` */
 const MODIFIER_AND_TYPE = /^\s*(?:public|private|protected|internal)\s+(?:[\w<>[\],.?]+\s+)+$/;
+/** In Java and C#, what comes before and after the name of a method that has no body. */
+const RETURN_TYPE = /^\s*(?!(?:return|await|new|else|throw|yield|assert)\b)\w(?:[\w<>[\],.? ]*[\w>\]?])? +$/;
+const PARAMETERS = /^(?:<[^()]*>)?\((?:[^()]|\([^()]*\))*\)(?:\s*throws [\w\s.,]+)?;/;
 
 /**
- * Whether the name at `offset` is declared as a field or as a member of an enum, which takes no keyword and no
- * value. `before` is the start of its line, and `after` the rest of its statement.
+ * Whether the name at `offset` is declared as a field, an enum's member or an interface's method, which take no
+ * keyword, value or body. `before` is the start of its line, and `after` the rest of its statement.
  */
 export function declaresField(
   { path, code }: Source,
@@ -17,6 +20,7 @@ export function declaresField(
   before: string,
   after: string,
 ): boolean {
+  if (/\.(?:java|cs)$/.test(path) && RETURN_TYPE.test(before) && PARAMETERS.test(after)) return true;
   if (MODIFIER_AND_TYPE.test(before)) return /^\s*[{;=]/.test(after);
   if (path.endsWith(".go")) return /^\s+$/.test(before) && GO_REST_OF_LINE.test(after);
   return /(?:^|[{,])\s*$/.test(before) && isInEnum(code.slice(Math.max(0, offset - LONGEST_ENUM), offset));

@@ -14,7 +14,7 @@ const CODE_ABOUT_DOCS = /(?:^|\/)(?:src|lib|app)\/(?:.*\/)?docs?\/|\.go$/;
 const TEST =
   /(?:^|\/)(?:tests?|__tests__|specs?|e2e|fixtures|testdata|examples?|benchmarks?)\/|(?:^|\/)test_[^/]+$|[._-](?:tests?|spec)\.\w+$/i;
 const CONFIG =
-  /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|tfvars|mk)$|(?:^|\/)(?:\.env[^/]*|\.\w+rc|\.\w+-versions?|go\.mod|Makefile|[Jj]ustfile|Procfile)$/;
+  /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|tfvars|mk|xml|props|\w+proj)$|(?:^|\/)(?:\.env[^/]*|\.\w+rc|\.\w+-versions?|go\.mod|Makefile|[Jj]ustfile|Procfile)$/;
 
 // Every tree of a repository asks about nearly the same paths.
 const known = new Map<string, FileKind>();

@@ -52,6 +52,10 @@ export class Git {
     };
   }
 
+  async ignores(path: string): Promise<boolean> {
+    return Boolean(await this.#answer(["--no-literal-pathspecs", "check-ignore", path]));
+  }
+
   /** The content id of each path; empty for a link or a submodule, which are never read. */
   async files(commit: string): Promise<Map<string, string>> {
     const rows = commit ? (await this.#text(["ls-tree", "-r", "-z", commit])).split("\0").slice(0, -1) : [];

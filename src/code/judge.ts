@@ -39,6 +39,8 @@ export interface Context extends Wording {
   noteCommit(): Promise<string | undefined>;
   /** The refs that the note is mainly about. */
   subjects: Set<string>;
+  /** The classes whose members it names. It speaks of those members, and not of the rest. */
+  owners: Set<string>;
   /** The paths that the note names. */
   cited: Set<string>;
   /** Of the claims before this one. */
@@ -122,7 +124,7 @@ function judgeValue(facts: Facts, { outcomes, terms }: Context): Outcome {
 }
 
 async function judgeName(facts: Facts, context: Context): Promise<Outcome> {
-  const { snapshot, terms, cited, subjects } = context;
+  const { snapshot, terms, cited, owners, subjects } = context;
   const { claim, before, source } = facts;
   const { mention, anchor } = claim;
   // Another class's method of the same name does not stand in for it.
@@ -168,6 +170,7 @@ async function judgeName(facts: Facts, context: Context): Promise<Outcome> {
     };
   const isChange = (version: Excerpt) =>
     hashOf(version) !== anchor.hash &&
+    !owners.has(mention.ref) &&
     (!before ||
       isReworded(mention, before, version) ||
       isRelevantChange(before, version, context, subjects.has(mention.ref)));

@@ -5,6 +5,7 @@ import { type Holders, likelihoodFrom, resolvePath, worthReading } from "./likel
 import {
   bestExcerpt,
   definitionIn,
+  isOfOtherClass,
   likeliestExcerpt,
   memberIn,
   preferLocal,
@@ -65,11 +66,14 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
   await tree.sources([...new Set([...reading.values()].flat())].slice(0, MOST_READ_AHEAD));
   const found = await Array.fromAsync(holders, async ([mention, { all }]) => {
     const member = await memberIn(tree, mention, terms, cited, likelihood);
+    if (member) return { mention, member, excerpt: member };
     const excerpt =
-      member ??
       definitionIn(cited, mention, terms) ??
       bestExcerpt(mention, terms, cited, all.length, await tree.sources(reading.get(mention) ?? []));
-    return { mention, member, excerpt };
+    return {
+      mention,
+      excerpt: excerpt && (await isOfOtherClass(mention, excerpt, tree)) ? undefined : excerpt,
+    };
   });
   const declarations = found.flatMap(({ excerpt }) => (excerpt?.role === Role.declares ? excerpt : []));
   for (const { mention, member, excerpt: anywhere } of found) {
@@ -87,7 +91,7 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
     const source = cited.find((file) => file.path === path);
     add(mention, source && excerptsOf(source, mention)[0]);
   }
-  const named = excerpts();
+  const named = [...places.values()].flatMap(({ mention, excerpt }) => (excerpt ? { mention, excerpt } : []));
   for (const mention of ofKind("value")) add(mention, valueExcerpt(mention, terms, named, cited));
   return [...places.values()];
 }

@@ -2,8 +2,9 @@
 import { codeOf, type Excerpt, excerptsOf, Role } from "./excerpts.ts";
 import { kindOf } from "./file-kinds.ts";
 import { type Likelihood, MOST_READ, worthReading } from "./likely-files.ts";
-import { isInOwner } from "./members.ts";
+import { classOf, isInOwner, placesOfMember } from "./members.ts";
 import type { Mention } from "./mentions.ts";
+import { occurrencesIn } from "./occurrences.ts";
 import type { Source } from "./source.ts";
 import { sharedTerms } from "./terms.ts";
 import type { Tree } from "./tree.ts";
@@ -42,16 +43,20 @@ export async function memberIn(
     await tree.pathsWith(`${ref} ${owner}`),
     likelihood,
   );
-  const sources = [
-    ...cited.filter(({ path }) => kindOf(path) !== "prose"),
-    ...(await tree.sources(paths.filter((path) => kindOf(path) !== "test"))),
-  ];
+  const sources = [...cited.filter(({ path }) => kindOf(path) !== "prose"), ...(await tree.sources(paths))];
   const methodsIn = (source: Source) =>
     excerptsOf(source, mention).filter((place) => place.role === Role.declares && isInOwner(mention, place));
   return sources
     .values()
     .map((source) => likeliestExcerpt(methodsIn(source), terms))
     .find(Boolean);
+}
+
+/** Whether a place is in a class that has nothing to do with the one in the note: `Vec::new` is not `Pool::new`. */
+export async function isOfOtherClass(mention: Mention, place: Excerpt, tree: Tree): Promise<boolean> {
+  if (!mention.owner || mention.kind !== "word" || !classOf(place)) return false;
+  const inherited = (await placesOfMember(mention, undefined, tree)) ?? [];
+  return !inherited.some(({ source, start }) => source.path === place.source.path && start === place.start);
 }
 
 export function definitionIn(cited: Source[], mention: Mention, terms: Set<string>): Excerpt | undefined {
@@ -96,7 +101,7 @@ export function bestExcerpt(
 
 /**
  * A name that stands in a function or file that the note names means that one, and not a namesake that another file
- * sets or uses. A plain word counts there only as a variable, or as an item in a configuration file.
+ * sets or uses. A plain word counts there only as a variable, an imported package, or an item in a configuration file.
  */
 export function preferLocal(
   mention: Mention,
@@ -106,15 +111,17 @@ export function preferLocal(
   cited: Source[],
 ): Excerpt | undefined {
   const files = cited.filter(({ path }) => kindOf(path) !== "prose");
-  const isNear = [...files, ...declarations.map(({ source }) => source)].includes(found?.source as Source);
-  if (isNear || mention.kind === "text" || mention.isScript) return found;
+  const near = [...files, ...declarations.map(({ source }) => source)];
+  if (near.includes(found?.source as Source) || mention.isScript) return found;
+  if (mention.kind === "text") return found && (bestInEach(near, mention, terms)[0] ?? found);
   const inside = declarations.flatMap(({ source, start, end }) =>
     excerptsOf(source, mention).filter((place) => start < place.start && place.start < end),
   );
   const local = likeliestExcerpt(inside, terms) ?? bestInEach(files, mention, terms)[0];
   if (!local) return found;
   const isItem = local.role === Role.uses && kindOf(local.source.path) === "config";
-  return mention.kind === "name" || local.role >= Role.assigns || isItem ? local : undefined;
+  const isPackage = local.role === Role.refers && mention.ref.includes(".");
+  return mention.kind === "name" || local.role >= Role.assigns || isItem || isPackage ? local : undefined;
 }
 
 /** As opposed to a local variable: a constant, a key in a configuration file, or something at the top level. */
@@ -125,14 +132,17 @@ function isSetting({ role, source, start }: Excerpt, { ref }: Mention): boolean 
   );
 }
 
-/** A value counts inside code that the note names, in a cited file under a key that shares a word with the note, or as a number in a cited configuration file. */
+/**
+ * A value counts inside code that the note names or on a line with such a name, in a cited file under a key that
+ * shares a word with the note, or as a number in a cited configuration file.
+ */
 export function valueExcerpt(
   mention: Mention,
   terms: Set<string>,
-  named: Excerpt[],
+  named: { mention: Mention; excerpt: Excerpt }[],
   cited: Source[],
 ): Excerpt | undefined {
-  const sources = new Set([...named.map(({ source }) => source), ...cited]);
+  const sources = new Set([...named.map(({ excerpt }) => excerpt.source), ...cited]);
   return [...sources]
     .flatMap((source) => excerptsOf(source, mention))
     .find((excerpt) => {
@@ -142,8 +152,11 @@ export function valueExcerpt(
         return true;
       if (cited.includes(source) && kindOf(source.path) === "config" && /^\d[\d.]/.test(mention.ref))
         return true;
+      const lineBefore = source.code.slice(source.code.lastIndexOf("\n", start) + 1, start);
       const isInNamed = named.some(
-        (other) => other.source === source && other.start <= start + 1 && start < other.end,
+        ({ mention: name, excerpt: other }) =>
+          other.source === source &&
+          ((other.start <= start + 1 && start < other.end) || !occurrencesIn(lineBefore, name).next().done),
       );
       return isInNamed && role > Role.refers && mention.ref.length > 1;
     });

@@ -43,6 +43,8 @@ const RUNS_SCRIPT =
   /\b(?:(?:npm|pnpm|yarn|bun|deno|composer|poetry|pdm|uv) (?:run|task)|npm|yarn|pnpm|make|just|rake|task|tox -e|gradlew?) $/;
 const BEFORE_MESSAGE =
   /(?:^|(?:error|exception|warning|panic)s?:?|throws|raises|says|prints|logs|reports|\bwith|:)[ *]{0,5}(?<![\p{L}\p{N}])(?=([\p{L}][\p{L}' -]{10,120}))/gimu;
+/** As in `**When to use:** …`. */
+const LABEL = /^[ *-]*\p{L}+(?: \p{L}+){0,3}\**:/gmu;
 const NUMBER =
   /(?<![\p{L}\p{N}_.:/#-]|\b(?:[Ii]ssue|[Tt]icket|[Ss]tep|[Ll]ine|PR|RFC|ADR) )\d+(?:[._]\d+|,\d{3})*(?![\p{N}_/-]|[.:]\d)/gu;
 const KEYWORDS =
@@ -75,6 +77,11 @@ export function mentionsIn(given: string, resource?: string): Mention[] {
     else unique.set(key, mention);
   }
   return [...unique.values()].slice(0, MOST_MENTIONS);
+}
+
+/** The words of a text, each whole, as a dependency's name would stand in it. */
+export function wholeWordsIn(text: string): Set<string> {
+  return new Set(text.match(/[@\w](?:[\w./-]*\w)?/g));
 }
 
 /** The bits of code that a text gives word for word: its names and values, `what is in backticks`, and `args[0]`. */
@@ -132,8 +139,8 @@ function* identifiersIn(text: string): Generator<Mention> {
       yield { ref, kind: /[:-]/.test(ref) ? "name" : "word", isScript: true };
     else if (ref.startsWith("-")) {
       if (/^--\w\w/.test(ref)) yield { ref, kind: "name" };
-    } else if (/^[\w$]+(?:[:-]\w+)+$/.test(ref)) {
-      // `build:css` or `x-request-id`; unmarked, it may be a plain compound such as `read-only`.
+    } else if (/^[\w$]+(?:[:-]\w+)+(?:\.\d[\w-]*)*$/.test(ref)) {
+      // `build:css`, `mysql:5.7` or `x-request-id`; unmarked, it may be a plain compound such as `read-only`.
       yield { ref, kind: isMarked || /^X-|[a-z]:\w/.test(ref) ? "name" : "word" };
       for (const part of ref.split(/[:-]/)) yield* partsOf(part, false);
     } else yield* partsOf(ref, isMarked);
@@ -143,12 +150,15 @@ function* identifiersIn(text: string): Generator<Mention> {
 /** `app.config.from_json` as a whole, and each part of it that can stand alone. */
 function* partsOf(chain: string, isMarked: boolean): Generator<Mention> {
   const parts = chain.split(/[.#]|::|->/);
-  if (parts.length > 1 && /^[\w$.]+$/.test(chain) && chain.length > 4) yield { ref: chain, kind: "word" };
+  if (parts.length > 1 && /^[\w$.-]+$/.test(chain) && chain.length > 4) yield { ref: chain, kind: "word" };
   for (const [i, ref] of FILE_NAME.test(chain) ? [] : parts.entries()) {
     if (ref.length < 3 || /^\d/.test(ref) || KEYWORDS.test(ref)) continue;
     const isLast = i === parts.length - 1;
     const owner = /^_*\p{Lu}.*/u.exec(parts[i - 1] ?? "")?.[0];
-    if (/^\p{Ll}.*\p{Lu}|[\p{L}\p{N}]_+[\p{L}\p{N}]/u.test(ref)) yield { ref, kind: "name", owner };
+    // Unmarked, `MockBean` could be a product's name, like GitHub.
+    const isTypeName = isMarked && parts.length === 1 && /^\p{Lu}\p{Ll}+\p{Lu}\p{Ll}/u.test(ref);
+    if (isTypeName || /^\p{Ll}.*\p{Lu}|[\p{L}\p{N}]_+[\p{L}\p{N}]/u.test(ref))
+      yield { ref, kind: "name", owner };
     else if (/^_*\p{Lu}.*\p{Lu}/u.test(ref) || (isLast && (isMarked || i > 0 || /^_+\p{L}+$/u.test(ref))))
       yield { ref, kind: "word", owner };
   }
@@ -164,7 +174,7 @@ function* quotationsIn(text: string): Generator<Mention> {
     else if (/^\S*\w\S*$/.test(ref) && (!isCode || /^\d/.test(ref))) yield { ref, kind: "value" };
   }
   // Where an unquoted message ends is unknown, so its first words stand for it.
-  for (const [, sentence = ""] of text.matchAll(BEFORE_MESSAGE)) {
+  for (const [, sentence = ""] of text.replace(LABEL, ":").matchAll(BEFORE_MESSAGE)) {
     const words = sentence.trim().split(" ");
     if (words.length >= MESSAGE_WORDS - 1)
       yield { ref: words.slice(0, MESSAGE_WORDS).join(" "), kind: "text" };

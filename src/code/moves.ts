@@ -105,13 +105,14 @@ export function newNameOf(mention: Mention, old: Excerpt, now: Source): string |
       .map((excerpt) => ({ ref, excerpt })),
   );
   const asBefore = (code: string, ref: string) => code.replaceAll(ref, () => mention.ref);
-  const sameLine = candidates.find(
+  const sameLine = candidates.filter(
     ({ ref, excerpt }) =>
       asBefore(lineAround(excerpt), ref) === oldLine &&
       (added.length === 1 || sharedTerms(termsOf(ref), mention.ref) > 0),
   );
   const words = new Set(tokensOf(codeOf(old)));
-  if (old.role < Role.declares || words.size <= FIELD_TOKENS) return sameLine?.ref;
+  if (old.role < Role.declares || words.size <= FIELD_TOKENS)
+    return new Set(sameLine.map(({ ref }) => ref)).size === 1 ? sameLine[0]?.ref : undefined;
   return mostAlike(words, candidates, ({ ref, excerpt }) => asBefore(codeOf(excerpt), ref), RENAMED_FROM)
     ?.ref;
 }

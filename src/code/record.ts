@@ -41,8 +41,10 @@ export async function recordOf(note: Note, isRenewed: boolean, writer: Writer): 
   if (claims.length === 0 && !mentions.some(({ kind }) => kind === "name" || kind === "path"))
     return { recording: {}, isComplete: false, paths: [] };
   const anchors = claims.map(({ mention, anchor }) => [mention.ref, formatAnchor(anchor)]);
-  const gone = isRenewed ? [] : outcomes.flatMap(({ is, claim }) => (is === "gone" ? claim.mention.ref : []));
   const isFound = ({ ref }: Mention) => places.some(({ mention }) => mention.ref === ref);
+  const gone = outcomes.flatMap(({ is, claim: { mention } }) =>
+    is === "gone" && !(isRenewed && isFound(mention)) ? mention.ref : [],
+  );
   return {
     recording: { anchors: Object.fromEntries([[REPOSITORY_KEY, snapshot.id], ...anchors]), gone },
     isComplete:

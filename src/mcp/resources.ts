@@ -70,7 +70,7 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
       stale && `> Stale: ${explain(stale)}`,
       newer && `> A newer entry may replace it: kb://${newer.id}`,
       code_changed && `> May be out of date: ${explainChanges(code_changed)}`,
-      not_in_checkout && `> About another branch: ${explainAbsence(not_in_checkout)}`,
+      not_in_checkout && `> Written for other code: ${explainAbsence(not_in_checkout)}`,
     ];
     return [content.startsWith(`# ${title}`) || `# ${collapse(title)}`, ...flags, content]
       .filter((part) => typeof part === "string" && part)

@@ -230,6 +230,117 @@ function accepts(options, input) {\n  return options.header.includes(input.name)
   expect((await shop.marks()).Note).toBe(expected);
 });
 
+const OWNERS = `import javax.persistence.Entity;
+
+class OwnerPages {
+  Owner findOwner(int id) {
+    return owners.get(id);
+  }
+
+  String search() {
+    return reject("not found");
+  }
+}
+`;
+const JAVA_AND_RUST = {
+  "OwnerPages.java": OWNERS,
+  "Formatter.java":
+    'class Formatter {\n  void parse() {\n    fail("type not found: " + store.findTypes());\n  }\n}\n',
+  "OwnerStore.java": "interface OwnerStore {\n  List<Type> findTypes() throws IOException;\n}\n",
+  "src/test/SmokeTests.java": "class SmokeTests {\n  @MockBean\n  Store store;\n}\n",
+  "pom.xml": "<properties>\n  <java.version>1.8</java.version>\n</properties>\n<id>css-plugin</id>\n",
+  "app.properties": "web.cache.max-age=12h\n",
+  "compose.yml": "db:\n  image: mysql:5.7\n",
+  "src/exit.rs":
+    'enum ExitCode {\n    Success,\n    Killed,\n}\n\nfn code() {\n    match c {\n        ExitCode::Killed => 130,\n    }\n    help("When to use colors");\n}\n',
+  "src/template.rs": "impl Template {\n    pub fn new() -> Self {\n        build(1)\n    }\n}\n",
+  "tests/env.rs": "impl TestEnv {\n    pub fn new() -> Self {\n        build(2)\n    }\n}\n",
+};
+
+test.each([
+  ["**When to use:** Cutting a release.", remove("src/exit.rs"), undefined],
+  ["When to use: cutting a release.", remove("src/exit.rs"), undefined],
+  ["Start with `TestEnv::new`.", remove("src/template.rs"), undefined],
+  ["Start with `TestEnv::new`.", replace("tests/env.rs", "2", "3"), "changed new"],
+  ["Start with `Vec::new`.", remove("src/template.rs"), undefined],
+  ["`ExitCode::Killed` maps to 130.", replace("src/exit.rs", "130", "2"), "gone 130"],
+  [
+    "`ExitCode::Killed` is for Ctrl-C.",
+    replace("src/exit.rs", "Success,", "Success,\n    Empty,"),
+    undefined,
+  ],
+  [
+    "`OwnerPages.findOwner` may give null.",
+    replace("OwnerPages.java", "get(id)", "require(id)"),
+    "changed findOwner",
+  ],
+  ["`OwnerPages.findOwner` may give null.", replace("OwnerPages.java", "reject", "refuse"), undefined],
+  ['`findOwner` shows no "not found" page.', remove("Formatter.java"), undefined],
+  [
+    "`OwnerStore.findTypes` is slow.",
+    replace("OwnerStore.java", "List<Type> findTypes() throws IOException;", ""),
+    "gone findTypes",
+  ],
+  [
+    "Import `javax.persistence`, as in OwnerPages.java.",
+    replace("OwnerPages.java", "javax", "jakarta"),
+    "gone javax.persistence",
+  ],
+  ["Run `SmokeTests` first.", remove("src/test"), "gone SmokeTests"],
+  [
+    "Stub it with `@MockBean`.",
+    replace("src/test/SmokeTests.java", "MockBean", "MockitoBean"),
+    "gone MockBean → MockitoBean",
+  ],
+  ["`java.version` is 1.8 in pom.xml.", replace("pom.xml", "1.8", "17"), "gone 1.8, changed java.version"],
+  [
+    "We build with `css-plugin`.",
+    replace("pom.xml", "css-plugin", "sass-plugin</id>\n<id>lint-plugin"),
+    "gone css-plugin",
+  ],
+  ["Mind `web.cache.max-age`.", replace("app.properties", "web.", "site."), "gone web.cache.max-age"],
+  ["compose.yml starts `mysql:5.7`.", replace("compose.yml", "5.7", "9.6"), "gone mysql:5.7"],
+])("in Java, Rust and their settings: %s %#", async (content, change, expected) => {
+  const shop = project(JAVA_AND_RUST);
+  await shop.note("Note", content);
+  change(shop);
+  expect((await shop.marks()).Note).toBe(expected);
+});
+
+test("an edit clears the mark even if the new name holds the old one", async () => {
+  const shop = project();
+  const id = await shop.note("Note", "retryDelay doubles.");
+  shop.replace(FILE, "retryDelay", "retryDelayMs");
+  const edited = await shop.json(
+    "edit",
+    id,
+    "replace_text",
+    "--find",
+    "retryDelay",
+    "--content",
+    "retryDelayMs",
+  );
+  expect([edited.warnings, await shop.marks()]).toEqual([undefined, {}]);
+});
+
+test("new content that still names what is gone gets a warning", async () => {
+  const shop = project();
+  const id = await shop.note("Note", "retryDelay dubbles.");
+  shop.replace(FILE, "retryDelay", "backoff");
+  const { warnings } = await shop.json("remember", "Note", "retryDelay doubles.", "--entry-id", id);
+  expect(warnings.join()).toContain('"retryDelay" is gone');
+});
+
+test("the brief points out code that only another branch has", async () => {
+  const shop = project();
+  shop.git("switch", "-qc", "jitter");
+  shop.write({ "src/jitter.ts": "export function addJitter() {}\n" });
+  shop.commit();
+  await shop.note("Note", "addJitter is off in tests.");
+  shop.git("switch", "-q", "main");
+  expect((await shop.json("brief")).text).toContain('"addJitter" is not in this checkout');
+});
+
 test("a name that went to another file is said to have moved", async () => {
   const shop = project();
   await shop.note("Note", "retryDelay in retry.ts doubles.");
@@ -240,9 +351,10 @@ test("a name that went to another file is said to have moved", async () => {
 test("a confirm that cannot renew the record says so", async () => {
   const shop = project();
   const id = await shop.note("Note", "retryDelay doubles.");
-  expect((await shop.at(tempFolder()).json("review", id, "confirm")).warnings.join()).toContain(
-    "in the checkout",
-  );
+  for (const folder of [tempFolder(), project({}, "https://example.com/acme/other.git").root])
+    expect((await shop.at(folder).json("review", id, "confirm")).warnings.join()).toContain(
+      "in the checkout",
+    );
   expect(await shop.json("review", id, "confirm")).not.toHaveProperty("warnings");
 });
 

@@ -8,7 +8,7 @@ import { isFromCheckout, isSource } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller, CurrentProject } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { explain, explainChanges } from "../causes.ts";
+import { explain, explainAbsence, explainChanges } from "../causes.ts";
 import { isCurrent, predecessorsOf } from "../chains.ts";
 import { stalenessOf } from "../code-checks.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -67,10 +67,14 @@ export async function brief(
   };
   const why = (entry: Entry) => explain(staleness.of(entry) ?? { because: [] }, 2);
   const changes = (entry: Entry) => explainChanges(staleness.marksOf(entry).code_changed ?? [], 2);
+  const absence = (entry: Entry) => {
+    const refs = staleness.marksOf(entry).not_in_checkout;
+    return refs ? ` (${explainAbsence(refs, 2)})` : "";
+  };
   const gistOf = (label: string) => (entry: Entry) =>
     gist(entry, label) +
     scopeOf(entry) +
-    (staleness.codeChangesOf(entry).length ? ` (${changes(entry)})` : "");
+    (staleness.codeChangesOf(entry).length ? ` (${changes(entry)})` : absence(entry));
   // When the budget is short, a project's own entries matter more than its parents' or children's.
   const isOwn = (entry: Entry) => hubsOf(catalog, entry).includes(hub as Entry);
   const ownFirst = (list: Entry[]) => [...list.filter(isOwn), ...list.filter((entry) => !isOwn(entry))];
@@ -91,7 +95,7 @@ export async function brief(
       heading: "Recent changes",
       // A source's date is only that of the clone.
       entries: other.filter(({ key }) => !isSource(key)).slice(0, RECENT),
-      line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}`,
+      line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}${absence(entry)}`,
     },
   ];
   // No more lines than these can fit.

@@ -1,6 +1,6 @@
 import type { AnchorRecord } from "../../entry/anchors.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
-import { codeCause } from "../causes.ts";
+import { codeCause, explain } from "../causes.ts";
 import { textToCheck } from "../code-checks.ts";
 import { currentHub, projectScope } from "../projects.ts";
 import type { WriteContext } from "./context.ts";
@@ -27,6 +27,11 @@ export async function anchorsAfterWrite(
   if (!recorder || (part_of.length > 0 && !isOwn)) return old?.anchors;
   const note = { id: old?.id ?? "", version: "", ...text, date: old ? dateOf(old) : Date.now(), isOwn };
   const { anchors, gone = [] } = await recorder(note, isRenewed);
-  if (gone.length) transaction.warnings.push(stillStale({ because: gone.map(codeCause) }));
+  const stale = { because: gone.map(codeCause) };
+  if (gone.length && !isRenewed) transaction.warnings.push(stillStale(stale));
+  else if (gone.length && draft.body !== old?.body)
+    transaction.warnings.push(
+      `New content clears the stale mark, but ${explain(stale)}; correct that too, unless you name it on purpose.`,
+    );
   return anchors;
 }

@@ -1,6 +1,6 @@
 import { InkwellError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
-import { hasAnchors } from "../../entry/anchors.ts";
+import { hasAnchors, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isSource } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
@@ -8,6 +8,7 @@ import type { Caller } from "../caller.ts";
 import { claimedSuccessors, latestOf, lineageOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { areDistinct, pairFingerprint } from "../pairs.ts";
+import { repositoryIdOf } from "../repository.ts";
 import { resolveEntry } from "../resolve-entry.ts";
 import { amend, entryToChange, noteOf, type Outcome, resultOf } from "./amend.ts";
 import type { WriteContext } from "./context.ts";
@@ -76,14 +77,19 @@ async function confirmOrDeprecate(
   const given = writing.reason?.trim().replace(/^(?:no|false)$/i, "$&.");
   const deprecated = confirms ? "" : given || old.deprecated || "No longer true";
   const outcome = await amend(writing, old, { fields: { deprecated }, refresh: confirms }, action);
-  if (confirms && !writing.recorder && hasAnchors(old.anchors))
+  if (confirms && hasAnchors(outcome.entry.anchors) && !isInOwnCheckout(writing, outcome.entry))
     writing.transaction.warnings.push(
-      'Any marks from the code stay, as there is no checkout here to compare with; to clear them, run "inkwell review" in the checkout.',
+      'Any marks from the code stay, as its repository is not checked out here; to clear them, run "inkwell review" in the checkout.',
     );
   await writing.transaction.tidy("update the rest of its chain", () =>
     followKeptBranch(writing, outcome.entry),
   );
   return { ...outcome, action };
+}
+
+function isInOwnCheckout({ recorder, caller }: WriteContext, { anchors }: Entry): boolean {
+  const project = caller.checkedAgainst ?? caller.project;
+  return Boolean(recorder && project && anchors?.[REPOSITORY_KEY] === repositoryIdOf(project));
 }
 
 /** Where two people superseded one entry and one branch is deprecated, that entry must lead to the other. */
