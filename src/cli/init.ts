@@ -4,6 +4,7 @@ import { applyEdits, modify } from "jsonc-parser";
 import { InkwellError } from "../base/errors.ts";
 import { shortId } from "../base/short-id.ts";
 import { plural } from "../base/text.ts";
+import { Git } from "../code/git.ts";
 import { type Entry, named } from "../entry/entry.ts";
 import type { Catalog } from "../knowledge/catalog.ts";
 import { linksIn } from "../knowledge/link-graph.ts";
@@ -27,6 +28,9 @@ import { type Invocation, isOn } from "./command.ts";
 import { askYesNo } from "./question.ts";
 import { indent, printable, write } from "./terminal.ts";
 
+const IGNORED =
+  'Git ignores its entries, so they reach nobody, and "git clean -x" deletes them; add "!.inkwell/" and "!.inkwell/**" to .gitignore.';
+
 /** `init`: makes `.inkwell/` in the checkout, and offers to move the project's entries there. */
 export async function runInit(invocation: Invocation): Promise<undefined> {
   if (invocation.positionals.length > 0 && !isOn(invocation, "adopt"))
@@ -43,8 +47,10 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
 
   const { adopted, left, passedOver } = await adopt(invocation);
   const files = matchingFiles(folder.checkout, sources).length;
+  const isIgnored = await new Git(folder.checkout).ignores(".inkwell/entries/note.md");
   const lines = [
     `${join(folder.checkout, ".inkwell")} is ready; commit it to share it.`,
+    isIgnored && IGNORED,
     sources.length
       ? `It reads ${plural(files, "file")} in place:\n${indent(sources.join("\n"))}`
       : "No ADRs or rules were found; list any in config.json.",
@@ -54,7 +60,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
       `${plural(left.length, "entry", "entries")} of this project ${left.length === 1 ? "stays" : "stay"} private; "inkwell init --adopt" moves such entries there:\n${titlesOf(left)}`,
     passedOver.length > 0 &&
       `Others may be personal, and move only by name, with "inkwell init --adopt <ids>":\n${indent(passedOver.join("\n"))}`,
-    'Next, try "inkwell brief" and "inkwell check".',
+    'Restart any agent that is running here. Then try "inkwell brief" and "inkwell check".',
   ];
   const result = {
     path: join(folder.checkout, ".inkwell"),
@@ -62,6 +68,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     files,
     adopted,
     left_private: left.length,
+    ...(isIgnored && { warning: IGNORED }),
   };
   await invocation.print(result, () => printable(lines.filter(Boolean).join("\n")));
 }

@@ -72,6 +72,12 @@ export class Transaction {
     return bytes;
   }
 
+  /** The entry in the file at `key` as it is now, which the catalog may not have heard of yet. */
+  entryAt(key: string): Entry | undefined {
+    this.#parts.reconciler.reconcile(key);
+    return this.#parts.catalog.byKey.get(key);
+  }
+
   /** A free key for a new entry in `root` ("" is the local folder), under `folder` ("" or ending in `/`). */
   keyFor(title: string, id: string, root = "", folder = ""): string {
     const name = folder + fileNameFor(title, id, this.#parts.fileNames);

@@ -26,9 +26,14 @@ export interface ServiceOptions {
   progress?: Progress;
   /** Runs before each call that would write, and throws to refuse it. */
   beforeWrite?(args: Record<string, unknown>): void;
+  /** Says why the store lacks entries that the caller expects, if it does. */
+  whyIncomplete?(): string | undefined;
 }
 
-export function localService(store: Store, { progress, beforeWrite }: ServiceOptions = {}): Service {
+export function localService(
+  store: Store,
+  { progress, beforeWrite, whyIncomplete }: ServiceOptions = {},
+): Service {
   const { schema } = store.knowledge.catalog;
   const offered = OPERATIONS.filter((operation) => operation.isOffered?.(store) ?? true);
   return {
@@ -50,11 +55,8 @@ export function localService(store: Store, { progress, beforeWrite }: ServiceOpt
         store.knowledge.refuseIfAway();
         if (store.knowledge.memory) await ensureOwnHub(store.knowledge);
       }
-      const result = await runOperation(operation, args, {
-        ...store,
-        caller,
-        progress: caller.progress ?? progress,
-      });
+      const context = { ...store, caller, progress: caller.progress ?? progress };
+      const result = await runOperation(operation, args, context, whyIncomplete?.());
       if (mayWrite) countWrite(store, operation, result);
       return result as ResultFor<Name>;
     },
@@ -67,11 +69,13 @@ async function runOperation(
   operation: Operation,
   args: Record<string, unknown>,
   context: Context,
+  incomplete?: string,
 ): Promise<object> {
   const { knowledge } = context;
+  const whyMissing = () => [...knowledge.absences().map(({ message }) => message), incomplete ?? []].flat();
   try {
     const result: { warning?: string } = await operation.run(args, context);
-    const absences = knowledge.absences().map(({ message }) => `Entries are missing. ${message}`);
+    const absences = whyMissing().map((message) => `Entries are missing. ${message}`);
     const problem = knowledge.memory?.sources.problem;
     if (problem) absences.push(`.inkwell/config.json: ${problem}.`);
     return absences.length
@@ -80,10 +84,9 @@ async function runOperation(
   } catch (error) {
     const failure = toFailure(error);
     if (failure.code === "not_found" && (await knowledge.findMovedFiles()))
-      return runOperation(operation, args, context);
-    const [absence] = failure.code === "not_found" ? knowledge.absences() : [];
-    if (absence)
-      throw new InkwellError("io", `It may be among the entries that are missing. ${absence.message}`);
+      return runOperation(operation, args, context, incomplete);
+    const [absence] = failure.code === "not_found" ? whyMissing() : [];
+    if (absence) throw new InkwellError("io", `It may be among the entries that are missing. ${absence}`);
     const cause = causeOf(error);
     if (!cause.stack) throw error;
     knowledge.options.log("error", `${operation.name} failed`, cause);

@@ -427,3 +427,57 @@ test("check through a server, and an import, say what they left in the checkout"
     ".inkwell/ was not checked",
   );
 });
+
+test.each([
+  ["emptied", () => ""],
+  ["overwritten", () => "Scribbles.\n"],
+  ["robbed of its first line", (text) => text.slice(4)],
+])("a file that was %s by hand is restored in its place, and that can be undone", async (_, damage) => {
+  const shop = await initialised();
+  const { id } = await teamNote(shop, "Rule", "It stays.");
+  const folder = join(shop.root, ".inkwell/entries");
+  const [name, text] = Object.entries(readFiles(folder)).find(([name]) => name.endsWith(".md"));
+  const ownFiles = shop.stored();
+  writeFiles(folder, { [name]: damage(text) });
+  await shop.json("history", id, "--restore");
+  expect([inRepository(shop), shop.stored()]).toEqual([text, ownFiles]);
+  await shop.json("history", id, "--restore");
+  expect(inRepository(shop)).toContain(damage(text));
+  expect(inRepository(shop)).not.toBe(text);
+});
+
+test("an entry whose file name another has taken is restored beside it", async () => {
+  const shop = await initialised();
+  const { id } = await teamNote(shop, "Rule", "It stays.");
+  const folder = join(shop.root, ".inkwell/entries");
+  const name = readdirSync(folder).find((name) => name.endsWith(".md"));
+  writeFiles(folder, { [name]: `---\nid: ${crypto.randomUUID()}\n---\nAnother note.\n` });
+  await shop.json("history", id, "--restore");
+  expect(inRepository(shop)).toContain("It stays.");
+  expect(inRepository(shop)).toContain("Another note.");
+});
+
+test("init says if git ignores the entries, and its remedy works", async () => {
+  const shop = project({ ".gitignore": ".*\n*.md\n" });
+  expect((await shop.json("init")).warning).toContain('"!.inkwell/" and "!.inkwell/**"');
+  shop.write({ ".gitignore": ".*\n*.md\n!.inkwell/\n!.inkwell/**\n" });
+  expect(await shop.json("init")).not.toHaveProperty("warning");
+});
+
+test("init moves no entry that the repository has with another text", async () => {
+  const shop = await initialised();
+  const id = await shop.note("Cap", "retryDelay has a cap.");
+  const [name, text] = Object.entries(shop.stored()).find(([, text]) => text.includes("has a cap"));
+  shop.write({ [`.inkwell/entries/${name}`]: text.replace("has a cap", "has none") });
+  await expect(shop.json("init", "--adopt", id)).rejects.toThrow("in the repository already");
+});
+
+test("a server that started before init says that it must be restarted", async () => {
+  const shop = project();
+  const agent = await shop.agent();
+  const { id } = await teamNote(shop, "Rule", "It stays.");
+  expect(await agent.call("search", { query: "rule" })).not.toHaveProperty("warning");
+  await shop.json("init", "--adopt");
+  expect((await agent.call("search", { query: "rule" })).warning).toContain("restart");
+  expect(JSON.stringify(await agent.call("recall", { entry_id: id }).catch(String))).toContain("restart");
+});

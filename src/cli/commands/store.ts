@@ -10,7 +10,9 @@ export const STORE_COMMANDS: Command[] = [
     summary: "Keep this project's memory in its repository, and read its ADRs and rules",
     usage: "[entry...]",
     options: {
-      adopt: { help: "Move the project's private entries there without asking, or only those that you name" },
+      adopt: {
+        help: "Move the project's entries there from your own store without asking, or only those that you name",
+      },
     },
     examples: ["init", "init --adopt"],
     run: async (invocation) => (await import("../init.ts")).runInit(invocation),

@@ -52,6 +52,8 @@ function obstacleToMoving({ catalog, memory }: Knowledge, entry: Entry): string 
   if (hubs.length !== 1 || hubs[0]?.id !== memory?.hubId) return "is not of this project alone";
   if (entry.private) return "is marked private";
   if (entry.problem) return "has broken frontmatter";
+  if (catalog.copiesOf(entry.id).some(({ key, body }) => isInRepository(key) && body !== entry.body))
+    return "is in the repository already, with another text";
   return secretsIn(textOf(entry)).length > 0 ? "holds what looks like a secret" : undefined;
 }
 

@@ -35,6 +35,8 @@ export function restore(
   others: Version[] = [],
 ) {
   return knowledge.write(async (transaction) => {
+    const lastKey = lastKeyOf(knowledge, id);
+    const occupant = lastKey && knowledge.files.isDirect(lastKey) ? transaction.entryAt(lastKey) : undefined;
     const known = knowledge.catalog.get(id);
     if (known) {
       transaction.read(known);
@@ -83,7 +85,11 @@ export function restore(
       );
     refusePrivateDraft(knowledge, id, version);
     const writing = { knowledge, transaction, caller, reason: `Restored version ${version}` };
-    const outcome = known ? await overwrite(writing, known, bytes) : await recreate(writing, id, bytes, home);
+    // A file that was emptied or overwritten by hand has lost its id, but is still this entry's.
+    const damaged = occupant && !occupant.declaresId && last?.action !== "deleted" ? occupant : undefined;
+    const outcome = known
+      ? await overwrite(writing, known, bytes)
+      : await recreate(writing, id, bytes, lastKey ?? home, damaged);
     return resultOf(writing, outcome, false);
   });
 }
@@ -146,14 +152,22 @@ async function overwrite(writing: WriteContext, entry: Entry, bytes: Buffer): Pr
   return { entry: written, action: "restored", nowStale: nowStale() };
 }
 
-async function recreate(writing: WriteContext, id: string, bytes: Buffer, home?: string): Promise<Outcome> {
+/** Writes the entry at its `last` key, over a `damaged` file there. If another entry has that key, it goes beside it. */
+async function recreate(
+  writing: WriteContext,
+  id: string,
+  bytes: Buffer,
+  last: string | undefined,
+  damaged?: Entry,
+): Promise<Outcome> {
   const { knowledge, transaction } = writing;
-  const { files } = knowledge;
-  const last = lastKeyOf(knowledge, id) ?? home;
+  const { files, history } = knowledge;
   const data = describeFile(parseFile(bytes), last ?? "");
-  const isFree = last !== undefined && files.covers(last) && files.isDirect(last) && !files.read(last);
-  const key = isFree ? last : transaction.keyFor(data.title, id);
+  const isReachable = last !== undefined && files.covers(last) && files.isDirect(last);
+  const isFree = isReachable && (damaged || !files.read(last));
+  const key = isFree ? last : transaction.keyFor(data.title, id, isReachable ? splitKey(last).root : "");
   if (isFree) await transaction.reviveId(id, key);
+  if (damaged) await history.save(id, damaged.version, transaction.read(damaged));
   const { earlier, later } = placeInChain(knowledge, id);
   const others = releasedBy(knowledge, id).filter((released) => released !== earlier);
   const links = { ...(earlier && { supersedes: earlier.id }), ...(later && { superseded_by: later.id }) };
@@ -161,6 +175,7 @@ async function recreate(writing: WriteContext, id: string, bytes: Buffer, home?:
     key,
     withIdAndLinks(knowledge.catalog, bytes, id, key, links),
     noteOf(writing, "restored"),
+    damaged,
   );
   await transaction.tidy("update the rest of its chain", async () => {
     if (later) await relink(writing, later, { supersedes: id });
