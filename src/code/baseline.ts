@@ -73,7 +73,7 @@ export async function baselineOf(
   if (committed) return committed;
   if (!isAhead) return !commit && (await history.isCutAfter(recorded, noteDate)) ? {} : undefined;
 
-  // It was never committed here. If it was written here, it has been changed since, unless it went to another branch.
+  // No commit of this branch has it. If it was written here, it has been changed since, unless it went to another branch.
   const draft = is === "behind" && snapshot.drafts?.of(claim.anchor);
   if (!draft) return undefined;
   const current = await snapshot.tree.source(path);

@@ -11,8 +11,8 @@ import { Source } from "./source.ts";
 const KEPT_MS = 30 * DAY_MS;
 
 /**
- * Copies of the uncommitted files that anchors were made from in one checkout. Git may never see those versions,
- * so only a copy can show that code which is missing was here once, and what it said.
+ * Copies of the unmerged files that anchors were made from in one checkout. Git may never see those versions, or lose
+ * them with their branch, so only a copy can show that code which is missing was here once, and what it said.
  */
 export class Drafts {
   readonly #folder: string;

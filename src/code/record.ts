@@ -1,6 +1,5 @@
 import { formatAnchor, REPOSITORY_KEY } from "../entry/anchors.ts";
 import { type Claim, matches } from "./baseline.ts";
-import { UNCOMMITTED } from "./blobs.ts";
 import type { Note, Recording } from "./checker.ts";
 import { anchorAt, claimsOf, isOfRepository, judgeAll, recordedClaims } from "./claims.ts";
 import { locate, type Place } from "./locate.ts";
@@ -72,7 +71,7 @@ async function claimAt(place: Place, recorded: Claim[], { snapshot, base }: Writ
   );
   if (old && !old.anchor.isAhead && isOnMain) return old;
   claim.anchor.isAhead = !isOnMain;
-  if (!isOnMain && snapshot.tree.files.get(path)?.startsWith(UNCOMMITTED))
+  if (!isOnMain && snapshot.tree.files.has(path))
     snapshot.drafts?.keep(claim.anchor, (excerpt?.source ?? (await snapshot.tree.source(path)))?.text ?? "");
   return claim;
 }

@@ -91,6 +91,22 @@ test("uncommitted code is judged where it was written, but not in a worktree, a 
   expect(await shop.marks()).toEqual(JITTER_GONE);
 });
 
+test("code that was renamed before a squash is gone once its branch is", async () => {
+  const shop = project();
+  shop.git("switch", "-qc", "budget");
+  shop.write({ "src/budget.ts": "export function retryBudget() {}\n" });
+  shop.commit();
+  await shop.note("Note", "retryBudget is seven.");
+  shop.replace("src/budget.ts", "retryBudget", "attemptLimit");
+  shop.commit();
+  shop.git("switch", "-q", "main");
+  expect(await shop.marks()).toEqual({});
+  shop.git("merge", "-q", "--squash", "budget");
+  shop.commit();
+  shop.git("branch", "-qD", "budget");
+  expect(await shop.marks()).toEqual({ Note: "gone retryBudget → attemptLimit" });
+});
+
 test("an older checkout gives no verdict, and each worktree has its own", async () => {
   const shop = project();
   const behind = shop.clone();

@@ -439,6 +439,7 @@ test.each([
   const [name, text] = Object.entries(readFiles(folder)).find(([name]) => name.endsWith(".md"));
   const ownFiles = shop.stored();
   writeFiles(folder, { [name]: damage(text) });
+  expect((await shop.command(["doctor"])).stdout).toContain(`inkwell history ${id} --restore`);
   await shop.json("history", id, "--restore");
   expect([inRepository(shop), shop.stored()]).toEqual([text, ownFiles]);
   await shop.json("history", id, "--restore");

@@ -10,6 +10,7 @@ import { explain, explainChanges } from "../causes.ts";
 import { claimedSuccessors, isCurrent, latestOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
+import { overwritten } from "../read/deleted.ts";
 import type { Staleness } from "../staleness.ts";
 import { textOf } from "../write/guards.ts";
 import { isPrivateTarget, linkText } from "../write/warnings.ts";
@@ -58,6 +59,12 @@ export async function examine(
       pair: other && [entry, other],
     });
   };
+  for (const { lost, file } of overwritten(knowledge).filter(({ file }) => !file.problem))
+    report(
+      file,
+      "unreadable_file",
+      `it has lost its id; "inkwell history ${lost.id} --restore" brings back what it held`,
+    );
   await inSlices(entries, (entry) => {
     for (const finding of fileFindings(catalog, entry)) report(entry, ...finding);
   });

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { clip, fold } from "../../base/text.ts";
+import type { Entry } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
@@ -9,14 +10,31 @@ import type { Knowledge } from "../knowledge.ts";
 const SHOWN_CHARACTERS = 300;
 
 /** The last change to each entry that is gone, newest first. A file that is on another branch is not gone. */
-export function deletions({ catalog, history, files }: Knowledge): ChangeRecord[] {
+export function deletions(knowledge: Knowledge): ChangeRecord[] {
+  return lastChangesOfMissing(knowledge).filter(
+    ({ action, key }) =>
+      action === "deleted" || !(action === "shared" || isInRepository(key) || knowledge.files.read(key)),
+  );
+}
+
+/** The entries whose files were emptied or overwritten by hand, and so have lost their ids. */
+export function overwritten(knowledge: Knowledge): { lost: ChangeRecord; file: Entry }[] {
+  return lastChangesOfMissing(knowledge).flatMap((lost) => {
+    const file = knowledge.catalog.byKey.get(lost.key);
+    return file && hasOverwritten(file, lost) ? { lost, file } : [];
+  });
+}
+
+/** Whether the file at a missing entry's path is what became of that entry, going by the entry's `last` change. */
+export function hasOverwritten(file: Entry, last: ChangeRecord | undefined): boolean {
+  return !file.declaresId && last?.action !== "deleted";
+}
+
+function lastChangesOfMissing({ catalog, history }: Knowledge): ChangeRecord[] {
   const last = new Map<string, ChangeRecord>();
   for (const change of history.changes())
     if (!last.has(change.id) && !catalog.get(change.id)) last.set(change.id, change);
-  return [...last.values()].filter(
-    ({ action, key }) =>
-      action === "deleted" || !(action === "shared" || isInRepository(key) || files.read(key)),
-  );
+  return [...last.values()];
 }
 
 /** The latest of them with this id, title or file name. */

@@ -9,6 +9,7 @@ import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { latestOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { hasOverwritten } from "../read/deleted.ts";
 import { findVersion, hasReusedId, lastKeyOf, type Version, versionsOf } from "../read/versions.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, type Outcome, resultOf } from "./amend.ts";
@@ -85,8 +86,7 @@ export function restore(
       );
     refusePrivateDraft(knowledge, id, version);
     const writing = { knowledge, transaction, caller, reason: `Restored version ${version}` };
-    // A file that was emptied or overwritten by hand has lost its id, but is still this entry's.
-    const damaged = occupant && !occupant.declaresId && last?.action !== "deleted" ? occupant : undefined;
+    const damaged = occupant && hasOverwritten(occupant, last) ? occupant : undefined;
     const outcome = known
       ? await overwrite(writing, known, bytes)
       : await recreate(writing, id, bytes, lastKey ?? home, damaged);
