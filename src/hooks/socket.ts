@@ -1,4 +1,4 @@
-import { rm, rmSync } from "node:fs";
+import { rmSync, unlink } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { messageOf, systemCode } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
@@ -113,7 +113,7 @@ export function connectToServer(settings: Settings, checkout?: CheckoutFolder): 
 function connectOrRemove({ file, path }: Address): Socket {
   return connect(path).on("error", (error) => {
     const isDead = ["ECONNREFUSED", "ENOENT"].includes(systemCode(error) ?? "");
-    if (isDead) rm(file, { force: true }, () => {});
+    if (isDead) unlink(file, () => {});
   });
 }
 
