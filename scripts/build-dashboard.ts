@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sourcePathOf } from "../src/runtime/assets.ts";
 
@@ -8,7 +8,6 @@ const ICON = "icon.svg";
 /** Bundles the dashboard into `.assets/dashboard/`, and returns its asset names. */
 export async function buildDashboard(): Promise<string[]> {
   const outdir = sourcePathOf("dashboard");
-  rmSync(outdir, { recursive: true, force: true });
   const source = join(import.meta.dirname, "../src/dashboard");
   const { outputs } = await Bun.build({
     entrypoints: ENTRY_POINTS.map((name) => join(source, name)),
@@ -21,7 +20,10 @@ export async function buildDashboard(): Promise<string[]> {
     naming: { entry: "[name].[ext]", chunk: "chunk-[hash].[ext]" },
   });
   copyFileSync(join(source, ICON), join(outdir, ICON));
-  return [ICON, ...outputs.map(({ path }) => basename(path))].map((name) => `dashboard/${name}`);
+  const names = [ICON, ...outputs.map(({ path }) => basename(path))];
+  // Old chunks go last, since a server that runs from source may be reading the folder.
+  for (const name of readdirSync(outdir)) if (!names.includes(name)) rmSync(join(outdir, name));
+  return names.map((name) => `dashboard/${name}`);
 }
 
 if (import.meta.main) await buildDashboard();
