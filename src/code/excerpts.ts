@@ -49,9 +49,7 @@ export function excerptsOf(source: Source, mention: Mention): Excerpt[] {
     const after = code.slice(index + found.length, Math.min(end + 1, index + 2000));
     const isInSentence =
       mention.kind !== "text" && /^["']/.test(openQuote) && /\w /.test(openQuote + after.split(/["']/, 1)[0]);
-    // The "type" of "type not found" is no keyword.
-    const isDeclared = mention.kind !== "text" && KEYWORD.test(before);
-    const role = isInSentence ? Role.refers : isDeclared ? Role.declares : roleOf(before, found, after);
+    const role = isInSentence ? Role.refers : roleOf(mention, before, found, after);
     const isField = role === Role.uses && !openQuote && declaresField(source, index, before, after);
     return { source, start, end, role: isField ? Role.declares : role };
   });
@@ -79,7 +77,9 @@ export function hashOf(excerpt: Excerpt): string {
   return shortHash(tokensOf(codeOf(excerpt)).join(" ")).slice(0, 8);
 }
 
-function roleOf(before: string, found: string, after: string): Role {
+function roleOf({ kind }: Mention, before: string, found: string, after: string): Role {
+  // The "type" of "type not found" is no keyword.
+  if (kind !== "text" && KEYWORD.test(before)) return Role.declares;
   if (IMPORT.test(before + found + after.split("\n", 1)[0])) return Role.refers;
   const hasBody = /^\s*(?:<[^()]*>)?\((?:[^()]|\([^()]*\))*\)[^\n;=(){]*\s*\{/.test(after);
   if (hasBody && MODIFIERS.test(before)) return Role.declares;

@@ -53,7 +53,8 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
     if (path && places.size < MOST_PLACES && !places.has(mention.ref))
       places.set(mention.ref, { mention, path, excerpt });
   };
-  const excerpts = () => [...places.values()].flatMap(({ excerpt }) => excerpt ?? []);
+  const inCode = () =>
+    [...places.values()].flatMap(({ mention, excerpt }) => (excerpt ? { mention, excerpt } : []));
 
   for (const mention of ofKind("path")) add(mention, undefined, pathFor(mention));
   const cited = await tree.sources(
@@ -79,7 +80,9 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
   for (const { mention, member, excerpt: anywhere } of found) {
     const excerpt = preferLocal(mention, anywhere, terms, declarations, cited);
     // `send` adds nothing to `res.send`.
-    const isRepeat = excerpts().some(({ source, end }) => source === excerpt?.source && end === excerpt.end);
+    const isRepeat = inCode().some(
+      ({ excerpt: { source, end } }) => source === excerpt?.source && end === excerpt.end,
+    );
     if (member || mention.kind !== "word" || !isRepeat) add(mention, excerpt);
   }
   for (const { mention, manifest } of await dependenciesIn(text, tree, folder)) {
@@ -91,7 +94,7 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
     const source = cited.find((file) => file.path === path);
     add(mention, source && excerptsOf(source, mention)[0]);
   }
-  const named = [...places.values()].flatMap(({ mention, excerpt }) => (excerpt ? { mention, excerpt } : []));
+  const named = inCode();
   for (const mention of ofKind("value")) add(mention, valueExcerpt(mention, terms, named, cited));
   return [...places.values()];
 }

@@ -29,12 +29,10 @@ export async function editedCode({ tool_input }: HookInput, path: string): Promi
 /** The line at `offset`, and those that open the blocks around it, innermost first. */
 function enclosingLines(file: string, offset: number): string[] {
   const end = file.indexOf("\n", offset);
+  const lines = file.slice(0, end < 0 ? undefined : end).split("\n");
   const enclosing: string[] = [];
   let depth = Infinity;
-  for (const line of file
-    .slice(0, end < 0 ? undefined : end)
-    .split("\n")
-    .reverse()) {
+  for (const line of lines.reverse()) {
     // A line that starts with a bracket only ends a signature or opens its body.
     const indent = /^\s*(?=[^\s){])/.exec(line)?.[0].length ?? Infinity;
     if (indent >= depth) continue;

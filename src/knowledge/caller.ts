@@ -31,3 +31,8 @@ export interface Caller {
   /** For a caller that asked to be told how far a slow call has got. */
   progress?: Progress;
 }
+
+/** The project whose code the caller's entries are compared with. */
+export function checkedProjectOf({ checkedAgainst, project }: Caller): CurrentProject | undefined {
+  return checkedAgainst ?? project;
+}

@@ -3,7 +3,7 @@ import { causeOf } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { CodeChecker } from "../code/checker.ts";
 import type { Checkout } from "../code/checkout.ts";
-import type { Caller } from "./caller.ts";
+import { type Caller, checkedProjectOf } from "./caller.ts";
 import { headStampOf, repositoryIdOf } from "./repository.ts";
 
 /** A server's call waits this long for code checks, which leaves room for the rest of it within 300 ms. */
@@ -22,7 +22,7 @@ export class Checkouts {
 
   /** None if the caller has no checkout. */
   checkerFor(caller: Caller): CodeChecker | undefined {
-    const project = caller.checkedAgainst ?? caller.project;
+    const project = checkedProjectOf(caller);
     const root = project?.checkout;
     if (caller.checker || !root) return caller.checker;
     const checkout = () => this.#checkoutAt(root, repositoryIdOf(project));

@@ -4,7 +4,7 @@ import { dateOf, type Entry } from "../entry/entry.ts";
 import { isInRepository, isSource } from "../store/checkout-folder.ts";
 import { dismissalOf, readDismissals } from "../store/dismissals.ts";
 import { splitKey } from "../store/entry-files.ts";
-import type { Caller } from "./caller.ts";
+import { type Caller, checkedProjectOf } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
 import { isCurrent } from "./chains.ts";
 import type { Knowledge } from "./knowledge.ts";
@@ -23,7 +23,7 @@ export async function stalenessOf(
   const { catalog } = knowledge;
   const checker = knowledge.checkouts.checkerFor(caller);
   if (!checker) return new Staleness(catalog, caller.project);
-  const inScope = projectScope(catalog, currentHub(catalog, caller.checkedAgainst ?? caller.project));
+  const inScope = projectScope(catalog, currentHub(catalog, checkedProjectOf(caller)));
   const relevant = new Set([...entries].flatMap((entry) => [entry, ...reliedOn(catalog, entry)]));
   const notes = [...relevant].flatMap((entry) => {
     const note =

@@ -75,11 +75,11 @@ export async function search(request: SearchRequest, index: OpenIndex): Promise<
   };
   const rankAs = async (text: string) => rank(await parse({ ...request, query: text }, index), index);
 
-  if (asTyped.removedByOperators && quotesInPassing(request.query)) {
+  if (asTyped.match !== "strong" && asTyped.removedByOperators && quotesInPassing(request.query)) {
     const unquoted = request.query.replace(/["“”]/g, "");
     const freer = await rankAs(unquoted);
     const hasLostBest = !asTyped.hits.some(({ key }) => key === freer.hits[0]?.key);
-    if (hasLostBest && asTyped.match !== "strong") return { ...freer, correctedQuery: unquoted };
+    if (hasLostBest) return { ...freer, correctedQuery: unquoted };
   }
   // Among operators a word must be there whole, so only a `*` lets it be unfinished.
   const mayBeIncomplete =

@@ -17,6 +17,12 @@ const moveFunction = (shop) => {
   shop.write({ "src/net/delay.ts": code });
 };
 
+async function markAfter(shop, content, change) {
+  await shop.note("Note", content);
+  change(shop);
+  return (await shop.marks()).Note;
+}
+
 const MORE = {
   "app/(shop)/[id]/page.tsx":
     'export function json() {}\nexport function restart() {}\nget("/api/v1/users");\n',
@@ -225,9 +231,7 @@ function accepts(options, input) {\n  return options.header.includes(input.name)
 ])("inside the code that a note names: %s %#", async (content, change, expected) => {
   const shop = project(NAMESAKES);
   shop.git("rm", "-q", "src/cli.py");
-  await shop.note("Note", content);
-  change(shop);
-  expect((await shop.marks()).Note).toBe(expected);
+  expect(await markAfter(shop, content, change)).toBe(expected);
 });
 
 const OWNERS = `import javax.persistence.Entity;
@@ -302,9 +306,7 @@ test.each([
   ["compose.yml starts `mysql:5.7`.", replace("compose.yml", "5.7", "9.6"), "gone mysql:5.7"],
 ])("in Java, Rust and their settings: %s %#", async (content, change, expected) => {
   const shop = project(JAVA_AND_RUST);
-  await shop.note("Note", content);
-  change(shop);
-  expect((await shop.marks()).Note).toBe(expected);
+  expect(await markAfter(shop, content, change)).toBe(expected);
 });
 
 test("an edit clears the mark even if the new name holds the old one", async () => {

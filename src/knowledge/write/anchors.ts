@@ -1,5 +1,6 @@
 import type { AnchorRecord } from "../../entry/anchors.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
+import { checkedProjectOf } from "../caller.ts";
 import { codeCause, explain } from "../causes.ts";
 import { textToCheck } from "../code-checks.ts";
 import { currentHub, projectScope } from "../projects.ts";
@@ -16,7 +17,7 @@ export async function anchorsAfterWrite(
   isRenewed: boolean,
   old?: Entry,
 ): Promise<AnchorRecord | undefined> {
-  const project = caller.checkedAgainst ?? caller.project;
+  const project = checkedProjectOf(caller);
   const inScope = projectScope(catalog, currentHub(catalog, project));
   const { part_of } = draft;
   // A hub that this write creates is not in the catalog yet.

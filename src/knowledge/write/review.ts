@@ -4,7 +4,7 @@ import { hasAnchors, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isSource } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
-import type { Caller } from "../caller.ts";
+import { type Caller, checkedProjectOf } from "../caller.ts";
 import { claimedSuccessors, latestOf, lineageOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { areDistinct, pairFingerprint } from "../pairs.ts";
@@ -88,7 +88,7 @@ async function confirmOrDeprecate(
 }
 
 function isInOwnCheckout({ recorder, caller }: WriteContext, { anchors }: Entry): boolean {
-  const project = caller.checkedAgainst ?? caller.project;
+  const project = checkedProjectOf(caller);
   return Boolean(recorder && project && anchors?.[REPOSITORY_KEY] === repositoryIdOf(project));
 }
 
