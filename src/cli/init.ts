@@ -7,7 +7,7 @@ import { plural } from "../base/text.ts";
 import { Git } from "../code/git.ts";
 import { type Entry, named } from "../entry/entry.ts";
 import type { Catalog } from "../knowledge/catalog.ts";
-import { linksIn } from "../knowledge/link-graph.ts";
+import { resolveLink } from "../knowledge/link-graph.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
 import { unusualShortId } from "../knowledge/short-ids.ts";
 import {
@@ -19,7 +19,12 @@ import {
 import { isPrivateTarget } from "../knowledge/write/warnings.ts";
 import type { Settings } from "../settings/settings.ts";
 import { findSources } from "../setup/find-sources.ts";
-import { type CheckoutFolder, checkoutFolderAt, obstacleTo } from "../store/checkout-folder.ts";
+import {
+  type CheckoutFolder,
+  checkoutFolderAt,
+  isInRepository,
+  obstacleTo,
+} from "../store/checkout-folder.ts";
 import { realPath } from "../store/real-path.ts";
 import { matchingFiles, readSourceGlobs } from "../store/source-files.ts";
 import { workingFolder } from "../wiring/checkout.ts";
@@ -45,7 +50,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
   if (!existsSync(join(folder.entries, ".gitkeep")))
     writeFileSync(join(folder.entries, ".gitkeep"), "", { flag: "wx" });
 
-  const { adopted, left, passedOver } = await adopt(invocation);
+  const { adopted, left, passedOver, linked } = await adopt(invocation);
   const files = matchingFiles(folder.checkout, sources).length;
   const isIgnored = await new Git(folder.checkout).ignores(".inkwell/entries/note.md");
   const lines = [
@@ -60,6 +65,8 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
       `${plural(left.length, "entry", "entries")} of this project ${left.length === 1 ? "stays" : "stay"} private; "inkwell init --adopt" moves such entries there:\n${titlesOf(left)}`,
     passedOver.length > 0 &&
       `Others may be personal, and move only by name, with "inkwell init --adopt <ids>":\n${indent(passedOver.join("\n"))}`,
+    linked.length > 0 &&
+      `Shared entries link to these private ones, which teammates lack; move them by name, or drop the links:\n${indent(linked.join("\n"))}`,
     'Restart any agent that is running here. Then try "inkwell brief" and "inkwell check".',
   ];
   const result = {
@@ -132,10 +139,13 @@ async function adopt(invocation: Invocation) {
     for (const entry of agrees ? entries : []) await moveToRepository(store.knowledge, entry);
     const left = entriesToMove(store.knowledge);
     const passedOver = unsharedEntries(store.knowledge).filter((entry) => !left.includes(entry));
+    const { catalog } = store.knowledge;
+    const lineFor = (entry: Entry) => `${unusualShortId(catalog, entry) ?? shortId(entry)}  ${entry.title}`;
     return {
       adopted,
       left,
-      passedOver: passedOver.map((entry) => lineFor(store.knowledge.catalog, entry)),
+      passedOver: passedOver.map(lineFor),
+      linked: privateTargets(catalog).map(lineFor),
     };
   } finally {
     await store.close();
@@ -144,8 +154,13 @@ async function adopt(invocation: Invocation) {
 
 const titlesOf = (entries: { title: string }[]) => indent(entries.map(({ title }) => title).join("\n"));
 
-function lineFor(catalog: Catalog, entry: Entry): string {
-  const isLinked = linksIn(catalog, entry).some((link) => isPrivateTarget(catalog, link.entry, entry));
-  const id = unusualShortId(catalog, entry) ?? shortId(entry);
-  return `${id}  ${entry.title}${isLinked ? " (a shared entry links to it, so teammates need it)" : ""}`;
+/** The private entries that entries in the repository link to. */
+function privateTargets(catalog: Catalog): Entry[] {
+  const shared = [...catalog.all()].filter(({ key }) => isInRepository(key));
+  const targets = shared.flatMap((entry) =>
+    entry.links
+      .flatMap((link) => resolveLink(catalog, entry, link) ?? [])
+      .filter((target) => isPrivateTarget(catalog, entry, target)),
+  );
+  return [...new Set(targets)];
 }

@@ -321,10 +321,12 @@ test("a link to a private entry is pointed out, and init shares that entry by na
   const shop = await initialised();
   const id = await shop.note("Delay", "retryDelay doubles.");
   const secret = await shop.note("Doubts", "About the pool.", "--project", ".", "--private");
-  const { warnings } = await teamNote(shop, "Waits", `They grow, [as it doubles](kb://${id}#derived).`);
+  const links = `[as it doubles](kb://${id}#derived), [they say](kb://${secret})`;
+  const { warnings } = await teamNote(shop, "Waits", `They grow, ${links}.`);
   expect(warnings.join()).toContain(`inkwell init --adopt ${id}`);
   expect(JSON.stringify(await shop.json("doctor"))).toContain("is private, so teammates lack it");
-  expect((await shop.command(["init"])).stdout).toContain("Delay (a shared entry links to it");
+  const [, lacking] = (await shop.command(["init"])).stdout.split("which teammates lack");
+  expect(lacking.match(/Delay|Doubts/g).sort()).toEqual(["Delay", "Doubts"]);
 
   const refused = await shop.command(["init", "--adopt", id, secret]);
   expect([refused.status, refused.stderr]).toEqual([1, expect.stringContaining("is marked private")]);
