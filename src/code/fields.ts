@@ -9,6 +9,9 @@ const MODIFIER_AND_TYPE = /^\s*(?:public|private|protected|internal)\s+(?:[\w<>[
 /** In Java and C#, what comes before and after the name of a method that has no body. */
 const RETURN_TYPE = /^\s*(?!(?:return|await|new|else|throw|yield|assert)\b)\w(?:[\w<>[\],.? ]*[\w>\]?])? +$/;
 const PARAMETERS = /^(?:<[^()]*>)?\((?:[^()]|\([^()]*\))*\)(?:\s*throws [\w\s.,]+)?;/;
+/** The same in TypeScript, where the return type comes last. */
+const MODIFIERS = /^\s+(?:(?:public|protected|abstract) )*$/;
+const PARAMETERS_AND_TYPE = /^\??(?:<[^()]*>)?\((?:[^()]|\([^()]*\))*\): /;
 
 /**
  * Whether the name at `offset` is declared as a field, an enum's member or an interface's method, which take no
@@ -21,6 +24,7 @@ export function declaresField(
   after: string,
 ): boolean {
   if (/\.(?:java|cs)$/.test(path) && RETURN_TYPE.test(before) && PARAMETERS.test(after)) return true;
+  if (/\.[cm]?tsx?$/.test(path) && MODIFIERS.test(before) && PARAMETERS_AND_TYPE.test(after)) return true;
   if (MODIFIER_AND_TYPE.test(before)) return /^\s*[{;=]/.test(after);
   if (path.endsWith(".go")) return /^\s+$/.test(before) && GO_REST_OF_LINE.test(after);
   return /(?:^|[{,])\s*$/.test(before) && isInEnum(code.slice(Math.max(0, offset - LONGEST_ENUM), offset));

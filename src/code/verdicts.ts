@@ -10,7 +10,7 @@ import type { Outcome } from "./judge.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // Raise the number whenever a rule changes.
-const FORMAT = `inkwell ${VERSION} verdicts 8`;
+const FORMAT = `inkwell ${VERSION} verdicts 9`;
 const MOST_SAVED = 20_000;
 
 /** A ref, as its start and length in the note. The cache holds no words of a note, so a purge need not reach it. */

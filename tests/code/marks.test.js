@@ -246,11 +246,12 @@ class OwnerPages {
   }
 }
 `;
-const JAVA_AND_RUST = {
+const TYPED_LANGUAGES = {
   "OwnerPages.java": OWNERS,
   "Formatter.java":
     'class Formatter {\n  void parse() {\n    fail("type not found: " + store.findTypes());\n  }\n}\n',
   "OwnerStore.java": "interface OwnerStore {\n  List<Type> findTypes() throws IOException;\n}\n",
+  "pool.ts": "interface Pool {\n  drain<T>(force: boolean): Promise<T>;\n}\n",
   "src/test/SmokeTests.java": "class SmokeTests {\n  @MockBean\n  Store store;\n}\n",
   "pom.xml": "<properties>\n  <java.version>1.8</java.version>\n</properties>\n<id>css-plugin</id>\n",
   "app.properties": "web.cache.max-age=12h\n",
@@ -290,6 +291,7 @@ test.each([
     replace("OwnerPages.java", "javax", "jakarta"),
     "gone javax.persistence",
   ],
+  ["Call `drain()` last.", replace("pool.ts", "drain<T>(force: boolean): Promise<T>;", ""), "gone drain"],
   ["Run `SmokeTests` first.", remove("src/test"), "gone SmokeTests"],
   [
     "Stub it with `@MockBean`.",
@@ -304,8 +306,8 @@ test.each([
   ],
   ["Mind `web.cache.max-age`.", replace("app.properties", "web.", "site."), "gone web.cache.max-age"],
   ["compose.yml starts `mysql:5.7`.", replace("compose.yml", "5.7", "9.6"), "gone mysql:5.7"],
-])("in Java, Rust and their settings: %s %#", async (content, change, expected) => {
-  const shop = project(JAVA_AND_RUST);
+])("in Java, Rust, TypeScript and their settings: %s %#", async (content, change, expected) => {
+  const shop = project(TYPED_LANGUAGES);
   expect(await markAfter(shop, content, change)).toBe(expected);
 });
 
