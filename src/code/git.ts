@@ -124,6 +124,18 @@ export class Git {
     }));
   }
 
+  /** The commits that were made in this checkout since `time`, in milliseconds, rather than fetched or checked out. */
+  async commitsMadeSince(time: number): Promise<string[]> {
+    const flags = `-${MOST_CHANGES} --walk-reflogs --no-show-signature --date=unix --format=%H%x20%gd%x20%gs`;
+    const log = (await this.#answer(["log", ...flags.split(" "), "HEAD", "--"])) ?? "";
+    const made = log.matchAll(
+      /^(\w+) HEAD@\{(\d+)\} (?:commit|cherry-pick|revert|[^:\n]*\((?:pick|reword|squash|fixup|continue)\))/gm,
+    );
+    return [...made].flatMap(([, commit = "", seconds]) =>
+      Number(seconds) >= Math.floor(time / 1000) ? commit : [],
+    );
+  }
+
   /** What the commits in `range` did to a file, or to those in a folder, newest first. */
   async changesTo(path: string, range: string[]): Promise<FileChange[]> {
     const flags = `-${MOST_CHANGES} -m --root --raw --no-abbrev --no-renames --no-follow --no-show-signature --format=%x00%H%x20%s`;

@@ -45,16 +45,20 @@ export async function noteEdits(hook: Hook, paths: string[]): Promise<void> {
   if (!hook.conversation?.count("baseline")) await noteWhatIsStale(hook);
 }
 
-/** The notes that were marked through uncommitted changes, or through a file that the agent edited. */
+/** The notes that were marked through uncommitted changes, a commit made here, or a file that the agent edited. */
 export async function brokenNotes({ conversation, memory, event }: Hook): Promise<string | undefined> {
-  const checkout = conversation?.count("baseline") && memory.project?.checkout;
-  if (!conversation || !checkout) return undefined;
-  const isOwnDoing = ({ path = "", commit }: { path?: string; commit?: string }) =>
-    !commit || conversation.count(editedMark(resolve(checkout, path))) > 0;
-  const isOwnCause = ({ reason, id, path = id, commit }: Cause) =>
-    (reason === "code" || reason === "missing") && isOwnDoing({ path, commit });
+  const start = conversation?.timeOf("baseline");
+  const checkout = memory.project?.checkout;
+  if (!conversation || !start || !checkout) return undefined;
   // Finding each cause's commit takes a while, so first see whether anything is new.
   if ((await marksIn(memory)).every((mark) => conversation.count(mark))) return undefined;
+  const ownCommits = await new (await import("../code/git.ts")).Git(checkout).commitsMadeSince(start);
+  const isOwnDoing = ({ path = "", commit }: { path?: string; commit?: string }) =>
+    !commit ||
+    ownCommits.some((id) => id.startsWith(commit.split(" ")[0] as string)) ||
+    conversation.count(editedMark(resolve(checkout, path))) > 0;
+  const isOwnCause = ({ reason, id, path = id, commit }: Cause) =>
+    (reason === "code" || reason === "missing") && isOwnDoing({ path, commit });
   const { stale, code_changed } = await memory.call("check", {});
   const broken = [
     ...stale

@@ -34,6 +34,12 @@ export class Conversation {
     return this.#lines(mark).length;
   }
 
+  /** When a marker was first set, in milliseconds. */
+  timeOf(mark: string): number | undefined {
+    const [line] = this.#lines(mark);
+    return line ? Number(line.slice(line.lastIndexOf(".") + 1)) : undefined;
+  }
+
   /** Sets a marker. Returns true only for the first caller, even among concurrent hooks. */
   claim(mark: string): boolean {
     return this.count(mark) === 0 && this.add(mark) === this.#lines(mark)[0];

@@ -132,21 +132,24 @@ test.each(["a command", "a running server"])(
     await shop.note("Plans", "Pass --dry-run.");
     await shop.note("Port", "See config/db.yml.");
     await shop.note("Sleep", "See src/net/sleep.ts.");
+    await shop.note("Browser", "Use npm run test:e2e.");
     shop.replace("src/cli.py", "--dry-run", "--plan");
     const hooks = hooksOn(shop.args, { cwd: shop.root, env });
     expect(await hooks.start()).toContain('"--dry-run" is now "--plan"');
     expect(await hooks.edit(join(shop.root, FILE))).toContain("checkStatus in retry.ts throws.");
-    // As a pull would.
-    shop.git("rm", "-q", "config/db.yml");
-    shop.git("commit", "-qm", "A teammate's");
+    const teammate = shop.clone();
+    teammate.git("rm", "-q", "config/db.yml");
+    teammate.commit();
+    shop.git("pull", "-q", teammate.root, "main");
     expect(await hooks.send("Stop")).toBeUndefined();
 
     shop.replace(FILE, "checkStatus", "assertOk");
+    // As shell commands would, before and after a commit.
+    shop.replace("package.json", "test:e2e", "e2e");
     shop.commit();
-    // As a shell command would.
     rmSync(join(shop.root, "src/net/sleep.ts"));
     const { decision, reason } = await hooks.send("Stop");
-    expect([decision, ...reason.match(/^> \w+/gm)]).toEqual(["block", "> Sleep", "> Status"]);
+    expect([decision, ...reason.match(/^> \w+/gm)]).toEqual(["block", "> Browser", "> Sleep", "> Status"]);
     expect(await hooks.send("Stop")).toBeUndefined();
     expect(await hooks.prompt("Should I pass --dry-run for plans?")).toContain(
       'STALE: check it, then review it, "--dry-run" is now',
