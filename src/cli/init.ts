@@ -66,7 +66,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     passedOver.length > 0 &&
       `Others may be personal, and move only by name, with "inkwell init --adopt <ids>":\n${indent(passedOver.join("\n"))}`,
     linked.length > 0 &&
-      `Shared entries link to these private ones, which teammates lack; move them by name, or drop the links:\n${indent(linked.join("\n"))}`,
+      `Shared entries link to these private ones, which teammates lack; drop the links, or move by name those not marked private:\n${indent(linked.join("\n"))}`,
     'Restart any agent that is running here. Then try "inkwell brief" and "inkwell check".',
   ];
   const result = {

@@ -323,7 +323,7 @@ test("a link to a private entry is pointed out, and init shares that entry by na
   const secret = await shop.note("Doubts", "About the pool.", "--project", ".", "--private");
   const links = `[as it doubles](kb://${id}#derived), [they say](kb://${secret})`;
   const { warnings } = await teamNote(shop, "Waits", `They grow, ${links}.`);
-  expect(warnings.join()).toContain(`inkwell init --adopt ${id}`);
+  expect(warnings.join().match(/inkwell init --adopt [\w-]+/g)).toEqual([`inkwell init --adopt ${id}`]);
   expect(JSON.stringify(await shop.json("doctor"))).toContain("is private, so teammates lack it");
   const [, lacking] = (await shop.command(["init"])).stdout.split("which teammates lack");
   expect(lacking.match(/Delay|Doubts/g).sort()).toEqual(["Delay", "Doubts"]);
@@ -448,6 +448,31 @@ test.each([
   expect(inRepository(shop)).toContain(damage(text));
   expect(inRepository(shop)).not.toBe(text);
 });
+
+test("a restore over a file without its id says what text it drops, and a purge then leaves none", async () => {
+  const shop = project();
+  const id = await shop.note("Contact", "Lives at Zebrastreet 5.");
+  const [[name, text]] = Object.entries(shop.stored());
+  writeFiles(join(shop.data, "entries"), { [name]: `${text.replace(/^id:.*\n/m, "")}Has a dog.\n` });
+  const { warnings } = await shop.json("history", id, "--restore");
+  await shop.json("history", id, /restore version (\w+)/.exec(warnings.join())[1], "--restore");
+  expect((await shop.json("recall", id)).content).toContain("Has a dog.");
+  await shop.json("forget", id, "--purge");
+  expect(JSON.stringify(readFiles(shop.data))).not.toContain("Zebrastreet");
+});
+
+test.each(["its old id", "its title"])(
+  "a purge by %s names the rest of a file that lost its id",
+  async (by) => {
+    const shop = project();
+    const id = await shop.note("Contact", "Lives at Zebrastreet 5.");
+    const [[name, text]] = Object.entries(shop.stored());
+    writeFiles(join(shop.data, "entries"), { [name]: text.replace(/^id:.*\n/m, "") });
+    const { warning } = await shop.json("forget", by === "its title" ? "Contact" : id, "--purge");
+    await shop.json("forget", /purge ([\w-]{36})/.exec(warning)[1], "--purge");
+    expect(JSON.stringify(readFiles(shop.data))).not.toContain("Zebrastreet");
+  },
+);
 
 test("an entry whose file name another has taken is restored beside it", async () => {
   const shop = await initialised();

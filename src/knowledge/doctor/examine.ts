@@ -13,7 +13,7 @@ import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
 import { overwritten } from "../read/deleted.ts";
 import type { Staleness } from "../staleness.ts";
 import { textOf } from "../write/guards.ts";
-import { isPrivateTarget, linkText } from "../write/warnings.ts";
+import { isPrivateTarget, linkText, remedyForPrivate } from "../write/warnings.ts";
 import { danglingFinder } from "./dangling.ts";
 import type { Finding, Kind } from "./kinds.ts";
 import { nearDuplicates } from "./near-duplicates.ts";
@@ -63,7 +63,7 @@ export async function examine(
     report(
       file,
       "unreadable_file",
-      `it has lost its id; "inkwell history ${lost.id} --restore" brings back what it held`,
+      `it has lost its id; put that back, or run "inkwell history ${lost.id} --restore" for the last version that Inkwell wrote`,
     );
   await inSlices(entries, (entry) => {
     for (const finding of fileFindings(catalog, entry)) report(entry, ...finding);
@@ -123,7 +123,7 @@ function* linkFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]
     if (target && isPrivateTarget(catalog, entry, target))
       yield [
         "dangling_link",
-        `${linkText(link)} is private, so teammates lack it; share it with "inkwell init --adopt <id>"`,
+        `${linkText(link)} is private, so teammates lack it; ${remedyForPrivate(target)}`,
       ];
     if (target && successorOf(catalog, target) && latestOf(catalog, target) !== entry) {
       yield ["link_to_superseded", `${linkText(link)} is superseded by ${latestOf(catalog, target).id}`];

@@ -17,7 +17,7 @@ import { noteOf, staleList } from "./amend.ts";
 import { type ChainLinks, fieldsForLinks, hasLinks } from "./chain-place.ts";
 import type { WriteContext } from "./context.ts";
 import { refuseOtherVersion } from "./guards.ts";
-import { eraseTraces, idToPurge } from "./purge.ts";
+import { eraseTraces, idToPurge, warnOfLostId } from "./purge.ts";
 
 const LISTED = 20;
 
@@ -34,6 +34,7 @@ export function forget(
       transaction.read(entry);
       refuseOtherVersion(entry, expected_version);
     }
+    if (purge) warnOfLostId(knowledge, transaction, id);
     const details = entry && (await remove({ knowledge, transaction, caller }, entry));
     if (purge && splitKey(entry?.key ?? lastKeyOf(knowledge, id) ?? "").root) {
       transaction.warnings.push(

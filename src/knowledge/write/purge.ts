@@ -6,10 +6,12 @@ import { removePath } from "../../base/held-files.ts";
 import { fold } from "../../base/text.ts";
 import { decode } from "../../entry/encoding.ts";
 import { normaliseId } from "../../entry/fields.ts";
+import { shownPathOf } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Catalog } from "../catalog.ts";
 import { saveSnapshot } from "../catalog-snapshot.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { overwritten } from "../read/deleted.ts";
 import { hasReusedId, lastKeyOf, resolveEverStored } from "../read/versions.ts";
 import { hashOfTitle } from "../reconciler.ts";
 import type { Transaction } from "../transaction.ts";
@@ -49,6 +51,18 @@ export async function idToPurge(
     `${entry.key} is another note that had come by this id, and stays; to erase it too, purge ${ownId}.`,
   );
   return id;
+}
+
+/** A file that lost its id has a new one, and its history has the old. It may be another note by now, so the user decides. */
+export function warnOfLostId(knowledge: Knowledge, { warnings }: Transaction, id: string): void {
+  for (const { lost, file } of overwritten(knowledge)) {
+    if (id === file.id)
+      warnings.push(
+        `The file was "${lost.title}" until it lost its id; to erase those versions too, purge ${lost.id}.`,
+      );
+    else if (id === lost.id)
+      warnings.push(`${shownPathOf(file)} has lost this id, and stays; to erase it too, purge ${file.id}.`);
+  }
 }
 
 /** An entry that was deleted by hand, and that Inkwell had only read. */

@@ -1,4 +1,5 @@
 import { InkwellError } from "../../base/errors.ts";
+import { decode } from "../../entry/encoding.ts";
 import { describeFile, type Entry } from "../../entry/entry.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { parseFile } from "../../entry/parse.ts";
@@ -161,13 +162,12 @@ async function recreate(
   damaged?: Entry,
 ): Promise<Outcome> {
   const { knowledge, transaction } = writing;
-  const { files, history } = knowledge;
+  const { files } = knowledge;
   const data = describeFile(parseFile(bytes), last ?? "");
   const isReachable = last !== undefined && files.covers(last) && files.isDirect(last);
   const isFree = isReachable && (damaged || !files.read(last));
   const key = isFree ? last : transaction.keyFor(data.title, id, isReachable ? splitKey(last).root : "");
   if (isFree) await transaction.reviveId(id, key);
-  if (damaged) await history.save(id, damaged.version, transaction.read(damaged));
   const { earlier, later } = placeInChain(knowledge, id);
   const others = releasedBy(knowledge, id).filter((released) => released !== earlier);
   const links = { ...(earlier && { supersedes: earlier.id }), ...(later && { superseded_by: later.id }) };
@@ -175,14 +175,23 @@ async function recreate(
     key,
     withIdAndLinks(knowledge.catalog, bytes, id, key, links),
     noteOf(writing, "restored"),
-    damaged,
+    // Its copy is kept under the entry's id, where an undo and a purge look for it.
+    damaged && { ...damaged, id },
   );
+  if (damaged && hasOtherLines(damaged.body, decode(bytes).text))
+    transaction.warnings.push(
+      `The file had text that this version lacks, such as an edit by hand or by a teammate; to have that instead, restore version ${damaged.version}.`,
+    );
   await transaction.tidy("update the rest of its chain", async () => {
     if (later) await relink(writing, later, { supersedes: id });
     for (const old of earlier ? [earlier, ...others] : others)
       await relink(writing, old, { superseded_by: id });
   });
   return { entry, action: "restored" };
+}
+
+function hasOtherLines(text: string, other: string): boolean {
+  return text.split("\n").some((line) => !other.includes(line.trim()));
 }
 
 /** Updates an old version's id and chain links. It may lack an id only at its old path, if nothing refers to it. */

@@ -93,7 +93,7 @@ function linkWarning(catalog: Catalog, from: Entry, link: Link): string | undefi
   if (successor && successor !== from)
     return `The link ${linkText(link)} points to an entry superseded by ${successor.id}.`;
   if (isPrivateTarget(catalog, from, target))
-    return `The link ${linkText(link)} points to a private entry, which teammates lack; share that with "inkwell init --adopt ${target.id}", or drop the link.`;
+    return `The link ${linkText(link)} points to a private entry, which teammates lack; ${remedyForPrivate(target)}.`;
   const { edges } = catalog.schema;
   if (link.edge === DEFAULT_EDGE || edges.includes(link.edge)) return undefined;
   return `The edge "${clip(link.edge, 40)}" is not in the schema; use one of ${edges.join(", ")}.`;
@@ -102,6 +102,12 @@ function linkWarning(catalog: Catalog, from: Entry, link: Link): string | undefi
 /** Whether an entry in the repository links to one that a clone does not get. */
 export function isPrivateTarget(catalog: Catalog, from: Entry, target: Entry): boolean {
   return isInRepository(from.key) && !splitKey(target.key).root && !catalog.isHub(target);
+}
+
+export function remedyForPrivate(target: Entry): string {
+  return target.private
+    ? "drop the link"
+    : `share that with "inkwell init --adopt ${target.id}", or drop the link`;
 }
 
 export function linkText({ kind, target }: Link): string {
