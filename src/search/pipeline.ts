@@ -72,6 +72,7 @@ export async function search(request: SearchRequest, index: OpenIndex): Promise<
   const asTyped = {
     ...(await rank(query, index)),
     removedByOperators: await removedByOperators(query, index),
+    hasExclusion: query.condition?.kind === "all" && query.condition.parts.some(({ kind }) => kind === "not"),
   };
   const rankAs = async (text: string) => rank(await parse({ ...request, query: text }, index), index);
 

@@ -53,6 +53,8 @@ export interface Ranking {
   unmatchedTerms?: string[];
   correctedQuery?: string;
   removedByOperators?: number;
+  /** The query rules out a word, which was therefore not looked for. */
+  hasExclusion?: boolean;
   /** For an entry, the function that tells how much of the query a part of its text holds. */
   relevance(document: SearchDocument): (text: string) => number;
 }

@@ -8,6 +8,7 @@ const NOTES = {
   Pricing: "I found that /pricing/ returns 404 with the slash.",
   Modules: "The module left-pad was not found until we cleared the cache.",
   Heap: "Starting the jar runs out of memory without a larger heap.",
+  Warnings: "Compiler warnings fail it, through -Werror and -Xlint:all.",
   Schema: "A null email violates the constraint on users.",
   "Redis pool": "The redis pool has 20 connections.",
   "Postgres pool": "The postgres pool has 40 connections.",
@@ -24,6 +25,11 @@ test("a pasted error or command is never read as operators", async () => {
     ["curl -I /pricing/ returns 404", "Pricing"],
     ['Cannot find module "left-pad/index.js"', "Modules"],
     ["why does /pricing/ fail with -I?", "Pricing"],
+    ["why do we use -Werror", "Warnings"],
+    ["what does -Werror do here", "Warnings"],
+    ["explain -Xlint:all", "Warnings"],
+    ["our -Werror flag", "Warnings"],
+    ["it does not compile with -werror", "Warnings"],
     ["java -jar app.jar out of memory", "Heap"],
     ['column "email_address" violates NOT NULL constraint', "Schema"],
     ["SELECT * FROM users WHERE email IS NULL AND active", "Schema"],
@@ -66,6 +72,7 @@ test("no match comes with a warning where the request itself is the cause", asyn
   const { call } = await openStore({ files });
   const warningOn = async (request) => (await call("search", { query: "postgres pool", ...request })).warning;
   expect(await warningOn({ query: 'the "pool of postgres" size' })).toContain("Quotes");
+  expect(await warningOn({ query: "explain -Werror" })).toContain("leading -");
   expect(await warningOn({ entry_type: "procedures" })).toContain("entry_type");
   expect(await warningOn({ tags: ["postgress"] })).toContain("tags");
   expect([await warningOn({}), await warningOn({ query: "zirconia" })]).toEqual([undefined, undefined]);

@@ -119,8 +119,10 @@ function whyNoMatch(catalog: Catalog, { entry_type, tags }: Filters, ranking: Ra
   const hasKind = filterFor(catalog, { entry_type, tags });
   if ((entry_type || tags?.length) && !catalog.all().some(hasKind))
     return "No entry at all has that entry_type and those tags; ask again without them.";
-  return ranking.removedByOperators
-    ? "Quotes, - or AND removed entries that have the words; unless you meant that, ask again without them."
+  if (ranking.removedByOperators)
+    return "Quotes, - or AND removed entries that have the words; unless you meant that, ask again without them.";
+  return ranking.hasExclusion
+    ? "A word after NOT or a leading - is excluded; to search for it, ask again without that."
     : undefined;
 }
 
