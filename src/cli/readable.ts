@@ -179,11 +179,11 @@ function writeText(
 }
 
 function listText({ entries, count, total }: Output<"list">): string {
-  const rows = entries.map(({ id, type, date, title, members, stale, code_changed }) => [
+  const rows = entries.map(({ id, type, date, title, members, stale, code_changed, superseded_by }) => [
     short(id),
     type,
     date,
-    `${title}${members ? ` (${plural(members, "member")})` : ""}${stale ? yellow(" stale") : code_changed ? yellow(" code changed") : ""}`,
+    `${title}${members ? ` (${plural(members, "member")})` : ""}${stale ? yellow(" stale") : code_changed ? yellow(" code changed") : ""}${superseded_by ? yellow(" superseded") : ""}`,
   ]);
   return lines(
     table(rows),
