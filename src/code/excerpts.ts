@@ -1,5 +1,6 @@
 import { shortHash } from "../base/hash.ts";
 import { declaresField } from "./fields.ts";
+import { kindOf } from "./file-kinds.ts";
 import { lineOf, type Mention } from "./mentions.ts";
 import { occurrencesIn } from "./occurrences.ts";
 import type { Source } from "./source.ts";
@@ -50,6 +51,9 @@ export function excerptsOf(source: Source, mention: Mention): Excerpt[] {
     const isInSentence =
       mention.kind !== "text" && /^["']/.test(openQuote) && /\w /.test(openQuote + after.split(/["']/, 1)[0]);
     const role = isInSentence ? Role.refers : roleOf(mention, before, found, after);
+    // `<timeout>30</timeout>` is a setting.
+    const isElement = before.endsWith("<") && /^>[^<\n]+<\//.test(after) && kindOf(source.path) === "config";
+    if (isElement) return { source, start, end, role: Role.assigns };
     const isField = role === Role.uses && !openQuote && declaresField(source, index, before, after);
     return { source, start, end, role: isField ? Role.declares : role };
   });
@@ -81,7 +85,7 @@ function roleOf({ kind }: Mention, before: string, found: string, after: string)
   // The "type" of "type not found" is no keyword.
   if (kind !== "text" && KEYWORD.test(before)) return Role.declares;
   if (IMPORT.test(before + found + after.split("\n", 1)[0])) return Role.refers;
-  const hasBody = /^\s*(?:<[^()]*>)?\((?:[^()]|\([^()]*\))*\)[^\n;=(){]*\s*\{/.test(after);
+  const hasBody = /^\s*(?:<(?:[^()]*|.*)>)?\((?:[^()]|\([^()]*\))*\)[^\n;=(){]*\s*\{/.test(after);
   if (hasBody && MODIFIERS.test(before)) return Role.declares;
   const assigns = FUNCTION_VALUE.test(after) ? Role.declares : Role.assigns;
   if (VARIABLE.test(before) && /^\s*[:=]/.test(after)) return assigns;

@@ -33,7 +33,8 @@ const CODE_SPAN = /`[^`\n]{1,300}`/g;
 const BARE_EXPRESSION = /(?<![\w$])[\w$]+(?:\[[^\]\s]{1,40}\]|\([^)\s]{1,40}\)|=\w+)/g;
 const SEVERAL_WORDS = /\w [\w-]/;
 const FILE_NAME =
-  /\.(?:[cm]?[jt]sx?|json|py|rb|go|rs|sh|ya?ml|toml|md|txt|html|css|xml|sql|lock|env|conf|ini)$/;
+  /\.(?:[cm]?[jt]sx?|json|py|rb|go|rs|java|kt|scala|cs|php|swift|[ch]pp|vue|sh|ya?ml|toml|md|txt|html|css|xml|sql|lock|env|conf|ini)$/;
+const HOST_NAME = /\.(?:com|org|net)$/;
 /** Chinese, Japanese and Korean put no space before or after a name. */
 const SCRIPT_CHANGE =
   /(?<=\w)(?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}])(?=\w)/gu;
@@ -151,15 +152,20 @@ function* identifiersIn(text: string): Generator<Mention> {
 function* partsOf(chain: string, isMarked: boolean): Generator<Mention> {
   const parts = chain.split(/[.#]|::|->/);
   if (parts.length > 1 && /^[\w$.-]+$/.test(chain) && chain.length > 4) yield { ref: chain, kind: "word" };
-  for (const [i, ref] of FILE_NAME.test(chain) ? [] : parts.entries()) {
+  for (const [i, ref] of FILE_NAME.test(chain) || HOST_NAME.test(chain) ? [] : parts.entries()) {
     if (ref.length < 3 || /^\d/.test(ref) || KEYWORDS.test(ref)) continue;
     const isLast = i === parts.length - 1;
-    const owner = /^_*\p{Lu}.*/u.exec(parts[i - 1] ?? "")?.[0];
+    const owner = /^[_$]*\p{Lu}.*/u.exec(parts[i - 1] ?? "")?.[0];
+    const isClass = !isLast && /^\$?\p{Lu}/u.test(ref);
     // Unmarked, `MockBean` could be a product's name, like GitHub.
     const isTypeName = isMarked && parts.length === 1 && /^\p{Lu}\p{Ll}+\p{Lu}\p{Ll}/u.test(ref);
     if (isTypeName || /^\p{Ll}.*\p{Lu}|[\p{L}\p{N}]_+[\p{L}\p{N}]/u.test(ref))
       yield { ref, kind: "name", owner };
-    else if (/^_*\p{Lu}.*\p{Lu}/u.test(ref) || (isLast && (isMarked || i > 0 || /^_+\p{L}+$/u.test(ref))))
+    else if (
+      isClass ||
+      /^_*\p{Lu}.*\p{Lu}/u.test(ref) ||
+      (isLast && (isMarked || i > 0 || /^_+\p{L}+$/u.test(ref)))
+    )
       yield { ref, kind: "word", owner };
   }
 }

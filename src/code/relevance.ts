@@ -35,7 +35,10 @@ export function isRelevantChange(
   if (isDefinition && old.length <= (isSubject ? SHORT_SUBJECT : SHORT_OTHER)) return true;
   const allNow = [...now, ...helpersOf(after, before)];
   const [wasThere, isThere] = [snippetTest(old), snippetTest(allNow)];
-  if (isSubject && snippets().some((snippet) => wasThere(snippet) && !isThere(snippet))) return true;
+  const isLost = (snippet: string) => wasThere(snippet) && !isThere(snippet);
+  // A single name that leaves code which the note names in passing says too little.
+  const telling = isSubject ? snippets() : snippets().filter((snippet) => tokensOf(snippet).length > 2);
+  if (telling.some(isLost)) return true;
   const oldTerms = termsOf([...old, ...helpersOf(before, after)].join(" "));
   const newTerms = termsOf(allNow.join(" "));
   const [lost, gained] = [oldTerms.difference(newTerms), newTerms.difference(oldTerms)];

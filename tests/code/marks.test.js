@@ -212,6 +212,11 @@ test.each([
     "changed packBody",
   ],
   [
+    "retryDelay is unlike packBody, which suggests only for args[0].",
+    replace("src/pack.ts", "input.args[0]", "...input.args"),
+    "changed packBody",
+  ],
+  [
     "packBody suggests only for args[0].",
     replace("src/pack.ts", "input.args[0]", "...input.args"),
     "changed packBody",
@@ -252,6 +257,10 @@ const TYPED_LANGUAGES = {
     'class Formatter {\n  void parse() {\n    fail("type not found: " + store.findTypes());\n  }\n}\n',
   "OwnerStore.java": "interface OwnerStore {\n  List<Type> findTypes() throws IOException;\n}\n",
   "pool.ts": "interface Pool {\n  drain<T>(force: boolean): Promise<T>;\n}\n",
+  "runner.ts":
+    "class Runner {\n  async _retry<T extends (...args: any) => Promise<any>>(task: T) {\n    return task();\n  }\n}\n",
+  "$Types.java": "class $Types {\n  static int resolve(int depth) {\n    return depth + 1;\n  }\n}\n",
+  "build.xml": "<compile>\n  <failOnWarning>true</failOnWarning>\n  <org>acme</org>\n</compile>\n",
   "src/test/SmokeTests.java": "class SmokeTests {\n  @MockBean\n  Store store;\n}\n",
   "pom.xml": "<properties>\n  <java.version>1.8</java.version>\n</properties>\n<id>css-plugin</id>\n",
   "app.properties": "web.cache.max-age=12h\n",
@@ -292,6 +301,12 @@ test.each([
     "gone javax.persistence",
   ],
   ["Call `drain()` last.", replace("pool.ts", "drain<T>(force: boolean): Promise<T>;", ""), "gone drain"],
+  ["`Runner._retry` recurses.", replace("runner.ts", "_retry", "_loop"), "gone _retry → _loop"],
+  ["`Runner._retry` recurses.", replace("runner.ts", "Runner", "Worker"), "gone Runner → Worker"],
+  ["`$Types.resolve` is slow.", replace("$Types.java", "$Types", "Kinds"), "gone $Types → Kinds"],
+  ["See Formatter.java.", replace("Formatter.java", "parse", "read"), undefined],
+  ["We keep `failOnWarning` true.", replace("build.xml", "true", "false"), "changed failOnWarning"],
+  ["Releases go to oss.sonatype.org.", replace("build.xml", "acme", "other"), undefined],
   ["Run `SmokeTests` first.", remove("src/test"), "gone SmokeTests"],
   [
     "Stub it with `@MockBean`.",
