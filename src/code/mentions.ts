@@ -159,7 +159,7 @@ function* partsOf(chain: string, isMarked: boolean): Generator<Mention> {
     const isClass = !isLast && /^\$?\p{Lu}/u.test(ref);
     // Unmarked, `MockBean` could be a product's name, like GitHub.
     const isTypeName = isMarked && parts.length === 1 && /^\p{Lu}\p{Ll}+\p{Lu}\p{Ll}/u.test(ref);
-    if (isTypeName || /^\p{Ll}.*\p{Lu}|[\p{L}\p{N}]_+[\p{L}\p{N}]/u.test(ref))
+    if (isTypeName || /^\p{Ll}.*\p{Lu}|[\p{L}\p{N}][_$]+[\p{L}\p{N}]/u.test(ref))
       yield { ref, kind: "name", owner };
     else if (
       isClass ||

@@ -153,6 +153,7 @@ test.each([
   ["src/docs/routes.ts", "export function listPages() {}\n", "listPages"],
   ["mode.rs", "enum Mode {\n    Fast(u8),\n    VerySafe,\n}\n", "VerySafe"],
   ["A.cs", "class A\n{\n    public bool IsHidden { get; set; }\n}\n", "IsHidden"],
+  ["$Json$Types.java", "final class $Json$Types {\n}\n", "$Json$Types"],
   ["io.py", "class _LineReader:\n    pass\n", "_LineReader"],
   ["go.mod", "module a\n\nrequire (\n\tgithub.com/acme/viper v1.2.0\n)\n", "viper"],
   ["go.mod", "module a\n\nrequire gopkg.in/yaml.v3 v3.0.1\n", "gopkg.in/yaml.v3"],
@@ -165,7 +166,7 @@ test.each([
   const shop = project({ [path]: code });
   await shop.note("Note", `Mind ${name} here.`);
   expect(await shop.marks()).toEqual({});
-  shop.write({ [path]: code.replace(new RegExp(`.*${name}.*`), "") });
+  shop.write({ [path]: code.replace(new RegExp(`.*${RegExp.escape(name)}.*`), "") });
   expect(await shop.marks()).toEqual({ Note: `gone ${name}` });
 });
 
