@@ -21,11 +21,13 @@ import { eraseTraces, idToPurge, warnOfLostId } from "./purge.ts";
 
 const LISTED = 20;
 
-export function forget(
+export async function forget(
   knowledge: Knowledge,
   { entry_id, purge, expected_version }: { entry_id: string; purge?: boolean; expected_version?: string },
   caller: Caller,
 ) {
+  // A purge cannot be undone, so it must know of a copy that the watcher has yet to report.
+  if (purge) await knowledge.rescan();
   return knowledge.write(async (transaction) => {
     const { catalog } = knowledge;
     const id = purge ? await idToPurge(knowledge, transaction, entry_id) : resolveEntry(catalog, entry_id).id;
