@@ -2,14 +2,13 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { InkwellError } from "../base/errors.ts";
-import { shortId } from "../base/short-id.ts";
 import { plural } from "../base/text.ts";
 import { Git } from "../code/git.ts";
 import { type Entry, named } from "../entry/entry.ts";
 import type { Catalog } from "../knowledge/catalog.ts";
-import { resolveLink } from "../knowledge/link-graph.ts";
+import { linksOut } from "../knowledge/link-graph.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
-import { unusualShortId } from "../knowledge/short-ids.ts";
+import { uniqueShortId } from "../knowledge/short-ids.ts";
 import {
   entriesToMove,
   moveToRepository,
@@ -140,7 +139,7 @@ async function adopt(invocation: Invocation) {
     const left = entriesToMove(store.knowledge);
     const passedOver = unsharedEntries(store.knowledge).filter((entry) => !left.includes(entry));
     const { catalog } = store.knowledge;
-    const lineFor = (entry: Entry) => `${unusualShortId(catalog, entry) ?? shortId(entry)}  ${entry.title}`;
+    const lineFor = (entry: Entry) => `${uniqueShortId(catalog, entry)}  ${entry.title}`;
     return {
       adopted,
       left,
@@ -158,8 +157,8 @@ const titlesOf = (entries: { title: string }[]) => indent(entries.map(({ title }
 function privateTargets(catalog: Catalog): Entry[] {
   const shared = [...catalog.all()].filter(({ key }) => isInRepository(key));
   const targets = shared.flatMap((entry) =>
-    entry.links
-      .flatMap((link) => resolveLink(catalog, entry, link) ?? [])
+    linksOut(catalog, entry)
+      .map((relation) => relation.entry)
       .filter((target) => isPrivateTarget(catalog, entry, target)),
   );
   return [...new Set(targets)];

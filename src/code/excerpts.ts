@@ -48,12 +48,12 @@ export function excerptsOf(source: Source, mention: Mention): Excerpt[] {
     const start = startOf(code, index - openQuote.length, mention, Boolean(openQuote));
     const end = Math.max(endOfStatement(code, start), index + found.length);
     const after = code.slice(index + found.length, Math.min(end + 1, index + 2000));
-    const isInSentence =
-      mention.kind !== "text" && /^["']/.test(openQuote) && /\w /.test(openQuote + after.split(/["']/, 1)[0]);
-    const role = isInSentence ? Role.refers : roleOf(mention, before, found, after);
     // `<timeout>30</timeout>` is a setting.
     const isElement = before.endsWith("<") && /^>[^<\n]+<\//.test(after) && kindOf(source.path) === "config";
     if (isElement) return { source, start, end, role: Role.assigns };
+    const isInSentence =
+      mention.kind !== "text" && /^["']/.test(openQuote) && /\w /.test(openQuote + after.split(/["']/, 1)[0]);
+    const role = isInSentence ? Role.refers : roleOf(mention, before, found, after);
     const isField = role === Role.uses && !openQuote && declaresField(source, index, before, after);
     return { source, start, end, role: isField ? Role.declares : role };
   });
