@@ -7,9 +7,10 @@ import { successorOf } from "../knowledge/chains.ts";
 import { stalenessOf } from "../knowledge/code-checks.ts";
 import { filterWithMarks } from "../knowledge/filters.ts";
 import { membersOf } from "../knowledge/projects.ts";
+import { originOf } from "../knowledge/read/origin.ts";
 import { newestFirst } from "../knowledge/read/relations.ts";
 import { defineOperation } from "./operation.ts";
-import { described, fields, result, strings, validity } from "./outputs.ts";
+import { described, fields, origin, result, strings, validity } from "./outputs.ts";
 import { choice, count, type Parameters } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
 
@@ -40,7 +41,7 @@ export const list = defineOperation({
         entries: z.array(
           fields(
             { ...described(), part_of: strings(), date: z.string() },
-            { members: z.number(), ...validity() },
+            { ...origin(), members: z.number(), ...validity() },
           ),
         ),
       },
@@ -59,6 +60,7 @@ export const list = defineOperation({
     const entries = page.map((entry) => {
       const { id, title, tags, type, part_of, deprecated } = entry;
       const details = sparse({
+        ...originOf(knowledge, entry),
         members: catalog.isHub(entry) && membersOf(catalog, entry).length,
         ...staleness.marksOf(entry),
         superseded_by: successorOf(catalog, entry)?.id,

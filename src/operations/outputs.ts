@@ -31,6 +31,7 @@ export function fields<Always extends z.core.$ZodShape, Sometimes extends z.core
 export const named = () => ({ id: z.string(), title: z.string() });
 export const namedList = () => z.array(z.object(named()));
 export const described = () => ({ ...named(), tags: strings(), type: z.string() });
+export const origin = () => ({ repo: z.string(), source_file: z.string() });
 
 const codeDetails = () => ({
   now: z.string(),

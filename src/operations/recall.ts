@@ -1,7 +1,17 @@
 import * as z from "zod/mini";
 import { PAGE_TOKENS, recall as read } from "../knowledge/read/recall.ts";
 import { defineOperation } from "./operation.ts";
-import { codeChanges, described, fields, named, namedList, result, stale, strings } from "./outputs.ts";
+import {
+  codeChanges,
+  described,
+  fields,
+  named,
+  namedList,
+  origin,
+  result,
+  stale,
+  strings,
+} from "./outputs.ts";
 import { count, text } from "./parameters.ts";
 import { entryId } from "./shared-parameters.ts";
 
@@ -46,8 +56,7 @@ export const recall = defineOperation({
       },
       {
         relations_truncated: z.boolean(),
-        repo: z.string(),
-        source_file: z.string(),
+        ...origin(),
         applies_to: strings(),
         sections: strings(),
         next_offset: z.number(),

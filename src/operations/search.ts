@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { find } from "../knowledge/read/find.ts";
 import { MATCHES, SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
-import { described, fields, named, result, strings, validity } from "./outputs.ts";
+import { described, fields, named, origin, result, strings, validity } from "./outputs.ts";
 import { choice, count, optionalCount, required, text } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
 
@@ -28,7 +28,7 @@ export const search = defineOperation({
         complete: z.boolean(),
         section: z.string(),
         short_id: z.string(),
-        source_file: z.string(),
+        ...origin(),
         project: z.string(),
         date: z.string(),
         ...validity(),

@@ -8,7 +8,6 @@ import { sectionAt } from "../../entry/sections.ts";
 import { bodyOf } from "../../search/document.ts";
 import type { Ranking, SearchRequest } from "../../search/request.ts";
 import { type Snippet, snippetsFor } from "../../search/snippets.ts";
-import { sourcePathOf } from "../../store/checkout-folder.ts";
 import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { deprecationOf, lineageOf, successorOf } from "../chains.ts";
@@ -18,6 +17,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { ancestryOf, currentHub, hubsOf } from "../projects.ts";
 import { unusualShortId } from "../short-ids.ts";
 import { Staleness } from "../staleness.ts";
+import { originOf } from "./origin.ts";
 
 export interface FindRequest
   extends Filters,
@@ -88,7 +88,7 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
           ranking.match !== "none" &&
           offset < entry.body.length &&
           sectionAt(bodyOf(entry), offset)?.name,
-        source_file: sourcePathOf(entry),
+        ...originOf(knowledge, entry),
         short_id: unusualShortId(catalog, entry),
         project: hubsOf(catalog, entry)[0]?.title,
         date: isoDay(dateOf(entry)),

@@ -7,7 +7,6 @@ import { type Entry, namedIfAny } from "../../entry/entry.ts";
 import { markPastedData } from "../../entry/pasted-data.ts";
 import { findSection, sectionNames, sectionsOf } from "../../entry/sections.ts";
 import { breakBefore } from "../../search/passages.ts";
-import { rootName, sourcePathOf } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
 import { deprecationOf, predecessorsOf, successorOf } from "../chains.ts";
@@ -16,6 +15,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { MARK_ADVICE } from "../pasted-marks.ts";
 import { resolveEntry } from "../resolve-entry.ts";
 import { unusualShortId } from "../short-ids.ts";
+import { originOf } from "./origin.ts";
 import { type RelationOptions, relationsOf } from "./relations.ts";
 import { withWhatChanged } from "./what-changed.ts";
 
@@ -42,7 +42,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   const { content, next_offset } = pageOf(text, request.offset ?? 0, request.max_tokens);
   const staleness = await stalenessOf(knowledge, caller, [entry], { isDetailed: true });
   const { stale, code_changed, not_in_checkout } = staleness.marksOf(entry);
-  const { root, path } = splitKey(entry.key);
+  const { path } = splitKey(entry.key);
   const { problem } = entry;
   return {
     id: entry.id,
@@ -61,8 +61,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
     version: entry.version,
     path,
     ...sparse({
-      repo: rootName(root),
-      source_file: sourcePathOf(entry),
+      ...originOf(knowledge, entry),
       applies_to: entry.appliesTo,
       sections: sectionNames(sections),
       next_offset,
