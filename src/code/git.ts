@@ -1,6 +1,8 @@
+import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
 import { GitFailure } from "../git/failure.ts";
 import { runGit } from "../git/run.ts";
 import { LARGEST_SOURCE } from "./source.ts";
+import { CannotCheck } from "./unchecked.ts";
 
 /** What one commit did to a file. The ids are those of its content; none where the file is absent. */
 export interface FileChange {
@@ -54,6 +56,12 @@ export class Git {
 
   async ignores(path: string): Promise<boolean> {
     return Boolean(await this.#answer(["--no-literal-pathspecs", "check-ignore", path]));
+  }
+
+  /** The tracked files in a folder that git does not look for on disk, as in a sparse checkout. */
+  async skippedIn(folder: string): Promise<string[]> {
+    const rows = (await this.#text(["ls-files", "-t", "-z", "--", folder])).split("\0");
+    return rows.filter((row) => row.startsWith("S ")).map((row) => row.slice(2));
   }
 
   /** The content id of each path; empty for a link or a submodule, which are never read. */
@@ -199,7 +207,7 @@ export class Git {
   /** For a question that git answers with a failure if the answer is no. */
   #answer(args: string[], input?: string): Promise<string | undefined> {
     return this.#text(args, input).catch((error) => {
-      if (error instanceof GitFailure && error.status !== null) return undefined;
+      if (error.cause instanceof GitFailure && error.cause.status !== null) return undefined;
       throw error;
     });
   }
@@ -209,6 +217,18 @@ export class Git {
   }
 
   #run(args: string[], input?: string): Promise<Buffer> {
-    return runGit(this.root, args, { input, env: OFFLINE });
+    return runGit(this.root, args, { input, env: OFFLINE }).catch((error) => {
+      if (!(error instanceof InkwellError) && !systemCode(error)) throw error;
+      throw Object.assign(failureOf(error, this.root), { cause: error });
+    });
   }
+}
+
+function failureOf(error: unknown, root: string): CannotCheck {
+  if (!(error instanceof GitFailure)) return new CannotCheck("git_failed", messageOf(error));
+  if (/promisor remote|lazy fetching disabled/.test(error.stderr)) return new CannotCheck("partial_clone");
+  const remedy = /safe\.directory/.test(error.stderr)
+    ? `if you trust the folder, run "git config --global --add safe.directory ${root}"`
+    : "mend that, and check again";
+  return new CannotCheck("git_failed", `git ${error.command} failed (${error.summary}); ${remedy}.`);
 }

@@ -36,6 +36,8 @@ export class GitFailure extends InkwellError {
   readonly command: string | undefined;
   readonly status: number | null;
   readonly stderr: string;
+  /** The line or two of `stderr` that say what went wrong. */
+  readonly summary: string;
 
   constructor(args: string[], status: number | null, stderr: string) {
     const output = withoutCredentials(stderr);
@@ -44,7 +46,9 @@ export class GitFailure extends InkwellError {
       cause = `git ${args[0]} failed`,
       remedy = 'run "git status" in the clone and mend what it reports',
     ] = EXPLANATIONS.find(([pattern]) => pattern.test(output)) ?? [];
-    super("io", `${cause} (${summaryOf(output) || "git was stopped"}); ${remedy}.`);
+    const summary = summaryOf(output) || "git was stopped";
+    super("io", `${cause} (${summary}); ${remedy}.`);
+    this.summary = summary;
     this.command = args[0];
     this.status = status;
     this.stderr = output;

@@ -28,6 +28,6 @@ export const beforeCompaction: Handler = (hook) => void forgetShown(hook);
 export const sessionEnd: Handler = ({ conversation }) => void conversation?.end();
 
 async function brief(hook: Hook): Promise<Answer> {
-  const { text } = await hook.memory.call("brief", {});
-  return addContext(hook, quotedText(LEAD, text));
+  const { text, warning } = await hook.memory.call("brief", {});
+  return addContext(hook, quotedText(LEAD, warning ? `${warning}\n${text}` : text));
 }

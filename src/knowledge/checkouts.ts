@@ -5,12 +5,14 @@ import type { CodeChecker } from "../code/checker.ts";
 import type { Checkout } from "../code/checkout.ts";
 import { type Caller, checkedProjectOf } from "./caller.ts";
 import { headStampOf, repositoryIdOf } from "./repository.ts";
+import { SparseFolders } from "./sparse-checkout.ts";
 
 /** A server's call waits this long for code checks, which leaves room for the rest of it within 300 ms. */
 const SERVER_WAIT_MS = 250;
 
 /** The checkouts that one process has checked entries against. */
 export class Checkouts {
+  readonly sparse = new SparseFolders();
   readonly #isServer: boolean;
   readonly #log: Log;
   readonly #open = new Map<string, Promise<Checkout>>();

@@ -1,6 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { shortHash } from "../base/hash.ts";
+import { isAbsent, isDenied } from "../code/disk.ts";
+import { ownFileTest } from "../store/own-files.ts";
+import { realPath } from "../store/real-path.ts";
 import type { CurrentProject } from "./caller.ts";
 import { realOrGiven } from "./repository.ts";
 
@@ -21,15 +24,23 @@ export function insideCheckout(resource: string, project: CurrentProject | undef
     : undefined;
 }
 
-/** The hash of a file in a checkout; none if it is missing. Folders and huge files get a constant. */
+/**
+ * The hash of a file in a checkout; none if it is missing. What is not read gets a constant: a folder, a huge or
+ * forbidden file, one of Inkwell's own, and whatever a link leads to outside the checkout.
+ */
 export function resourceFingerprint(checkout: string, resource: string): string | undefined {
-  if (!isRelativePath(resource)) return undefined;
+  if (!isRelativePath(resource) || resource.includes("\0")) return undefined;
+  const path = realPath(join(checkout, resource));
+  const isInside = path.startsWith(realPath(checkout) + sep);
   try {
-    const path = join(checkout, resource);
     const stats = statSync(path);
-    return shortHash(stats.isFile() && stats.size <= LARGEST_HASHED_FILE ? readFileSync(path) : "present");
-  } catch {
-    return undefined;
+    const isRead =
+      isInside && stats.isFile() && stats.size <= LARGEST_HASHED_FILE && !ownFileTest(checkout)(path);
+    return shortHash(isRead ? readFileSync(path) : "present");
+  } catch (error) {
+    if (isDenied(error)) return shortHash("present");
+    if (isAbsent(error)) return undefined;
+    throw error;
   }
 }
 

@@ -2,7 +2,7 @@ import type { Progress } from "../base/async.ts";
 import { causeOf, InkwellError, toFailure } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Schema } from "../entry/schema.ts";
-import type { Caller } from "../knowledge/caller.ts";
+import { type Caller, checkedProjectOf } from "../knowledge/caller.ts";
 import { ensureOwnHub } from "../knowledge/write/destination.ts";
 import { type Input, OPERATIONS, type OperationName, type Output } from "./index.ts";
 import type { Context, Operation, Store } from "./operation.ts";
@@ -56,7 +56,8 @@ export function localService(
         if (store.knowledge.memory) await ensureOwnHub(store.knowledge);
       }
       const context = { ...store, caller, progress: caller.progress ?? progress };
-      const result = await runOperation(operation, args, context, whyIncomplete?.());
+      const leftOut = await store.knowledge.checkouts.sparse.warningFor(checkedProjectOf(caller)?.checkout);
+      const result = await runOperation(operation, args, context, leftOut ?? whyIncomplete?.());
       if (mayWrite) countWrite(store, operation, result);
       return result as ResultFor<Name>;
     },

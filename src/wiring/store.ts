@@ -10,6 +10,7 @@ import { Knowledge } from "../knowledge/knowledge.ts";
 import type { Store } from "../operations/operation.ts";
 import type { Settings } from "../settings/settings.ts";
 import { backedUpRepositories, layoutOf, withCheckout } from "../store/layout.ts";
+import { addOwnFiles } from "../store/own-files.ts";
 import { presenceOfEntries } from "../store/presence.ts";
 import { loadSchema } from "../store/schema-file.ts";
 import { createBackend } from "./backend.ts";
@@ -36,6 +37,7 @@ export async function openStore(
   refuseNonFolder("--data-path", dataPath, true);
   const [own, checkout] = [layoutOf(dataPath, entriesPath), folder && checkoutFolderFor(settings, folder)];
   const layout = checkout ? withCheckout(own, checkout) : own;
+  addOwnFiles(layout, queryLog);
   // A missing folder that was served before may just be unmounted, and back by the next call.
   if (entriesPath)
     refuseNonFolder("--entries-path", entriesPath, presenceOfEntries(layout)?.isKnown ?? false);

@@ -1,0 +1,33 @@
+// When a process closes any descriptor of a file, the system drops all of that process's locks on it, SQLite's too.
+// So nothing that reads a checkout may open a store's files, and since locks belong to the process, so does this list.
+import { sep } from "node:path";
+import { userCacheFolder } from "../runtime/assets.ts";
+import { isMarkdown } from "./entry-files.ts";
+import type { Layout } from "./layout.ts";
+import { realPath } from "./real-path.ts";
+
+/** Files, and folders with all that is in them. */
+const ownPaths = new Set<string>();
+/** Folders of entries. A vault may hold code as well, so only its Markdown files count. */
+const entryFolders = new Set<string>();
+
+export function addOwnFiles(layout: Layout, queryLog?: string): void {
+  const { data, state, history, allIndexes, clones, entries } = layout;
+  for (const path of [data, state, history, allIndexes, clones, queryLog]) if (path) ownPaths.add(path);
+  entryFolders.add(entries);
+}
+
+/** A test for whether a file is Inkwell's own. It takes an absolute path without symlinks. */
+export function ownFileTest(checkout: string): (path: string) => boolean {
+  const asFolder = (path: string) => `${path.replaceAll(sep, "/")}/`;
+  const resolved = (paths: Iterable<string>) => [...paths].map(realPath).map(asFolder);
+  // Where the data path holds the checkout itself, only Inkwell's folders in it count.
+  const root = asFolder(realPath(checkout));
+  const own = resolved([...ownPaths, userCacheFolder()]).filter((folder) => !root.startsWith(folder));
+  const vaults = resolved(entryFolders);
+  return (path) => {
+    const start = asFolder(path);
+    const isIn = (folder: string) => start.startsWith(folder);
+    return own.some(isIn) || (isMarkdown(path) && vaults.some(isIn));
+  };
+}
