@@ -10,12 +10,12 @@ import { linksOut } from "../knowledge/link-graph.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
 import { uniqueShortId } from "../knowledge/short-ids.ts";
 import {
-  entriesToMove,
-  moveToRepository,
-  namedEntriesToMove,
+  adoptEntries,
+  entriesToAdopt,
+  namedEntriesToAdopt,
   unsharedEntries,
-} from "../knowledge/write/move-to-repository.ts";
-import { isPrivateTarget } from "../knowledge/write/warnings.ts";
+} from "../knowledge/write/adopt.ts";
+import { isPrivateTarget } from "../knowledge/write/private-links.ts";
 import type { Settings } from "../settings/settings.ts";
 import { findSources } from "../setup/find-sources.ts";
 import {
@@ -27,7 +27,7 @@ import {
 import { realPath } from "../store/real-path.ts";
 import { matchingFiles, readSourceGlobs } from "../store/source-files.ts";
 import { workingFolder } from "../wiring/checkout.ts";
-import { openOwnStore } from "../wiring/service.ts";
+import { localCaller, openOwnStore } from "../wiring/service.ts";
 import { type Invocation, isOn } from "./command.ts";
 import { askYesNo } from "./question.ts";
 import { indent, printable, write } from "./terminal.ts";
@@ -63,10 +63,10 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     left.length > 0 &&
       `${plural(left.length, "entry", "entries")} of this project ${left.length === 1 ? "stays" : "stay"} private; "inkwell init --adopt" moves such entries there:\n${titlesOf(left)}`,
     passedOver.length > 0 &&
-      `Others may be personal, and move only by name, with "inkwell init --adopt <ids>":\n${indent(passedOver.join("\n"))}`,
+      `These are personal, or link to or hold something private. "inkwell share <id>" shares one:\n${indent(passedOver.join("\n"))}`,
     linked.length > 0 &&
-      `Shared entries link to these private ones, which teammates lack; drop the links, or move by name those not marked private:\n${indent(linked.join("\n"))}`,
-    'Restart any agent that is running here. Then try "inkwell brief" and "inkwell check".',
+      `Shared entries link to these private ones, which teammates lack; drop the links, or share those not marked private:\n${indent(linked.join("\n"))}`,
+    'Try "inkwell brief" and "inkwell check".',
   ];
   const result = {
     path: join(folder.checkout, ".inkwell"),
@@ -122,10 +122,10 @@ async function adopt(invocation: Invocation) {
   const store = await openOwnStore(invocation.settings, { longLived: false });
   try {
     await store.knowledge.refresh();
-    const names = invocation.positionals;
+    const [names, caller] = [invocation.positionals, localCaller(invocation.settings, "cli")];
     const entries = names.length
-      ? namedEntriesToMove(store.knowledge, names)
-      : entriesToMove(store.knowledge);
+      ? namedEntriesToAdopt(store.knowledge, names, caller)
+      : entriesToAdopt(store.knowledge);
     let agrees = isOn(invocation, "adopt");
     if (entries.length > 0 && !agrees && process.stdin.isTTY) {
       await write(process.stderr, `${printable(titlesOf(entries))}\n`);
@@ -135,8 +135,8 @@ async function adopt(invocation: Invocation) {
       );
     }
     const adopted = agrees ? entries.map(named) : [];
-    for (const entry of agrees ? entries : []) await moveToRepository(store.knowledge, entry);
-    const left = entriesToMove(store.knowledge);
+    if (agrees) await adoptEntries(store.knowledge, entries, caller);
+    const left = entriesToAdopt(store.knowledge);
     const passedOver = unsharedEntries(store.knowledge).filter((entry) => !left.includes(entry));
     const { catalog } = store.knowledge;
     const lineFor = (entry: Entry) => `${uniqueShortId(catalog, entry)}  ${entry.title}`;

@@ -248,6 +248,7 @@ const RENDERERS: { [Name in OperationName]?: (result: Output<Name>) => string } 
   recall: recallText,
   remember: writeText,
   edit: writeText,
+  share: writeText,
   review: writeText,
   list: listText,
   history: historyText,

@@ -2,12 +2,16 @@ import { utimesSync } from "node:fs";
 import { sleep } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { refuseLargeEntry } from "../base/limits.ts";
-import { describeFile } from "../entry/entry.ts";
+import { describeFile, type EntryData } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
+import { resolveLink } from "../knowledge/link-graph.ts";
+import type { PlannedHub } from "../knowledge/projects.ts";
 import type { Transaction } from "../knowledge/transaction.ts";
 import { createHub } from "../knowledge/write/amend.ts";
+import { routeFor } from "../knowledge/write/destination.ts";
 import { refuseNewSecrets, refuseOversized } from "../knowledge/write/guards.ts";
+import { privateEntriesNamed } from "../knowledge/write/private-links.ts";
 import { stampReferenced } from "../knowledge/write/references.ts";
 import { isFromCheckout } from "../store/checkout-folder.ts";
 import { joinKey } from "../store/entry-files.ts";
@@ -38,7 +42,11 @@ export async function importEntries(
 ): Promise<ImportReport> {
   await knowledge.refresh();
   const run = new ImportRun(knowledge, source, destination);
-  const drafts = assignIdsAndPaths(knowledge, source, destination);
+  // Private notes go first, so that links to them are known for what they are.
+  const isPrivate = ({ fields, original }: Draft) => Boolean(fields.private ?? original?.file.fields.private);
+  const drafts = assignIdsAndPaths(knowledge, source, destination).sort(
+    (a, b) => Number(isPrivate(b)) - Number(isPrivate(a)),
+  );
   let done = 0;
   const importBatch = async (transaction?: Transaction) => {
     const end = performance.now() + BATCH_MS;
@@ -117,8 +125,8 @@ class ImportRun {
 
     if (transaction) {
       const note = { action: "imported", source: this.#source.format, reason: `From ${draft.origin}` };
-      await createHub({ knowledge, transaction, caller: { name: note.source } }, newHub, entry);
-      const root = options.shared?.route(catalog, entry) ?? "";
+      const root = this.#rootFor({ ...entry, newHub }, draft);
+      await createHub({ knowledge, transaction, caller: { name: note.source } }, newHub, joinKey(root, ""));
       const samePath = isUsableKey(knowledge, joinKey(root, path), path);
       const key = samePath
         ? joinKey(root, path)
@@ -135,5 +143,19 @@ class ImportRun {
       this.report.projects.push(newHub.fields.title);
     }
     this.report.imported++;
+  }
+
+  /** Only a sync route shares an imported note. One that names a private entry stays private with it. */
+  #rootFor(entry: EntryData & { id: string; newHub?: PlannedHub }, draft: Draft): string {
+    const knowledge = this.#knowledge;
+    // Nobody chose the project of a personal memory: it is only where the user happened to be.
+    const isDefaulted = entry.type === "preference" && draft.project !== undefined;
+    const root = routeFor(knowledge, { ...entry, isDefaulted });
+    const linking = { ...entry, key: joinKey(root, draft.path ?? "") };
+    const fromOwnStore = { ...linking, key: draft.path ?? "" };
+    const named = privateEntriesNamed(knowledge.catalog, linking, entry.links, (link) =>
+      resolveLink(knowledge.catalog, fromOwnStore, link),
+    );
+    return named.length > 0 ? "" : root;
   }
 }

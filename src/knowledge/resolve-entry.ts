@@ -13,15 +13,12 @@ const LISTED = 10;
 
 /** The entries that `reference` names exactly: by id, title, alias or id prefix. */
 export function matchEntries(catalog: Catalog, reference: string): Entry[] {
-  const id = normaliseId(reference.replace(/^kb:\/\/([^#]+).*/, "$1"));
+  const id = idIn(reference);
   const exact = catalog.get(id);
   if (exact && (!isFromCheckout(exact.key) || isUuid(id))) return [exact];
-  const name = fold(reference);
   const ways = [
     () => (exact ? [exact] : []),
-    () => catalog.endingIn(name).filter((entry) => sourcePathOf(entry) === reference),
-    () => catalog.find("title", name).filter((entry) => isCurrent(catalog, entry)),
-    () => catalog.find("alias", name).filter((entry) => isCurrent(catalog, entry)),
+    ...waysByName(catalog, reference),
     () => [...new Set([id, id.toLowerCase()].flatMap((form) => catalog.withIdPrefix(form)))],
   ];
   // A checkout's files may be a stranger's, and never shadow the user's own.
@@ -29,14 +26,37 @@ export function matchEntries(catalog: Catalog, reference: string): Entry[] {
   return firstNonEmpty([...ownOnly, ...ways]);
 }
 
-/** Where nothing else has that name, `reference` may be a file's name or path. */
-export function resolveEntry(catalog: Catalog, reference: string): Entry {
+/** If `reference` is a name and no id: all the entries that it fits, the user's own and the checkout's alike. */
+export function entriesNamed(catalog: Catalog, reference: string): Entry[] {
+  if (catalog.get(idIn(reference))) return [];
+  const named = firstNonEmpty(waysByName(catalog, reference));
+  const matched = matchEntries(catalog, reference);
+  if (named.length) return [...new Set([...named, ...matched])].sort(byTitle);
+  return matched.length ? [] : filesNamed(catalog, reference);
+}
+
+const idIn = (reference: string) => normaliseId(reference.replace(/^kb:\/\/([^#]+).*/, "$1"));
+
+function waysByName(catalog: Catalog, reference: string): (() => Entry[])[] {
+  const name = fold(reference);
+  return [
+    () => catalog.endingIn(name).filter((entry) => sourcePathOf(entry) === reference),
+    () => catalog.find("title", name).filter((entry) => isCurrent(catalog, entry)),
+    () => catalog.find("alias", name).filter((entry) => isCurrent(catalog, entry)),
+  ];
+}
+
+function filesNamed(catalog: Catalog, reference: string): Entry[] {
   const path = `${fold(reference).replace(/^\.?\/|\.md$/g, "")}.md`;
-  const found = firstNonEmpty([
-    () => matchEntries(catalog, reference),
+  return firstNonEmpty([
     () => catalog.endingIn(path).filter(({ key }) => fold(key) === path && path.includes("/")),
     () => catalog.endingIn(path),
   ]);
+}
+
+/** Where nothing else has that name, `reference` may be a file's name or path. */
+export function resolveEntry(catalog: Catalog, reference: string): Entry {
+  const found = firstNonEmpty([() => matchEntries(catalog, reference), () => filesNamed(catalog, reference)]);
   if (found[0] && found.length === 1) return found[0];
   const quoted = JSON.stringify(clip(reference, 80));
   if (found.length) {

@@ -133,6 +133,24 @@ export class Transaction {
     await this.#announce(entry.key);
   }
 
+  /** Moves the entry to `key`, with these bytes. The old file is deleted last, so a crash loses nothing. */
+  async move(entry: Entry, key: string, bytes: Uint8Array, note: ChangeNote): Promise<Entry> {
+    const { catalog, guard, history, writer } = this.#parts;
+    guard(key, bytes);
+    // While there are two files, the catalog gives one of them another id.
+    const [left, version] = [{ ...entry }, shortHash(bytes)];
+    const there = this.entryAt(key);
+    await this.#commit(key, there && { ...there, id: left.id }, (path, lastCheck) =>
+      writer.write(path, bytes, { lastCheck }),
+    );
+    await this.#commit(left.key, left, (path, lastCheck) => writer.remove(path, lastCheck));
+    await this.#record(left, note);
+    await this.#record({ ...left, key, version }, note, left.version);
+    for (const changed of [left.key, key]) await this.#announce(changed);
+    await this.tidy("keep a copy in history", () => history.save(left.id, version, bytes));
+    return catalog.byKey.get(key) ?? left;
+  }
+
   /** Prevents an id from passing to the next file at its path, or to a `copy` with that id in its frontmatter. */
   async retireId(id: string, copy?: Entry): Promise<void> {
     const { catalog, reconciler, retiredIds } = this.#parts;

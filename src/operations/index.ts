@@ -15,6 +15,7 @@ import { resolve } from "./resolve.ts";
 import { retag } from "./retag.ts";
 import { review } from "./review.ts";
 import { search } from "./search.ts";
+import { share } from "./share.ts";
 import { stats } from "./stats.ts";
 import { sync } from "./sync.ts";
 import { tags } from "./tags.ts";
@@ -38,6 +39,7 @@ const ALL = [
   retag,
   delivered,
   resolve,
+  share,
 ];
 
 export const OPERATIONS: Operation[] = ALL;

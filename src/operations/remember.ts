@@ -35,9 +35,9 @@ export const remember = defineOperation({
     replaces: list("Ids of entries that this one retires or merges"),
     part_of: list("Hub ids"),
     project: text(
-      'Name, or "." for this repository, the default if the type needs one or it names code here (not for a preference)',
+      'Default: this repository. Pass "" only for what holds in every project, such as how the user likes answers',
     ),
-    private: flag("Never share it"),
+    private: flag("true: never share it. false: share it with the team, even a preference. Usually omit"),
     valid_at: text("ISO date it became true"),
     source: text("Who says so"),
     reason: text("Why, for history"),

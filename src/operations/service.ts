@@ -4,6 +4,7 @@ import { clip } from "../base/text.ts";
 import type { Schema } from "../entry/schema.ts";
 import { type Caller, checkedProjectOf } from "../knowledge/caller.ts";
 import { ensureOwnHub } from "../knowledge/write/destination.ts";
+import { refuseLooseName } from "../knowledge/write/namesake.ts";
 import { type Input, OPERATIONS, type OperationName, type Output } from "./index.ts";
 import type { Context, Operation, Store } from "./operation.ts";
 import { inputSchemaOf, parseArguments } from "./parameters.ts";
@@ -53,6 +54,7 @@ export function localService(
       if (mayWrite) {
         beforeWrite?.(args);
         store.knowledge.refuseIfAway();
+        await refuseLooseNames(store, args, caller);
         if (store.knowledge.memory) await ensureOwnHub(store.knowledge);
       }
       const context = { ...store, caller, progress: caller.progress ?? progress };
@@ -63,6 +65,13 @@ export function localService(
     },
     close: () => store.close(),
   };
+}
+
+/** Every write names the entries that it changes in these arguments. */
+async function refuseLooseNames({ knowledge }: Store, args: Record<string, unknown>, caller: Caller) {
+  const names = [args.entry_id, args.other_id, args.replaces].flat().filter(Boolean) as string[];
+  if (names.length > 0) await knowledge.refresh();
+  for (const name of names) refuseLooseName(knowledge.catalog, name, caller.project);
 }
 
 /** Runs it, and says so in the result or error if a folder of entries is away (see `FolderPresence`). */

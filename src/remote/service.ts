@@ -41,7 +41,7 @@ export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: 
       const send = (more?: object) =>
         ask<ResultFor<Name> & { code_question?: Question }>(remote, {
           path: `/api/${name}`,
-          body: { ...withPortableResource(name, args ?? {}, caller.project), ...more },
+          body: { ...withPortableResource(args ?? {}, caller.project), ...more },
           headers: { ...headersOf(caller), ...(checker && { [CHECKOUT_HEADER]: "true" }) },
           timeoutMs: timeoutMs ?? (operation?.isSlow ? LONG_TIMEOUT_MS : undefined),
         });
@@ -76,15 +76,9 @@ function nameOf({ name, mainCheckout }: CurrentProject): string {
 }
 
 /** Makes a `resource` path relative to the checkout, as a local store would; the server cannot see it. */
-function withPortableResource(operation: string, args: object, project: CurrentProject | undefined): object {
+function withPortableResource(args: object, project: CurrentProject | undefined): object {
   const given = args as Record<string, unknown>;
   const isFile = typeof given.resource === "string" && given.resource && given.entry_type !== "hub";
   const resource = isFile && insideCheckout(given.resource as string, project);
-  if (!resource || !project) return args;
-  const hasHub = [given.project, given.entry_id, given.part_of].some((value) => String(value ?? ""));
-  return {
-    ...args,
-    resource,
-    ...(findOperation(operation)?.effect === "writes" && !hasHub && { project: nameOf(project) }),
-  };
+  return resource ? { ...args, resource } : args;
 }

@@ -15,6 +15,7 @@ import { anchorsAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import type { WriteContext } from "./context.ts";
 import { refuseNewSecrets, refuseOtherVersion, textOf } from "./guards.ts";
+import { refusePrivateTitles } from "./private-links.ts";
 import { stampReferenced } from "./references.ts";
 import { stillStale, warningsFor } from "./warnings.ts";
 
@@ -69,13 +70,14 @@ export async function amend(
     return { entry: old, action: "unchanged" };
 
   guardSecrets(writing, { ...fields, body }, old);
+  refusePrivateTitles(knowledge.catalog, { ...old, ...fields, body }, old);
   const bytes = transaction.render(old, {
     fields: { ...fields, checked, anchors, updated: isoSecond() },
     body,
     titleFollows,
   });
   const nowStale = watchDependents(knowledge.catalog, old, caller.project);
-  await createHub(writing, amendment.newHub, old);
+  await createHub(writing, amendment.newHub, old.key);
   const entry = await transaction.put(old.key, bytes, noteOf(writing, action), old);
   await stampReferenced(knowledge, transaction, entry);
   return { entry, action, nowStale: nowStale() };
@@ -97,24 +99,18 @@ export function guardSecrets(
   if (!knowledge.options.allowSecrets) refuseNewSecrets([textOf(text), reason, source], old);
 }
 
-/** Creates the hub in its member's repository: that of its file if it has one, else the one its type is routed to. */
+/** Creates the hub beside its member, whose file is at `memberKey`. A checkout's hub is in the user's own store. */
 export async function createHub(
   writing: WriteContext,
   hub: PlannedHub | undefined,
-  member: { type: string; key?: string },
+  memberKey: string,
 ): Promise<void> {
   if (!hub) return;
-  const { knowledge, transaction } = writing;
+  const { transaction } = writing;
   const { id, title } = hub.fields;
   guardSecrets(writing, { ...hub.fields, body: "" });
-  const root =
-    member.key === undefined
-      ? knowledge.options.shared?.route(knowledge.catalog, { ...hub.fields, part_of: [], type: member.type })
-      : isFromCheckout(member.key)
-        ? ""
-        : splitKey(member.key).root;
   await transaction.put(
-    transaction.keyFor(title, id, root),
+    transaction.keyFor(title, id, isFromCheckout(memberKey) ? "" : splitKey(memberKey).root),
     renderNew(hub.fields, hub.body),
     noteOf(writing, "created"),
   );

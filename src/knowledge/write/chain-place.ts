@@ -14,10 +14,15 @@ export function hasLinks(fields: Fields, links: ChainLinks): boolean {
 }
 
 /** The fields that give an entry these links. It must stay retired where its successor cannot be read. */
-export function fieldsForLinks(catalog: Catalog, entry: Entry, links: ChainLinks): Fields {
+export function fieldsForLinks(
+  catalog: Catalog,
+  entry: Entry,
+  links: ChainLinks,
+  successorKey = catalog.get(links.superseded_by)?.key ?? "",
+): Fields {
   const hasOwnReason = entry.deprecated && entry.deprecated !== REPLACED_IN_REPOSITORY;
   if (links.superseded_by === undefined || hasOwnReason) return links;
-  if (isInRepository(catalog.get(links.superseded_by)?.key ?? "") && !isInRepository(entry.key))
+  if (isInRepository(successorKey) && !isInRepository(entry.key))
     return { ...links, deprecated: REPLACED_IN_REPOSITORY };
   return entry.deprecated ? { ...links, deprecated: "" } : links;
 }

@@ -1,38 +1,103 @@
-import type { Entry } from "../../entry/entry.ts";
+// Who sees an entry: which root a new one goes to, and when an update moves its file.
+import { InkwellError } from "../../base/errors.ts";
+import { DEFAULT_TYPE, type Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { isInRepository } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { hubsOf, type PlannedHub, sameHubs } from "../projects.ts";
+import { uniqueShortId } from "../short-ids.ts";
 import { createHub } from "./amend.ts";
 
-type Routed = Pick<Entry, "id" | "title" | "type" | "part_of" | "resource" | "private">;
+type Draft = Pick<Entry, "id" | "title" | "type" | "tags" | "part_of" | "resource" | "private"> & {
+  newHub?: PlannedHub;
+  isDefaulted?: boolean;
+};
 
-/** The root for a new entry; "" is the user's own store. `isProjectGiven` if the writer named its project. */
-export function rootFor(
-  { catalog, options, memory }: Knowledge,
-  entry: Routed,
-  isProjectGiven: boolean,
-): string {
+/** The root for a new entry; "" is the user's own store. With `isShared`, the writer has asked to share it. */
+export function rootFor(knowledge: Knowledge, entry: Draft, isShared = false): string {
   if (entry.private) return "";
-  const { membership, membership_target } = rulesOf(catalog.schema, entry.type);
-  const isTeams = !membership_target && (isProjectGiven || membership === "required");
-  const isForRepository = isTeams && memory && entry.part_of.includes(memory.hubId) && memory.isWritable;
-  return options.shared?.route(catalog, entry) || (isForRepository ? memory.folder.entriesRoot : "");
+  const { catalog, memory } = knowledge;
+  const routed = routeFor(knowledge, isShared ? { ...entry, isDefaulted: false } : entry);
+  if (routed || !memory?.isWritable) return routed;
+  const isTeams =
+    !rulesOf(catalog.schema, entry.type).membership_target &&
+    sameHubs(catalog, entry.part_of, [memory.hubId]) &&
+    (isShared || !isPersonal(knowledge, entry));
+  return isTeams ? memory.folder.entriesRoot : "";
+}
+
+/** The sync repository that takes the entry, if any. A project that was only defaulted matches no route. */
+export function routeFor({ catalog, options }: Knowledge, entry: Draft): string {
+  if (entry.private || !options.shared) return "";
+  if (entry.isDefaulted) return options.shared.route(catalog, { ...entry, part_of: [] });
+  // A hub that is yet to be written is not in the catalog, so it is matched in its member's place.
+  return options.shared.route(catalog, { ...entry, ...entry.newHub?.fields, type: entry.type });
+}
+
+/** Import formats that are a folder of documents, and not one person's memory. */
+const DOCUMENT_FORMATS = ["markdown", "inkwell"];
+
+/**
+ * Whether the entry is about its user: a preference, or a note from their memory in another tool, unless that
+ * tool filed it under the project.
+ */
+export function isPersonal({ history }: Knowledge, { id, type, tags }: Draft): boolean {
+  if (type === "preference") return true;
+  if (type !== DEFAULT_TYPE || tags.includes("project") || !id) return false;
+  return history
+    .changes(id)
+    .some(({ action, source = "" }) => action === "imported" && !DOCUMENT_FORMATS.includes(source));
+}
+
+/** The root that `old` is in after an update. Only `private` or a change of project moves it. */
+export function rootAfterUpdate(
+  knowledge: Knowledge,
+  old: Entry,
+  updated: Draft,
+  request: { private?: boolean; project?: string },
+): string {
+  const { root } = splitKey(old.key);
+  if (request.private) return "";
+  if (request.private === false && !root) return rootFor(knowledge, updated, true);
+  if (updated.isDefaulted || sameHubs(knowledge.catalog, old.part_of, updated.part_of)) return root;
+  if (isInRepository(old.key)) {
+    if (request.project !== undefined) return rootFor(knowledge, updated);
+    throw new InkwellError(
+      "invalid",
+      'An entry in the repository belongs to its project; to move it out, pass another project, or "" for none.',
+    );
+  }
+  if (root) return root;
+  // A route that would have taken the entry before the change has no claim on it now either.
+  const next = rootFor(knowledge, updated);
+  return next === rootFor(knowledge, old) ? "" : next;
 }
 
 /** Where an entry is kept, in words; none for a store that has only one place. */
-export function whereStored(
-  { catalog, files, options, memory }: Knowledge,
-  entry: Entry,
-): string | undefined {
+export function whereStored(knowledge: Knowledge, entry: Entry): string | undefined {
+  const { catalog, files, options, memory } = knowledge;
   const { key } = entry;
   const { root } = splitKey(key);
-  // The whole path, since the agent may have gone on to another worktree than its server's.
+  // The whole path, which also says in which worktree.
   if (isInRepository(key)) return `in the repository, to commit: ${files.pathOf(key)}`;
   if (root) return `shared through ${root}`;
-  if (memory?.isWritable && !entry.private && entry.part_of.includes(memory.hubId) && !catalog.isHub(entry))
-    return 'private; to share it in the repository, store it again with project "." and its id in replaces';
+  if (rootFor(knowledge, entry, true))
+    return `private; if the team should have it, pass private: false, or run "inkwell share ${uniqueShortId(catalog, entry)}"`;
   return memory || options.shared?.folders.size ? "private" : undefined;
+}
+
+/** Why `rootFor` has no shared root for the entry, with the remedy. */
+export function whyNotShared({ catalog, options, memory }: Knowledge, entry: Draft): string {
+  if (!memory?.isWritable)
+    return options.shared?.folders.size
+      ? 'no sync route takes it, and there is no .inkwell/ here; add a route, or run "inkwell init"'
+      : 'there is no .inkwell/ here; run "inkwell init" in its project\'s checkout';
+  if (rulesOf(catalog.schema, entry.type).membership_target)
+    return "a project's hub stays in your own store; store what the team should know as a note";
+  return hubsOf(catalog, entry).length === 0
+    ? 'it has no project; pass project "."'
+    : 'it is not of this project alone; pass part_of ["."], or share it from its own checkout';
 }
 
 /** Gives the user's own store the checkout's hub, which its entries need wherever they are read. */
@@ -40,6 +105,6 @@ export async function ensureOwnHub(knowledge: Knowledge): Promise<void> {
   await knowledge.refresh();
   if (!knowledge.memory?.missingHub) return;
   await knowledge.write((transaction) =>
-    createHub({ knowledge, transaction, caller: {} }, knowledge.memory?.missingHub, { type: "", key: "" }),
+    createHub({ knowledge, transaction, caller: {} }, knowledge.memory?.missingHub, ""),
   );
 }

@@ -1,10 +1,16 @@
+// When a title is enough to say which entry a write changes.
 import { firstNonEmpty } from "../../base/collections.ts";
 import { InkwellError } from "../../base/errors.ts";
+import { uuidFrom } from "../../base/hash.ts";
+import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import type { Caller } from "../caller.ts";
+import type { Caller, CurrentProject } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { candidatesOf } from "../resolve-entry.ts";
+import { isRepositoryKey } from "../project-keys.ts";
+import { currentHub, hubsOf, projectScope, sameHubs } from "../projects.ts";
+import { candidatesOf, entriesNamed } from "../resolve-entry.ts";
+import type { Placement } from "./placement.ts";
 
 interface Request {
   entry_type?: string;
@@ -14,34 +20,77 @@ interface Request {
 }
 
 /**
- * Which of the current entries with its title a write means: the one of its type and projects. A caller with no
- * current project may also mean one in a project that it did not repeat or, to supersede, one of another type.
+ * Which of the current entries with its title a `remember` means: the one of its type and projects. If the project
+ * was only defaulted, it may also mean the only entry of that title, if that has no project.
  */
 export function chooseNamesake(
   catalog: Catalog,
   namesakes: Entry[],
-  { entry_type: type = "", supersede, part_of, project }: Request,
+  request: Request,
+  placement: Placement,
   caller: Caller,
-  isPeer: (other: Entry) => boolean,
 ): Entry | undefined {
-  const { membership, membership_target } = rulesOf(catalog.schema, type);
-  const isProjectOpen = !caller.project && !part_of && project === undefined;
-  const needsProject = isProjectOpen && membership === "required";
-  const isAnywhere = needsProject || (isProjectOpen && supersede);
-  const isOfType = (entry: Entry) => entry.type === type;
-  const isOfAnyType = (entry: Entry) =>
-    Boolean(supersede) && !caller.project && catalog.isHub(entry) === membership_target;
-  const steps = [
-    (entry: Entry) => isOfType(entry) && isPeer(entry),
-    (entry: Entry) => isOfType(entry) && isAnywhere,
-    (entry: Entry) => isOfAnyType(entry) && (isAnywhere || isPeer(entry)),
-  ];
   // A match on an inferred title (a heading or file name) is too weak to overwrite a hand-written note.
   const titled = namesakes.filter((entry) => !entry.titleIsInferred);
-  const found = firstNonEmpty(steps.map((fits) => () => titled.filter(fits)));
-  if (found.length < 2) return found[0];
+  const ofType = titled.filter(({ type }) => type === request.entry_type);
+  const peers = ofType.filter(({ part_of }) => sameHubs(catalog, part_of, placement.part_of));
+  const general = placement.isDefaulted ? ofType.filter(({ part_of }) => part_of.length === 0) : [];
+  if (peers.length > 0) return onlyOne(catalog, [...peers, ...general]);
+  if (general.length > 0)
+    return titled.length === 1 || general.length > 1 ? onlyOne(catalog, general) : undefined;
+  return caller.project ? undefined : namesakeWithoutProject(catalog, titled, request, placement);
+}
+
+/**
+ * A caller with no current project may mean an entry in a project that it did not repeat or, to supersede, one of
+ * another type. An entry that was written in a checkout is changed by title only from there.
+ */
+function namesakeWithoutProject(
+  catalog: Catalog,
+  titled: Entry[],
+  { entry_type: type = "", supersede, part_of, project }: Request,
+  placement: Placement,
+): Entry | undefined {
+  const { membership, membership_target } = rulesOf(catalog.schema, type);
+  const isProjectOpen = !part_of && project === undefined;
+  const needsProject = isProjectOpen && membership === "required";
+  const isOfCheckout = ({ id, resource = "" }: Entry) =>
+    isRepositoryKey(resource) && id === uuidFrom(resource);
+  const isInReach = (entry: Entry) =>
+    needsProject || (isProjectOpen && supersede)
+      ? !hubsOf(catalog, entry).some(isOfCheckout)
+      : sameHubs(catalog, entry.part_of, placement.part_of);
+  const found = firstNonEmpty([
+    () => titled.filter((entry) => entry.type === type && isInReach(entry)),
+    () =>
+      titled.filter((entry) => supersede && catalog.isHub(entry) === membership_target && isInReach(entry)),
+  ]);
   // Several loose matches do not stop an entry that can be created.
-  if (!needsProject && !found.some((entry) => isOfType(entry) && isPeer(entry))) return undefined;
+  return found.length < 2 || needsProject ? onlyOne(catalog, found) : undefined;
+}
+
+function onlyOne(catalog: Catalog, found: Entry[]): Entry | undefined {
+  if (found.length < 2) return found[0];
   const message = `${found.length} entries have this title; pass the id of one of the candidates as entry_id, or force.`;
   throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, found) });
+}
+
+/** For a write's `entry_id`: refuses a name that fits several entries, or only an entry of another project. */
+export function refuseLooseName(catalog: Catalog, reference: string, current?: CurrentProject): void {
+  const found = entriesNamed(catalog, reference);
+  const [entry] = found;
+  if (!entry || (found.length === 1 && isInOwnProject(catalog, entry, current))) return;
+  const quoted = JSON.stringify(clip(reference, 80));
+  const cause =
+    found.length > 1 ? `${found.length} entries match ${quoted}` : `Only another project has ${quoted}`;
+  throw new InkwellError("ambiguous", `${cause}; pass the id of one of the candidates.`, {
+    candidates: candidatesOf(catalog, found),
+  });
+}
+
+function isInOwnProject(catalog: Catalog, entry: Entry, current?: CurrentProject): boolean {
+  if (!current || catalog.isHub(entry)) return true;
+  // With `--project`, the checkout's own project counts too.
+  const projects = current.repository ? [current, { name: current.repository }] : [current];
+  return projects.some((project) => projectScope(catalog, currentHub(catalog, project))(entry));
 }

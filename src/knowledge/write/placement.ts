@@ -3,6 +3,7 @@ import { isUuid } from "../../base/hash.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { rulesOf } from "../../entry/schema.ts";
+import { isInRepository } from "../../store/checkout-folder.ts";
 import type { CurrentProject } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { latestOf } from "../chains.ts";
@@ -31,6 +32,8 @@ export interface Placement {
   resource?: string;
   /** To be created only after the write has passed every check. */
   newHub?: PlannedHub;
+  /** The project is the current one, which the writer did not name. */
+  isDefaulted: boolean;
 }
 
 /** Decides the hubs and the resource of an entry of `type`; `old` is the entry being updated. */
@@ -42,7 +45,9 @@ export function place(
   old?: Entry,
 ): Placement {
   const rules = rulesOf(catalog.schema, type);
-  const kept = request.project === "" ? [] : (old?.part_of ?? []);
+  // An entry in a repository has exactly one project, so naming another one replaces it.
+  const isReplaced = request.project === "" || (request.project && old && isInRepository(old.key));
+  const kept = isReplaced ? [] : (old?.part_of ?? []);
   const ids = new Set(
     request.part_of?.map((name) => (kept.includes(name) ? name : hubId(catalog, name, current))) ?? kept,
   );
@@ -57,9 +62,15 @@ export function place(
   const file =
     request.resource && !rules.membership_target ? insideCheckout(request.resource, current) : undefined;
   const untouched = old?.type === type && !request.part_of && request.project === undefined;
-  const needsHub = rules.membership === "required" && !untouched;
-  if (ids.size === 0 && current && (needsHub || (file && rules.membership !== "none")))
-    join(hubForWrite(catalog, current.name, current, true));
+  // An existing entry that has no project keeps none, unless the update gives it a reason to have one.
+  const takesDefault = old
+    ? (rules.membership === "required" && !untouched) || file !== undefined
+    : !rules.membership_target;
+  const canHaveProject = rules.membership !== "none" && hubTypes(catalog).length > 0;
+  const isDefaulted = Boolean(
+    current && ids.size === 0 && request.project !== "" && takesDefault && canHaveProject,
+  );
+  if (current && isDefaulted) join(hubForWrite(catalog, current.name, current, true));
   if (request.project && rules.membership === "none") {
     throw new InkwellError(
       "invalid",
@@ -79,7 +90,7 @@ export function place(
   }
   const resource =
     file && isInCurrentProject(catalog, part_of, current) ? file : (request.resource ?? old?.resource);
-  return { part_of, resource, newHub };
+  return { part_of, resource, newHub, isDefaulted };
 }
 
 /** Only a new entry is refused for this. An existing one gets a warning. */
@@ -89,29 +100,6 @@ export function refuseWithoutProject({ schema }: Catalog, type: string, { part_o
     "invalid",
     `An entry of type ${type} belongs to a project and there is no current one; pass project (a new name creates it) or part_of.`,
   );
-}
-
-/** Where a new entry goes if it names the checkout's code; none if the writer chose, or it is a preference. */
-export function placeByCode(
-  catalog: Catalog,
-  type: string,
-  request: Request,
-  placement: Placement,
-  current?: CurrentProject,
-): Placement | undefined {
-  const { membership, membership_target } = rulesOf(catalog.schema, type);
-  const isChosen = placement.part_of.length > 0 || request.project !== undefined;
-  if (
-    !current ||
-    isChosen ||
-    type === "preference" ||
-    membership === "none" ||
-    membership_target ||
-    hubTypes(catalog).length === 0
-  )
-    return undefined;
-  const hub = hubOfCaller(catalog, current);
-  return "fields" in hub ? { part_of: [hub.fields.id], newHub: hub } : { part_of: [hub.id] };
 }
 
 export function isInCurrentProject(

@@ -1,55 +1,38 @@
 import { InkwellError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { clip, collapse, fold } from "../../base/text.ts";
-import { countTokens } from "../../base/tokens.ts";
-import { hasAnchors } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { normaliseTags } from "../../entry/fields.ts";
 import { withoutPastedData } from "../../entry/pasted-data.ts";
 import { normaliseContent } from "../../entry/regions.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import { isFromCheckout, isInRepository } from "../../store/checkout-folder.ts";
+import { isFromCheckout } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
 import { isCurrent } from "../chains.ts";
 import { timeArgument } from "../filters.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { lossWarnings, refuseUnseenLoss, withPastedData } from "../pasted-marks.ts";
+import { withPastedData } from "../pasted-marks.ts";
 import { hubForResource, hubsOf, sameHubs } from "../projects.ts";
-import { PAGE_TOKENS } from "../read/recall.ts";
 import { matchEntries } from "../resolve-entry.ts";
 import { withWholeIds } from "../short-ids.ts";
-import { amend, entryToChange, guardSecrets, type Outcome, resultOf } from "./amend.ts";
+import { entryToChange, guardSecrets, type Outcome, resultOf } from "./amend.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
 import { create } from "./create.ts";
-import { rootFor, whereStored } from "./destination.ts";
+import { rootFor, whereStored, whyNotShared } from "./destination.ts";
 import { refuseOversized } from "./guards.ts";
 import { mayReplace } from "./may-replace.ts";
 import { chooseNamesake } from "./namesake.ts";
 import { duplicateError, type Probe, refuseDuplicate, suggestLinks } from "./neighbours.ts";
-import { place, placeByCode, refuseWithoutProject } from "./placement.ts";
-import { type Replacing, refuseReplacement, refuseRetired, retire } from "./replace.ts";
-import { supersede } from "./supersede.ts";
+import { place, refuseWithoutProject } from "./placement.ts";
+import type { Replacing } from "./replace.ts";
+import { type UpdateRequest, update } from "./update.ts";
 import { keyWarnings, projectWarnings } from "./warnings.ts";
 
-export interface RememberRequest {
-  title?: string;
-  content?: string;
-  tags?: string[];
-  cues?: string[];
-  entry_type?: string;
+export interface RememberRequest extends UpdateRequest {
   entry_id?: string;
-  force?: boolean;
-  resource?: string;
-  supersede?: boolean;
-  private?: boolean;
   replaces?: string[];
-  part_of?: string[];
-  project?: string;
-  valid_at?: string;
-  source?: string;
   reason?: string;
-  expected_version?: string;
 }
 
 export async function remember(knowledge: Knowledge, given: RememberRequest, caller: Caller) {
@@ -100,11 +83,14 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
       if (request.content === undefined && (request.resource !== undefined || request.entry_type))
         transaction.warnings.push(...keyWarnings(catalog, outcome.entry));
     }
+    const stored = whereStored(knowledge, outcome.entry);
+    if (request.private === false && stored && !splitKey(outcome.entry.key).root)
+      transaction.warnings.push(`It was not shared: ${whyNotShared(knowledge, outcome.entry)}.`);
     const hubs = hubsOf(catalog, outcome.entry);
     const details = sparse({
       project: hubs.find((hub) => catalog.isHub(hub))?.title,
       scope: hubs.length === 0 && !catalog.isHub(outcome.entry) && "no project: visible everywhere",
-      stored: whereStored(knowledge, outcome.entry),
+      stored,
       kept_cues: keptCues,
       previous_id: outcome.action === "superseded" && old?.id,
       matched,
@@ -157,37 +143,38 @@ async function write(
   if (entry_id) return update(writing, entryToChange(writing, entry_id, expected_version), request);
 
   const placement = place(catalog, type, request, writing.caller.project);
-  const byCode = placeByCode(catalog, type, request, placement, writing.caller.project);
-  const isLive = (other: Entry) => isCurrent(catalog, other) && !writing.replaced.includes(other);
-  // Whether an entry joined the project through its code is chance, so its twin may be on either side.
-  const isPeer = (other: Entry) =>
-    (sameHubs(catalog, other.part_of, placement.part_of) ||
-      (byCode !== undefined &&
-        other.anchors !== undefined &&
-        sameHubs(catalog, other.part_of, byCode.part_of))) &&
-    isLive(other);
-  const isProjectGiven = Boolean(request.project || request.part_of?.length);
-  const secrecy = request.private ? "true" : undefined;
+  // What takes the place of a private entry is likely to repeat it.
+  const isPrivate = request.private ?? writing.replaced.some((old) => old.private && !splitKey(old.key).root);
+  const secrecy = isPrivate ? "true" : undefined;
+  const tags = request.tags ?? [];
   const root = rootFor(
     writing.knowledge,
-    { id: "", title, type, ...placement, private: secrecy },
-    isProjectGiven,
+    { id: "", title, type, tags, ...placement, private: secrecy },
+    request.private === false,
   );
+  const isLive = (other: Entry) => isCurrent(catalog, other) && !writing.replaced.includes(other);
+  // An entry of no project holds in the current one too.
+  const isPeer = (other: Entry) =>
+    (sameHubs(catalog, other.part_of, placement.part_of) ||
+      (placement.isDefaulted && other.part_of.length === 0)) &&
+    isLive(other);
   // A title in common must not carry private text into a file that others read.
   const isInPlace = ({ key }: Entry) => (isFromCheckout(key) || secrecy ? splitKey(key).root === root : true);
   const namesakes = request.force
     ? []
     : catalog.find("title", fold(title)).filter((entry) => isLive(entry) && isInPlace(entry));
-  const namesake = chooseNamesake(catalog, namesakes, request, writing.caller, isPeer);
+  const namesake = chooseNamesake(catalog, namesakes, request, placement, writing.caller);
   if (namesake) {
     if (!isPeer(namesake) && !request.supersede)
       writing.transaction.warnings.push(
         "No project was named, so the only entry with this title and type was taken; if that is another project's fact, restore it with history and pass project.",
       );
-    return update(writing, entryToChange(writing, namesake, expected_version), request);
+    const keepsNoProject = placement.isDefaulted && namesake.part_of.length === 0;
+    const old = entryToChange(writing, namesake, expected_version);
+    return update(writing, old, keepsNoProject ? { ...request, project: "" } : request);
   }
 
-  refuseWithoutProject(catalog, type, placement);
+  if (request.project !== "" || !writing.caller.project) refuseWithoutProject(catalog, type, placement);
   const body = request.content;
   if (!body?.trim()) throw incomplete(request);
   if (expected_version) {
@@ -200,7 +187,7 @@ async function write(
     title,
     type,
     body,
-    tags: request.tags ?? [],
+    tags,
     cues: request.cues,
     private: secrecy,
     valid_at: request.valid_at,
@@ -219,77 +206,5 @@ async function write(
       `${handWritten.key} goes by the same title, and stays as it is; to change it, pass ${handWritten.id} as entry_id.`,
     );
   const anchors = await anchorsAfterWrite(writing, draft, true);
-  return {
-    outcome: await create(
-      writing,
-      { ...draft, anchors },
-      isProjectGiven,
-      hasAnchors(anchors) ? byCode : undefined,
-    ),
-  };
-}
-
-async function update(
-  writing: Replacing,
-  old: Entry,
-  request: RememberRequest,
-): Promise<{ outcome: Outcome; old: Entry }> {
-  const { catalog } = writing.knowledge;
-  const { title, tags, cues, valid_at, source, content: body } = request;
-  const type = request.entry_type ?? old.type;
-  const { newHub, ...placement } = place(catalog, type, request, writing.caller.project, old);
-
-  if (request.private && splitKey(old.key).root)
-    throw new InkwellError(
-      "invalid",
-      "This entry is shared already; store a new one with private, and forget this one.",
-    );
-  if (isInRepository(old.key) && !sameHubs(catalog, old.part_of, placement.part_of))
-    throw new InkwellError(
-      "invalid",
-      "An entry in the repository belongs to its project; store a new one for another, and forget this one.",
-    );
-
-  const replaces = body !== undefined && body !== old.body;
-  if (
-    replaces &&
-    !request.supersede &&
-    !request.expected_version &&
-    countTokens(old.searchBody ?? old.body) > PAGE_TOKENS
-  ) {
-    throw new InkwellError(
-      "invalid",
-      "This entry is longer than one page of recall, so replacing it could drop text that you have not seen; use edit, or pass its version as expected_version.",
-    );
-  }
-  if (replaces && !request.supersede) {
-    refuseUnseenLoss(old, body, request.expected_version);
-    writing.transaction.warnings.push(...lossWarnings(old, body));
-  }
-  const fields = {
-    title,
-    tags,
-    cues,
-    type: request.entry_type,
-    valid_at,
-    source,
-    ...placement,
-    private: request.private ? "true" : undefined,
-    aliases: aliasesAfter(old, title),
-  };
-  const amendment = { fields, body, refresh: replaces, newHub };
-  for (const other of writing.replaced) refuseReplacement(catalog, other, { ...old, type });
-  if (writing.replaced.length > 0 && !request.supersede) refuseRetired(catalog, old);
-  const outcome = await (request.supersede ? supersede : amend)(writing, old, amendment);
-  return {
-    old,
-    outcome: await retire(writing, outcome, outcome.action === "superseded" ? "superseded" : "replaced"),
-  };
-}
-
-/** The old title stays as an alias, so that wiki-links and project names keep working. */
-function aliasesAfter(old: Entry, title: string | undefined): string[] | undefined {
-  if (title === undefined || fold(title) === fold(old.title)) return undefined;
-  const others = old.aliases?.filter((alias) => ![fold(title), fold(old.title)].includes(fold(alias)));
-  return [...(others ?? []), old.title];
+  return { outcome: await create(writing, { ...draft, anchors }, root) };
 }

@@ -6,6 +6,7 @@ import { type Amendment, changedFields, createHub, guardSecrets, noteOf, type Ou
 import { anchorsAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import type { WriteContext } from "./context.ts";
+import { refusePrivateTitles } from "./private-links.ts";
 import { stampReferenced } from "./references.ts";
 
 /** Writes a new entry in place of `old`. It starts from the old file, so that unknown keys carry over. */
@@ -16,6 +17,7 @@ export async function supersede(writing: WriteContext, old: Entry, amendment: Am
   // Idempotent: retrying a supersede that succeeded must not lengthen the chain.
   if (body === old.body && Object.keys(changed).length === 0) return { entry: old, action: "unchanged" };
   guardSecrets(writing, { ...changed, body }, old);
+  refusePrivateTitles(knowledge.catalog, { ...old, ...changed, body }, old);
 
   const id = crypto.randomUUID();
   const title = changed.title ?? old.title;
@@ -42,7 +44,7 @@ export async function supersede(writing: WriteContext, old: Entry, amendment: Am
   };
   const bytes = transaction.render(old, { fields, body });
   const nowStale = watchDependents(knowledge.catalog, old, caller.project);
-  await createHub(writing, amendment.newHub, old);
+  await createHub(writing, amendment.newHub, old.key);
   const entry = await transaction.put(key, bytes, noteOf(writing, "created"));
   await transaction.tidy("mark the old file as superseded", () =>
     transaction.change(old, { fields: { superseded_by: id } }, noteOf(writing, "superseded")),

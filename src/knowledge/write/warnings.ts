@@ -4,12 +4,11 @@ import { DEFAULT_EDGE, isTentative, type Link } from "../../entry/links.ts";
 import { blocksOf } from "../../entry/markdown.ts";
 import { missingBodyFields, missingKeys, rulesOf } from "../../entry/schema.ts";
 import { headingsOf } from "../../entry/sections.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
 import type { Catalog } from "../catalog.ts";
 import { explain, type Stale } from "../causes.ts";
 import { successorOf } from "../chains.ts";
 import { resolveLink } from "../link-graph.ts";
+import { isPrivateTarget, remedyForPrivate } from "./private-links.ts";
 
 const FREE_FORM_TYPES = ["note", "reference"];
 const MAX_LINK_WARNINGS = 5;
@@ -97,17 +96,6 @@ function linkWarning(catalog: Catalog, from: Entry, link: Link): string | undefi
   const { edges } = catalog.schema;
   if (link.edge === DEFAULT_EDGE || edges.includes(link.edge)) return undefined;
   return `The edge "${clip(link.edge, 40)}" is not in the schema; use one of ${edges.join(", ")}.`;
-}
-
-/** Whether an entry in the repository links to one that a clone does not get. */
-export function isPrivateTarget(catalog: Catalog, from: Entry, target: Entry): boolean {
-  return isInRepository(from.key) && !splitKey(target.key).root && !catalog.isHub(target);
-}
-
-export function remedyForPrivate(target: Entry): string {
-  return target.private
-    ? "drop the link"
-    : `share that with "inkwell init --adopt ${target.id}", or drop the link`;
 }
 
 export function linkText({ kind, target }: Link): string {

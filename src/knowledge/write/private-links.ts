@@ -1,0 +1,53 @@
+// A link from a shared file to a private entry must not tell the team what that entry is called.
+import { InkwellError } from "../../base/errors.ts";
+import { clip, words } from "../../base/text.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { type Link, linksOf } from "../../entry/links.ts";
+import { splitKey } from "../../store/entry-files.ts";
+import type { Catalog } from "../catalog.ts";
+import { latestOf } from "../chains.ts";
+import { resolveLink } from "../link-graph.ts";
+
+type Linking = Pick<Entry, "key" | "part_of" | "body"> & { id?: string };
+
+/** Whether a shared entry links to one that teammates do not get. */
+export function isPrivateTarget(catalog: Catalog, from: Pick<Entry, "key">, target: Entry): boolean {
+  const isPrivate = !splitKey(target.key).root && (Boolean(target.private) || !catalog.isHub(target));
+  return isPrivate && splitKey(from.key).root !== "";
+}
+
+export function remedyForPrivate(target: Entry): string {
+  return target.private ? "drop the link" : `share that with "inkwell share ${target.id}", or drop the link`;
+}
+
+/** The private entries that a shared file's links name: by title or path, or by id with the title in the text. */
+export function privateEntriesNamed(
+  catalog: Catalog,
+  from: Linking,
+  links = linksOf(from.body),
+  resolve = (link: Link) => resolveLink(catalog, from, link),
+): Entry[] {
+  const spaced = (text: string) => ` ${words(text).join(" ") || text} `;
+  const isInText = ({ title, aliases = [] }: Entry) =>
+    [title, ...aliases].some((name) => spaced(from.body).includes(spaced(name)));
+  const named = links.flatMap((link) => {
+    const target = resolve(link);
+    if (!target || target.id === from.id || !isPrivateTarget(catalog, from, target)) return [];
+    const latest = latestOf(catalog, target);
+    const isKnownToTeam = !isPrivateTarget(catalog, from, latest) && latest.title === target.title;
+    return !isKnownToTeam && (link.kind !== "id" || isInText(target)) ? target : [];
+  });
+  return [...new Set(named)];
+}
+
+/** What `old`, the same shared file, already names is allowed, so that it can still be edited. */
+export function refusePrivateTitles(catalog: Catalog, draft: Linking, old?: Entry): void {
+  if (!splitKey(draft.key).root) return;
+  const known = old ? privateEntriesNamed(catalog, old) : [];
+  const target = privateEntriesNamed(catalog, draft).find((entry) => !known.includes(entry));
+  if (target)
+    throw new InkwellError(
+      "invalid",
+      `Nothing was written: this entry is shared, and its link would show the team the title of the private "${clip(target.title, 80)}"; ${remedyForPrivate(target)}.`,
+    );
+}

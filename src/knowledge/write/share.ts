@@ -1,0 +1,27 @@
+import { InkwellError } from "../../base/errors.ts";
+import { clip } from "../../base/text.ts";
+import { splitKey } from "../../store/entry-files.ts";
+import type { Caller } from "../caller.ts";
+import type { Knowledge } from "../knowledge.ts";
+import { resolveEntry } from "../resolve-entry.ts";
+import { rootFor, whyNotShared } from "./destination.ts";
+import { place } from "./placement.ts";
+import { remember } from "./remember.ts";
+
+/** As `remember` with `private: false`, but an entry of no project joins this one, and not sharing is an error. */
+export async function share(knowledge: Knowledge, entry_id: string, caller: Caller) {
+  await knowledge.refresh();
+  const { catalog } = knowledge;
+  const entry = { ...resolveEntry(catalog, entry_id), private: undefined };
+  const request = { entry_id: entry.id, private: false };
+  if (splitKey(entry.key).root || rootFor(knowledge, entry, true))
+    return remember(knowledge, request, caller);
+  const joining =
+    entry.part_of.length === 0 && caller.project && !catalog.isHub(entry) ? { project: "." } : {};
+  const joined = { ...entry, ...place(catalog, entry.type, joining, caller.project, entry) };
+  if (rootFor(knowledge, joined, true)) return remember(knowledge, { ...request, ...joining }, caller);
+  throw new InkwellError(
+    "invalid",
+    `"${clip(entry.title, 80)}" was not shared: ${whyNotShared(knowledge, joined)}.`,
+  );
+}
