@@ -1,17 +1,16 @@
 import { later } from "../base/async.ts";
 import { causeOf } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
-import type { Store } from "../operations/operation.ts";
+import type { CheckoutStores } from "../wiring/checkout-stores.ts";
 
 // A delay that lets the MCP handshake go first.
 const WARM_UP_AFTER_MS = 50;
 
 /** Reads the folder and builds the index before the first call needs them. */
-export function warmUp({ knowledge }: Store): void {
+export function warmUp(stores: CheckoutStores): void {
   later(WARM_UP_AFTER_MS, () =>
-    knowledge
-      .refresh()
-      .then(() => knowledge.search.update())
+    stores
+      .use(undefined, ({ knowledge }) => knowledge.refresh().then(() => knowledge.search.update()))
       .catch((error) => stderrLog("warn", "The store could not be opened", causeOf(error))),
   );
 }

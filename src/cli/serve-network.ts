@@ -1,10 +1,9 @@
 import { InkwellError } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
 import { type HttpServer, startHttp } from "../http/server.ts";
-import type { Store } from "../operations/operation.ts";
 import type { Settings } from "../settings/settings.ts";
 import { workingFolder } from "../wiring/checkout.ts";
-import { openStore } from "../wiring/store.ts";
+import { CheckoutStores } from "../wiring/checkout-stores.ts";
 import { openTeams, type Stores, singleStore } from "../wiring/teams.ts";
 import { BackgroundServer, LAUNCH_VARIABLE } from "./background/server.ts";
 import { checkOwner } from "./data-owner.ts";
@@ -37,7 +36,10 @@ export async function serveNetwork(
 }
 
 /** The dashboard of a stdio server, on the same open store. */
-export function startDashboard(settings: Settings, store: Store | undefined): HttpServer | undefined {
+export function startDashboard(
+  settings: Settings,
+  store: CheckoutStores | undefined,
+): HttpServer | undefined {
   if (!store && settings.enableDashboard === "auto") return undefined;
   if (!store) throw urlNotAllowed();
   return startHttp(settings, singleStore(store), stderrLog);
@@ -53,7 +55,7 @@ function registerIfLaunched({ dataPath }: Settings, { url = "", dashboardUrl }: 
 
 async function openStores(settings: Settings): Promise<Stores> {
   if (settings.multiTenant) return openTeams(settings, stderrLog);
-  const store = await openStore(settings, { longLived: true, folder: workingFolder() });
+  const store = await CheckoutStores.open(settings, { longLived: true, folder: workingFolder() });
   warmUp(store);
   return singleStore(store);
 }

@@ -194,6 +194,27 @@ export class Git {
     return writes;
   }
 
+  /** What the commits since `time`, on any branch but not in the stash, wrote to these files. Times are in milliseconds. */
+  async committedVersions(
+    paths: string[],
+    time: number,
+  ): Promise<{ path: string; time: number; bytes: Buffer }[]> {
+    const flags = `--exclude=refs/stash --all --full-history -m --root --raw -z --no-abbrev --no-renames --no-follow --no-show-signature --format=%x01%ct --max-age=${Math.floor(time / 1000)} --stdin`;
+    const log = await this.#text(["log", ...flags.split(" ")], `--\n${paths.join("\n")}\n`);
+    const written = log.split("\x01").flatMap((text) =>
+      [...text.matchAll(/:\d+ \d+ \w+ (\w+) \w\0([^\0]+)/g)].map(([, id = "", path = ""]) => ({
+        id,
+        path,
+        time: Number.parseInt(text, 10) * 1000,
+      })),
+    );
+    const contents = await this.contents([...new Set(written.flatMap(({ id }) => idOf(id) ?? []))]);
+    return written.flatMap(({ id, ...version }) => {
+      const bytes = contents.get(id);
+      return bytes ? { ...version, bytes } : [];
+    });
+  }
+
   /** A file's lines, by the commit that last changed more than their white space. Uncommitted ones are left out. */
   async linesByCommit(path: string): Promise<Map<string, string[]>> {
     const printed =

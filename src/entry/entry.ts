@@ -53,6 +53,8 @@ export interface EntryData extends Fields {
   /** The blank form that ADRs are copied from. It is never current. */
   isTemplate?: boolean;
   problem?: Problem;
+  /** In a repository: a hash of the confirmations that have renewed its `anchors` and `checked`. */
+  confirmed?: string;
   /** The charset that it was read in, if it has bytes that do not fit that. */
   damagedCharset?: string;
 }

@@ -22,8 +22,8 @@ export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit", "apply_
 /** A call to one of these shows that the agent has stored what it learnt. */
 export const STORING_TOOLS = ["remember", "edit", "review"];
 
-/** A pattern for those of Inkwell's tools whose calls the hooks must see. */
-export const WATCHED_TOOLS = `(search|${STORING_TOOLS.join("|")})`;
+/** A pattern for Inkwell's tools that read or write entries. The hook tells the server which checkout each call is from. */
+export const WATCHED_TOOLS = `(search|recall|list|tags|brief|history|doctor|forget|${STORING_TOOLS.join("|")})`;
 
 /** Cursor runs these hooks too, and has its own names: `MCP:<tool>` and `Shell`. */
 const TOOLS: Partial<Record<HookEvent, string[]>> = {

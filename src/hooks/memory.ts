@@ -4,7 +4,6 @@ import { currentProjectAt } from "../knowledge/repository.ts";
 import type { OperationName } from "../operations/index.ts";
 import type { ArgumentsFor, ResultFor } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
-import { checkoutFolderFor } from "../wiring/checkout.ts";
 import { DEADLINE_MS } from "./events.ts";
 import type { SilentServer } from "./silent-server.ts";
 import type { Reader } from "./socket.ts";
@@ -78,10 +77,7 @@ export class Memory {
     this.#server?.throwIfPaused();
     const running = settings.url
       ? undefined
-      : await (await import("./socket.ts")).connectToServer(
-          settings,
-          checkoutFolderFor(settings, this.#folder),
-        );
+      : await (await import("./socket.ts")).connectToServer(settings, this.#folder);
     return (
       running ??
       (await import("../wiring/service.ts")).openService(settings, {

@@ -2,10 +2,11 @@ import { rmSync, unlink } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { messageOf, systemCode } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
+import { currentProjectAt } from "../knowledge/repository.ts";
 import type { Service } from "../operations/service.ts";
 import { portableText } from "../settings/forwarding.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { CheckoutFolder } from "../store/checkout-folder.ts";
+import { checkoutFolderFor } from "../wiring/checkout.ts";
 import { type Address, listedAddresses, newAddress, publish } from "./addresses.ts";
 
 export type Reader = Pick<Service, "call" | "close">;
@@ -19,30 +20,33 @@ const GREETING_MS = 250;
 /** Of a stranger's first line, no more than this is kept in memory. */
 const LONGEST_FIRST_LINE = 65_536;
 
-/** Includes every setting that decides which entries a store holds, and where queries are sent. */
-const greetingOf = (
-  { dataPath, entriesPath, syncRepo, syncConfig, ...model }: Settings,
-  folder?: CheckoutFolder,
-) =>
-  JSON.stringify([
+/**
+ * Includes every setting that decides which entries a store holds, and where queries are sent. A server opens the
+ * `.inkwell/` of any worktree on demand, but another repository's is left to that one's server.
+ */
+function greetingOf(settings: Settings, folder: string): string {
+  const { dataPath, entriesPath, syncRepo, syncConfig, ...model } = settings;
+  return JSON.stringify([
     VERSION,
     dataPath,
     entriesPath,
     syncRepo && portableText("syncRepo", syncRepo),
     syncConfig,
-    folder?.checkout,
+    checkoutFolderFor(settings, folder) && currentProjectAt(folder)?.name,
     model.embeddingProvider === "openai" && [model.embeddingUrl, model.embeddingModel],
   ]);
+}
 
 /** Serves hooks until the process exits. Failures are ignored: hooks then open the store themselves. */
-export function listenForHooks(service: Service, settings: Settings, checkout?: CheckoutFolder): void {
+export function listenForHooks(service: Service, settings: Settings, folder: string): void {
   try {
     const address = settings.url ? undefined : newAddress();
     if (!address) return;
     // Connecting removes the listings of killed servers.
     for (const other of listedAddresses()) connectOrRemove(other).unref().end();
-    const greeting = greetingOf(settings, checkout);
-    const server = createServer((socket) => serveHook(socket, service, greeting, address));
+    const server = createServer((socket) =>
+      serveHook(socket, service, greetingOf(settings, folder), address),
+    );
     server.on("error", () => {}).unref();
     server.listen(address.path, () => {
       try {
@@ -80,7 +84,7 @@ async function reply(service: Service, line: string): Promise<object> {
 }
 
 /** Connects to the first running server that has this store open. */
-export function connectToServer(settings: Settings, checkout?: CheckoutFolder): Promise<Reader | undefined> {
+export function connectToServer(settings: Settings, folder: string): Promise<Reader | undefined> {
   return new Promise((resolve) => {
     const addresses = listedAddresses();
     let left = addresses.length;
@@ -91,7 +95,7 @@ export function connectToServer(settings: Settings, checkout?: CheckoutFolder): 
       const socket = connectOrRemove(address).on("close", () => --left === 0 && resolve(undefined));
       if (passwords) socket.write(`${passwords.hook}\n`);
       let onLine = (line: string): unknown =>
-        line === (passwords?.server ?? "") + greetingOf(settings, checkout)
+        line === (passwords?.server ?? "") + greetingOf(settings, folder)
           ? resolve({ call, close })
           : socket.destroy();
       const close = async () => void socket.destroy();

@@ -34,5 +34,11 @@ export const beforeToolUse: Handler = async (hook) => {
     };
   }
   if (STORING_TOOLS.includes(operation)) conversation?.claim("stored");
+  const { name, repository = name, folder } = hook.memory.project ?? {};
+  if (operation && repository && folder)
+    (await import("./call-folders.ts")).announceCall(
+      { repository, operation, args: input.tool_input },
+      folder,
+    );
   return undefined;
 };

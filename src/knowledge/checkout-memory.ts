@@ -1,25 +1,32 @@
 import { uuidFrom } from "../base/hash.ts";
-import type { Entry, EntryData } from "../entry/entry.ts";
+import { type Entry, type EntryData, idFromPath } from "../entry/entry.ts";
 import { renderNew } from "../entry/render.ts";
 import { rulesOf } from "../entry/schema.ts";
 import {
   type CheckoutFolder,
   isFromCheckout,
+  isInRepository,
   isInUse,
   isSource,
   obstacleTo,
 } from "../store/checkout-folder.ts";
-import { joinKey } from "../store/entry-files.ts";
+import { Confirmations } from "../store/confirmations.ts";
+import { joinKey, splitKey } from "../store/entry-files.ts";
 import { SourceFiles } from "../store/source-files.ts";
 import type { CurrentProject } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
 import { latestOf } from "./chains.ts";
 import { hubsBy, hubTypes } from "./hub-index.ts";
+import { writtenIdOf } from "./identity.ts";
 import { titleFromKey } from "./project-keys.ts";
 import { type PlannedHub, planHub } from "./projects.ts";
 import { currentProjectAt, headStampOf } from "./repository.ts";
 
 const STAND_IN = ".inkwell/project";
+
+/** The id that a file's confirmations go by. It is the same in every clone. */
+export const confirmedIdOf = (writtenId: string | undefined, key: string) =>
+  writtenId ?? idFromPath(splitKey(key).path);
 
 /**
  * The entries and sources of a checkout, as part of a store. They all belong to the checkout's project, whatever
@@ -28,6 +35,7 @@ const STAND_IN = ".inkwell/project";
 export class CheckoutMemory {
   readonly folder: CheckoutFolder;
   readonly sources: SourceFiles;
+  readonly confirmations: Confirmations;
   readonly #catalog: Catalog;
   readonly #project: CurrentProject;
   /** Until the user has a hub for the project, one stands in for it, since reading must write nothing. */
@@ -39,6 +47,7 @@ export class CheckoutMemory {
   constructor(folder: CheckoutFolder, catalog: Catalog) {
     this.folder = folder;
     this.sources = new SourceFiles(folder);
+    this.confirmations = new Confirmations(folder);
     this.#catalog = catalog;
     this.#project = currentProjectAt(folder.checkout) ?? { name: folder.checkout };
     this.#standInKey = joinKey(folder.sourcesRoot, STAND_IN);
@@ -86,7 +95,20 @@ export class CheckoutMemory {
         part_of: [],
         superseded_by: this.#hubId,
       };
-    return { ...data, ...(isSource(key) && { id: undefined }), part_of: [this.#hubId] };
+    if (isSource(key)) return { ...data, id: undefined, part_of: [this.#hubId] };
+    const id = confirmedIdOf(data.id, key);
+    const confirmed = this.confirmations.stampOf(id);
+    const renewed = confirmed && { ...this.confirmations.applyTo(id, data), confirmed };
+    return { ...data, ...renewed, part_of: [this.#hubId] };
+  }
+
+  /** Returns the keys to parse again, after their confirmations have come or gone. */
+  followConfirmations(): string[] {
+    if (!this.confirmations.refresh()) return [];
+    const isOutdated = (entry: Entry) =>
+      isInRepository(entry.key) &&
+      entry.confirmed !== this.confirmations.stampOf(confirmedIdOf(writtenIdOf(entry), entry.key));
+    return [...this.#catalog.all().filter(isOutdated)].map(({ key }) => key);
   }
 
   /** Returns the keys to parse again, after the project's hub has come, gone or been replaced. */

@@ -30,7 +30,7 @@ export async function stalenessOf(
       inScope(entry) && isCurrent(catalog, entry) && cachedNoteOf(knowledge, entry, !caller.checker);
     if (!note) return [];
     const isOwn = catalog.isHub(entry) || hubsOf(catalog, entry).length > 0;
-    return { ...note, isOwn, version: `${entry.version} ${note.date} ${isOwn}` };
+    return { ...note, isOwn, version: `${entry.version} ${entry.confirmed} ${note.date} ${isOwn}` };
   });
   const checks = notes.length ? await checker.check(notes, options) : undefined;
   return new Staleness(

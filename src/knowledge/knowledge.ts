@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { later, type Progress } from "../base/async.ts";
-import { causeOf } from "../base/errors.ts";
+import { causeOf, systemCode } from "../base/errors.ts";
 import { InFlight } from "../base/in-flight.ts";
 import type { Log } from "../base/log.ts";
 import type { Embedder } from "../embed/embedder.ts";
@@ -9,6 +9,7 @@ import type { Schema } from "../entry/schema.ts";
 import type { Stemming } from "../search/analysis/languages.ts";
 import type { SearchBackend } from "../search/backend.ts";
 import { SearchEngine } from "../search/engine.ts";
+import { removeUnusedIndexes } from "../store/checkout-indexes.ts";
 import { DurableWriter } from "../store/durable.ts";
 import { EntryFiles } from "../store/entry-files.ts";
 import { withFolderLocks } from "../store/folder-locks.ts";
@@ -27,8 +28,10 @@ import { CheckoutMemory } from "./checkout-memory.ts";
 import { Checkouts } from "./checkouts.ts";
 import { HiddenFiles } from "./hidden-files.ts";
 import { Identity } from "./identity.ts";
+import { LostWrites } from "./lost-writes.ts";
 import { Pairs } from "./pairs.ts";
 import { type EntryChange, Reconciler } from "./reconciler.ts";
+import { repositoryIdAt } from "./repository.ts";
 import { FileChanged, LockLost, Transaction } from "./transaction.ts";
 
 /** The shared repositories whose entries are read beside the local ones. */
@@ -69,6 +72,7 @@ export class Knowledge {
   readonly usage: Usage;
   readonly search: SearchEngine;
   readonly pairs: Pairs;
+  readonly lostWrites: LostWrites;
   /** Absent unless the store was opened in a checkout that has `.inkwell/`. */
   readonly memory: CheckoutMemory | undefined;
   readonly checkouts: Checkouts;
@@ -96,7 +100,16 @@ export class Knowledge {
     for (const [name, folder] of options.shared?.folders ?? [])
       this.#presences.set(name, new FolderPresence(dirname(folder)));
     this.#vault = new VaultName(layout);
-    this.history = new History(layout.history, this.#vault, this.#writer, layout.checkout?.entriesRoot);
+    this.history = new History(
+      layout.history,
+      this.#vault,
+      this.#writer,
+      layout.checkout && {
+        root: layout.checkout.entriesRoot,
+        path: layout.checkout.checkout,
+        repository: repositoryIdAt(layout.checkout.checkout),
+      },
+    );
     this.#retiredIds = new RetiredIds(layout.history, this.#vault, this.#writer);
     const identity = new Identity({
       isRetired: (id, key) => this.#retiredIds.has(id, key),
@@ -135,6 +148,7 @@ export class Knowledge {
       background: longLived,
     });
     this.pairs = new Pairs(this.catalog, this.search, this.history);
+    this.lostWrites = new LostWrites(this.catalog, this.history, layout);
     this.hidden = new HiddenFiles(this.files, this.history);
     this.#reconciler = new Reconciler(
       this.catalog,
@@ -225,6 +239,7 @@ export class Knowledge {
     await this.#writes.idle();
     await this.checkouts.close();
     await this.save();
+    this.#tidyIndexes();
     clearTimeout(this.#saveTimer);
     await this.usage.flush();
     await this.#tracker.close();
@@ -241,7 +256,8 @@ export class Knowledge {
     await this.#tracker.catchUp({ progress: this.options.progress, locked });
     // The watcher would tell of it a moment too late for a call that follows `git switch`.
     if (this.memory?.hasSwitched()) await this.#tracker.scan();
-    for (const key of this.memory?.followHub() ?? []) this.#reconciler.reconcile(key, true);
+    const outdated = [this.memory?.followHub(), this.memory?.followConfirmations()];
+    for (const key of outdated.flatMap((keys) => keys ?? [])) this.#reconciler.reconcile(key, true);
   }
 
   async #underLock<T>(job: (transaction: Transaction) => Promise<T>): Promise<T> {
@@ -284,6 +300,15 @@ export class Knowledge {
       } finally {
         for (const key of this.hidden.endWrite()) this.#reconciler.reconcile(key);
       }
+    }
+  }
+
+  #tidyIndexes(): void {
+    try {
+      removeUnusedIndexes(this.options.layout);
+    } catch (error) {
+      // On a read-only or full disk they wait for a later process.
+      if (!systemCode(error)) throw error;
     }
   }
 

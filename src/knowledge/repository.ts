@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import type { CurrentProject } from "./caller.ts";
@@ -24,6 +24,10 @@ export function repositoryIdOf({ name, repository = name }: CurrentProject): str
   return shortHash(keyOfName(repository.replace(/^git:\/\/(?=[^./]+\/)/, "")));
 }
 
+export function repositoryIdAt(checkout: string): string {
+  return repositoryIdOf(currentProjectAt(checkout) ?? { name: checkout });
+}
+
 /** Changes whenever another commit is checked out. It reads git's own files, since running git takes too long. */
 export function headStampOf(checkout: string): string {
   const own = ownGitFolder(checkout);
@@ -33,6 +37,11 @@ export function headStampOf(checkout: string): string {
   if (!branch) return head;
   const packed = () => statSync(join(common, "packed-refs"), { throwIfNoEntry: false })?.mtimeMs;
   return head + (textOf(join(common, branch)) || textOf(join(own, "reftable/tables.list")) || packed());
+}
+
+export function hasOtherWorktrees(checkout: string): boolean {
+  const worktrees = join(commonGitFolder(checkout) ?? checkout, "worktrees");
+  return existsSync(worktrees) && readdirSync(worktrees).length > 0;
 }
 
 /** A clone of a local folder is the same project as that folder, so origins are followed recursively. */

@@ -151,6 +151,12 @@ export class Transaction {
     return catalog.byKey.get(key) ?? left;
   }
 
+  /** Logs a change to the entry that was written outside its file, which still has these bytes. */
+  async recordBeside(entry: Entry, bytes: Uint8Array, note: ChangeNote): Promise<void> {
+    await this.#record(entry, note, entry.version);
+    await this.tidy("keep a copy in history", () => this.#parts.history.save(entry.id, entry.version, bytes));
+  }
+
   /** Prevents an id from passing to the next file at its path, or to a `copy` with that id in its frontmatter. */
   async retireId(id: string, copy?: Entry): Promise<void> {
     const { catalog, reconciler, retiredIds } = this.#parts;

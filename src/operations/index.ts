@@ -10,6 +10,7 @@ import type { Operation } from "./operation.ts";
 import type { InputOf } from "./parameters.ts";
 import { rebuild } from "./rebuild.ts";
 import { recall } from "./recall.ts";
+import { recover } from "./recover.ts";
 import { remember } from "./remember.ts";
 import { resolve } from "./resolve.ts";
 import { retag } from "./retag.ts";
@@ -40,6 +41,7 @@ const ALL = [
   delivered,
   resolve,
   share,
+  recover,
 ];
 
 export const OPERATIONS: Operation[] = ALL;

@@ -6,12 +6,12 @@ import { CAUSE_REASONS } from "../knowledge/causes.ts";
 export const strings = () => z.array(z.string());
 export const counts = () => z.record(z.string(), z.number());
 
-/** Any result can carry a `warning`, as when a folder of entries is away. */
+/** Any result can carry a `warning`, as when a folder of entries is away, and name the `checkout` that was used. */
 export function result<
   Always extends z.core.$ZodShape,
   Sometimes extends z.core.$ZodShape = Record<never, never>,
 >(always: Always, sometimes = {} as Sometimes) {
-  return fields(always, { ...sometimes, warning: z.string() });
+  return fields(always, { ...sometimes, warning: z.string(), checkout: z.string() });
 }
 
 /** An object with the fields that it `always` has, and those that are left out when empty or false. */

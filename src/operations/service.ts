@@ -27,14 +27,9 @@ export interface ServiceOptions {
   progress?: Progress;
   /** Runs before each call that would write, and throws to refuse it. */
   beforeWrite?(args: Record<string, unknown>): void;
-  /** Says why the store lacks entries that the caller expects, if it does. */
-  whyIncomplete?(): string | undefined;
 }
 
-export function localService(
-  store: Store,
-  { progress, beforeWrite, whyIncomplete }: ServiceOptions = {},
-): Service {
+export function localService(store: Store, { progress, beforeWrite }: ServiceOptions = {}): Service {
   const { schema } = store.knowledge.catalog;
   const offered = OPERATIONS.filter((operation) => operation.isOffered?.(store) ?? true);
   return {
@@ -58,8 +53,7 @@ export function localService(
         if (store.knowledge.memory) await ensureOwnHub(store.knowledge);
       }
       const context = { ...store, caller, progress: caller.progress ?? progress };
-      const leftOut = await store.knowledge.checkouts.sparse.warningFor(checkedProjectOf(caller)?.checkout);
-      const result = await runOperation(operation, args, context, leftOut ?? whyIncomplete?.());
+      const result = await runOperation(operation, args, context);
       if (mayWrite) countWrite(store, operation, result);
       return result as ResultFor<Name>;
     },
@@ -79,22 +73,23 @@ async function runOperation(
   operation: Operation,
   args: Record<string, unknown>,
   context: Context,
-  incomplete?: string,
 ): Promise<object> {
   const { knowledge } = context;
-  const whyMissing = () => [...knowledge.absences().map(({ message }) => message), incomplete ?? []].flat();
+  const leftOut = await knowledge.checkouts.sparse.warningFor(checkedProjectOf(context.caller)?.checkout);
+  const whyMissing = () => [...knowledge.absences().map(({ message }) => message), leftOut ?? []].flat();
   try {
     const result: { warning?: string } = await operation.run(args, context);
     const absences = whyMissing().map((message) => `Entries are missing. ${message}`);
     const problem = knowledge.memory?.sources.problem;
     if (problem) absences.push(`.inkwell/config.json: ${problem}.`);
+    absences.push(...(await lossWarning(operation.name, context)));
     return absences.length
       ? { ...result, warning: [...absences, result.warning ?? []].flat().join(" ") }
       : result;
   } catch (error) {
     const failure = toFailure(error);
     if (failure.code === "not_found" && (await knowledge.findMovedFiles()))
-      return runOperation(operation, args, context, incomplete);
+      return runOperation(operation, args, context);
     const [absence] = failure.code === "not_found" ? whyMissing() : [];
     if (absence) throw new InkwellError("io", `It may be among the entries that are missing. ${absence}`);
     const cause = causeOf(error);
@@ -102,6 +97,14 @@ async function runOperation(
     knowledge.options.log("error", `${operation.name} failed`, cause);
     throw new InkwellError(failure.code, failure.error);
   }
+}
+
+/** A brief and `doctor` tell of lost writes until they are settled. Other calls do so once in a process. */
+async function lossWarning(name: string, { knowledge, caller }: Context): Promise<string[]> {
+  const repeats = name === "brief" || name === "doctor";
+  // A hook's calls are not shown to anyone.
+  if (!repeats && (caller.staysInProject || name === "recover")) return [];
+  return knowledge.lostWrites.warning(checkedProjectOf(caller), repeats);
 }
 
 function countWrite({ knowledge }: Store, operation: Operation, result: { id?: string; action?: string }) {

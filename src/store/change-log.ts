@@ -21,6 +21,9 @@ export interface ChangeRecord {
   key: string;
   /** See `VaultName`. A line without it applies to every vault on the data path. */
   vault?: string;
+  /** For a file in `.inkwell/`: the checkout's path, and the hash of its repository's key. */
+  checkout?: string;
+  repository?: string;
 }
 
 /** The changes of every vault on a data path. Line order is authoritative; dates are only for display. */
@@ -48,6 +51,11 @@ export class ChangeLog {
     for (const change of linesBackwards<ChangeRecord>(this.#path, id && idField(id))) {
       if (isComplete(change) && (!id || change.id === id)) yield change;
     }
+  }
+
+  /** Newest first: the changes to files in any checkout's `.inkwell/`. */
+  readInCheckouts(): Iterable<ChangeRecord> {
+    return linesBackwards<ChangeRecord>(this.#path, '"key":"/repository@').filter(isComplete);
   }
 
   /** Erases the entry's lines, partly written ones too, except those that `keeps` accepts. */

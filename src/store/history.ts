@@ -15,19 +15,25 @@ export interface SavedVersion {
   read(): Buffer;
 }
 
+interface OwnCheckout {
+  root: string;
+  path: string;
+  repository: string;
+}
+
 /** One vault's changes, and a copy of each version that Inkwell wrote or replaced, as `<id>/<time>-<version>.md`. */
 export class History {
   readonly #folder: string;
   readonly #log: ChangeLog;
   readonly #vault: VaultName;
   readonly #writer: DurableWriter;
-  readonly #checkoutRoot: string | undefined;
+  readonly #checkout: OwnCheckout | undefined;
   #createdKeys: { stamp: string; keys: Set<string> } | undefined;
   #lastKeys: { stamp: string; byId: Map<string, string> } | undefined;
 
-  /** Of the changes in checkouts, only those in `checkoutRoot` count as its own. */
-  constructor(folder: string, vault: VaultName, writer: DurableWriter, checkoutRoot?: string) {
-    this.#checkoutRoot = checkoutRoot;
+  /** Of the changes in checkouts, only those in `checkout` count as its own. */
+  constructor(folder: string, vault: VaultName, writer: DurableWriter, checkout?: OwnCheckout) {
+    this.#checkout = checkout;
     this.#folder = folder;
     this.#log = new ChangeLog(folder);
     this.#vault = vault;
@@ -44,8 +50,15 @@ export class History {
   }
 
   async record(change: ChangeRecord): Promise<void> {
+    const { root } = splitKey(change.key);
+    if (root === this.#checkout?.root)
+      return this.#log.append({
+        ...change,
+        checkout: this.#checkout.path,
+        repository: this.#checkout.repository,
+      });
     // Changes in a shared repository belong to no vault.
-    if (splitKey(change.key).root) return this.#log.append(change);
+    if (root) return this.#log.append(change);
     await this.#vault.save(this.#writer);
     await this.#log.append({ ...change, vault: this.#vault.value });
   }
@@ -53,6 +66,16 @@ export class History {
   /** Newest first. */
   *changes(id?: string): Generator<ChangeRecord> {
     for (const change of this.#log.read(id)) if (this.#isOwn(change)) yield change;
+  }
+
+  /** Changes whenever a change is recorded or erased. */
+  get stamp(): string {
+    return this.#log.stamp;
+  }
+
+  /** Newest first, those of other worktrees too. */
+  changesInCheckouts(): Iterable<ChangeRecord> {
+    return this.#log.readInCheckouts();
   }
 
   /** Where Inkwell last wrote or deleted the entry's file. */
@@ -123,7 +146,7 @@ export class History {
   }
 
   #isOwn({ vault, key }: ChangeRecord): boolean {
-    if (isInRepository(key)) return splitKey(key).root === this.#checkoutRoot;
+    if (isInRepository(key)) return splitKey(key).root === this.#checkout?.root;
     return !vault || vault === this.#vault.value;
   }
 

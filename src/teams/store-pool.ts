@@ -5,6 +5,8 @@ interface PoolOptions<S> {
   idleMs: number;
   /** Above this many, the least recently used idle stores are closed at once. */
   most: number;
+  /** Whether a store stays open however long it is idle. */
+  isKept?(name: string): boolean;
   onCloseError(name: string, error: unknown): void;
 }
 
@@ -14,7 +16,7 @@ interface Slot<S> {
   timer?: NodeJS.Timeout;
 }
 
-/** Opens stores on demand and closes them when idle, so that only active teams use memory. */
+/** Opens stores on demand and closes them when idle, so that only those in use take memory. */
 export class StorePool<S extends { close(): Promise<void> }> {
   readonly #options: PoolOptions<S>;
   /** Least recently used first. */
@@ -29,6 +31,13 @@ export class StorePool<S extends { close(): Promise<void> }> {
     return this.#slots.size;
   }
 
+  /** Takes over a store that is open already. */
+  add(name: string, store: S): void {
+    const slot = { store: Promise.resolve(store), users: 0 };
+    this.#slots.set(name, slot);
+    this.#evictWhenIdle(name, slot);
+  }
+
   async use<T>(name: string, job: (store: S) => Promise<T>): Promise<T> {
     const slot = this.#slots.get(name) ?? this.#open(name);
     this.#slots.delete(name);
@@ -38,7 +47,7 @@ export class StorePool<S extends { close(): Promise<void> }> {
     try {
       return await job(await slot.store);
     } finally {
-      if (--slot.users === 0) slot.timer = later(this.#options.idleMs, () => this.#evict(name, slot));
+      if (--slot.users === 0) this.#evictWhenIdle(name, slot);
       this.#trim();
     }
   }
@@ -55,10 +64,17 @@ export class StorePool<S extends { close(): Promise<void> }> {
     return { store, users: 0 };
   }
 
+  #evictWhenIdle(name: string, slot: Slot<S>): void {
+    const { idleMs, isKept } = this.#options;
+    slot.timer = later(idleMs, () =>
+      isKept?.(name) ? this.#evictWhenIdle(name, slot) : this.#evict(name, slot),
+    );
+  }
+
   #trim(): void {
     for (const [name, slot] of this.#slots) {
       if (this.#slots.size <= this.#options.most) return;
-      if (slot.users === 0) this.#evict(name, slot);
+      if (slot.users === 0 && !this.#options.isKept?.(name)) this.#evict(name, slot);
     }
   }
 

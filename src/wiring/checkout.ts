@@ -9,6 +9,15 @@ export function workingFolder(): string {
   return process.env.CLAUDE_PROJECT_DIR || process.cwd();
 }
 
+/**
+ * Where an agent works that was started in `start` and is now in `now`. It takes its notes along to another checkout
+ * of the same repository, but not to another repository that it only looks into.
+ */
+export function agentFolder(start: string, now: string | undefined): string {
+  const repository = now && currentProjectAt(now)?.name;
+  return repository && repository === currentProjectAt(start)?.name ? now : start;
+}
+
 /** The `.inkwell/` of the checkout around `folder`, if it has one that can be used. */
 export function checkoutFolderFor(
   { dataPath, entriesPath }: Settings,

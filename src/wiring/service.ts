@@ -7,6 +7,7 @@ import type { Store } from "../operations/operation.ts";
 import { localService, type Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
 import { workingFolder } from "./checkout.ts";
+import { CheckoutStores } from "./checkout-stores.ts";
 import { type OpenOptions, openStore } from "./store.ts";
 
 /** Opens the local store, or with --url a remote one. `timeoutMs` applies to each remote call. */
@@ -20,18 +21,25 @@ export async function openService(
     const checkouts = new Checkouts(options.longLived, options.log ?? stderrLog);
     return remoteService({ url, key: apiKey, keyVariable: "INKWELL_API_KEY" }, checkouts, timeoutMs);
   }
-  return localService(await openOwnStore(settings, options), options);
+  if (!options.longLived) return localService(await openOwnStore(settings, options), options);
+  refuseTeamsRoot(settings);
+  return (await CheckoutStores.open(settings, { folder: workingFolder(), ...options })).service();
 }
 
-/** For a command that works on one store. Refuses a multi-tenant root, which has no entries of its own. */
+/** For a command that works on one store. */
 export async function openOwnStore(settings: Settings, options: OpenOptions): Promise<Store> {
-  if (settings.multiTenant) {
+  refuseTeamsRoot(settings);
+  return openStore(settings, { folder: workingFolder(), ...options });
+}
+
+/** A multi-tenant root has no entries of its own. */
+function refuseTeamsRoot({ multiTenant }: Settings): void {
+  if (multiTenant) {
     throw new InkwellError(
       "invalid",
       "With --multi-tenant each team has its own store; pass --multi-tenant=false --data-path <root>/teams/<name>, or --url with the team's key.",
     );
   }
-  return openStore(settings, { folder: workingFolder(), ...options });
 }
 
 export function localCaller(settings: Settings, name?: string, folder = workingFolder()): Caller {

@@ -8,6 +8,7 @@ import { loadSchema } from "../store/schema-file.ts";
 import { TEAM_NAME } from "../teams/admin.ts";
 import type { TeamRegistry } from "../teams/registry.ts";
 import { StorePool } from "../teams/store-pool.ts";
+import type { CheckoutStores } from "./checkout-stores.ts";
 import { createEmbedder } from "./embedder.ts";
 import { openRegistry } from "./registry.ts";
 import { openStore } from "./store.ts";
@@ -26,10 +27,10 @@ export interface Stores {
 const IDLE_MS = 10 * 60_000;
 const MOST_OPEN = 64;
 
-export function singleStore(store: Store): Stores {
+export function singleStore(store: CheckoutStores): Stores {
   return {
-    schema: store.knowledge.catalog.schema,
-    use: (_, job) => job(store),
+    schema: store.schema,
+    use: (_, job) => store.use(undefined, job),
     countOpen: () => 1,
     close: () => store.close(),
   };

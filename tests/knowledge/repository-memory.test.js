@@ -2,7 +2,15 @@ import { expect, test } from "bun:test";
 import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { hooksOn } from "../support/agents.js";
-import { checkoutAt, project } from "../support/checkouts.js";
+import {
+  checkoutAt,
+  initialised,
+  inRepository,
+  project,
+  teammateOf,
+  titles,
+  worktreeOf,
+} from "../support/checkouts.js";
 import { serve } from "../support/http.js";
 import { eventually, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
@@ -17,25 +25,8 @@ const SOURCES = {
     '---\npaths: ["config/**/*.yml"]\n---\nPorts are agreed with the platform team.\n',
 };
 
-async function initialised(files) {
-  const shop = project(files);
-  await shop.json("init");
-  shop.commit("Add Inkwell");
-  return shop;
-}
 const teamNote = (shop, title, content) =>
   shop.json("remember", title, content, "--entry-type", "note", "--project", ".", "--force");
-const titles = async (shop) => (await shop.json("list")).entries.map(({ title }) => title);
-const inRepository = (shop) => Object.values(readFiles(join(shop.root, ".inkwell/entries"))).join("");
-function teammateOf(shop) {
-  const data = tempFolder();
-  return checkoutAt(shop.clone().root, ["--data-path", data, ...NO_MODEL], data);
-}
-function worktreeOf(shop) {
-  const folder = join(tempFolder(), "other");
-  shop.git("worktree", "add", "-q", "-b", "other", folder);
-  return shop.at(folder);
-}
 
 test("init finds ADRs and rules, the brief has the current decisions, and git sees only .inkwell", async () => {
   const shop = project(SOURCES);
@@ -57,7 +48,8 @@ test("a project's entry goes to the repository, and a teammate needs only to clo
   expect((await teamNote(shop, "Pool size", "Twenty connections.")).stored).toContain(
     ".inkwell/entries/pool-size",
   );
-  expect((await shop.json("remember", "Lunch", "At noon.", "--entry-type", "note")).stored).toBe("private");
+  const general = await shop.json("remember", "Lunch", "At noon.", "--entry-type", "note", "--project", "");
+  expect(general.stored).toBe("private");
   await shop.note("Doubts", "About the pool.", "--project", ".", "--private");
   expect(inRepository(shop)).not.toMatch(/Lunch|Doubts/);
   shop.commit();
@@ -176,7 +168,7 @@ test("sources are followed live, linked to, and never written", async () => {
   const shop = await initialised(SOURCES);
   const agent = await shop.agent();
   const { id } = await agent.call("recall", { entry_id: "docs/adr/0002-use-postgres.md" });
-  const linking = await shop.note("Why SQL", `See [the record](kb://${id}).`);
+  const linking = await shop.note("Why SQL", `See [the record](kb://${id}).`, "--private");
   expect((await shop.json("recall", linking)).relations.out[0].id).toBe(id);
   for (const words of [
     ["edit", id, "append", "More."],
@@ -296,7 +288,7 @@ test("init names the entries that it leaves, and a new rules file corrects none 
   const shop = project();
   const text = "retryDelay doubles after each failed request, up to a minute.";
   const id = "Retry delay doubles";
-  await shop.note(id, text);
+  await shop.note(id, text, "--entry-type", "preference");
   writeFiles(shop.root, { "AGENTS.md": `# Retry delay rules\n\n${text}\n` });
   shop.commit("Add rules");
   const { stdout } = await run(["init", "--adopt", "--data-path", shop.data, ...NO_MODEL], {
@@ -308,8 +300,8 @@ test("init names the entries that it leaves, and a new rules file corrects none 
 
 test("replies say how to share a private note, where a verdict went, and that a merge is unfinished", async () => {
   const shop = await initialised();
-  const own = await shop.json("remember", "Delay", "retryDelay doubles.", "--entry-type", "note");
-  expect(own.stored).toContain('project "."');
+  const own = await shop.json("remember", "Delay", "retryDelay doubles.", "--entry-type", "preference");
+  expect(own.stored).toContain(`inkwell share ${own.id.slice(0, 8)}`);
   const shared = await teamNote(shop, "Waits", "They grow.");
   expect((await shop.json("review", shared.id, "distinct", own.id)).warnings.join()).toContain(own.id);
   const merged = "<<<<<<< HEAD\nsuperseded_by: a\n=======\nsuperseded_by: b\n>>>>>>> other";
@@ -319,11 +311,11 @@ test("replies say how to share a private note, where a verdict went, and that a 
 
 test("a link to a private entry is pointed out, and init shares that entry by name", async () => {
   const shop = await initialised();
-  const id = await shop.note("Delay", "retryDelay doubles.");
+  const id = await shop.note("Delay", "retryDelay doubles.", "--entry-type", "preference");
   const secret = await shop.note("Doubts", "About the pool.", "--project", ".", "--private");
   const links = `[as it doubles](kb://${id}#derived), [they say](kb://${secret})`;
   const { warnings } = await teamNote(shop, "Waits", `They grow, ${links}.`);
-  expect(warnings.join().match(/inkwell init --adopt [\w-]+/g)).toEqual([`inkwell init --adopt ${id}`]);
+  expect(warnings.join().match(/inkwell share [\w-]+/g)).toEqual([`inkwell share ${id}`]);
   expect(JSON.stringify(await shop.json("doctor"))).toContain("is private, so teammates lack it");
   const [, lacking] = (await shop.command(["init"])).stdout.split("which teammates lack");
   expect(lacking.match(/Delay|Doubts/g).sort()).toEqual(["Delay", "Doubts"]);
@@ -338,7 +330,7 @@ test("a link to a private entry is pointed out, and init shares that entry by na
 
 test("a private entry that one in the repository replaces stays retired on other branches, until that is undone", async () => {
   const shop = await initialised();
-  const old = await shop.note("Delay", "retryDelay doubles.");
+  const old = await shop.note("Delay", "retryDelay doubles.", "--project", "");
   shop.git("switch", "-qc", "feature");
   const id = await shop.note("Delay", "retryDelay triples.", "--project", ".", "--replaces", old);
   expect(await shop.json("recall", old)).toMatchObject({ superseded_by: id });
@@ -494,18 +486,8 @@ test("init says if git ignores the entries, and its remedy works", async () => {
 
 test("init moves no entry that the repository has with another text", async () => {
   const shop = await initialised();
-  const id = await shop.note("Cap", "retryDelay has a cap.");
+  const id = await shop.note("Cap", "retryDelay has a cap.", "--entry-type", "preference");
   const [name, text] = Object.entries(shop.stored()).find(([, text]) => text.includes("has a cap"));
   shop.write({ [`.inkwell/entries/${name}`]: text.replace("has a cap", "has none") });
-  await expect(shop.json("init", "--adopt", id)).rejects.toThrow("in the repository already");
-});
-
-test("a server that started before init says that it must be restarted", async () => {
-  const shop = project();
-  const agent = await shop.agent();
-  const { id } = await teamNote(shop, "Rule", "It stays.");
-  expect(await agent.call("search", { query: "rule" })).not.toHaveProperty("warning");
-  await shop.json("init", "--adopt");
-  expect((await agent.call("search", { query: "rule" })).warning).toContain("restart");
-  expect(JSON.stringify(await agent.call("recall", { entry_id: id }).catch(String))).toContain("restart");
+  await expect(shop.json("init", "--adopt", id)).rejects.toThrow("in .inkwell already");
 });

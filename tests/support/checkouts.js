@@ -1,6 +1,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connect, eventually, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "./inkwell.js";
+import { open } from "../../src/index.ts";
+import {
+  afterTest,
+  connect,
+  eventually,
+  NO_MODEL,
+  readFiles,
+  run,
+  tempFolder,
+  writeFiles,
+} from "./inkwell.js";
 import { git, repository } from "./repositories.js";
 
 export const RETRY = `import { sleep } from "./sleep.ts";
@@ -33,6 +43,30 @@ export function project(files = {}, origin = "https://example.com/acme/shop.git"
   git(root, "branch", "-M", "main");
   const data = tempFolder();
   return checkoutAt(root, ["--data-path", data, ...NO_MODEL], data);
+}
+
+/** The same, with a committed `.inkwell/`. */
+export async function initialised(files) {
+  const shop = project(files);
+  await shop.json("init");
+  shop.commit("Add Inkwell");
+  return shop;
+}
+
+export const titles = async (shop) => (await shop.json("list")).entries.map(({ title }) => title);
+
+/** The text of all the files in `.inkwell/entries/`. */
+export const inRepository = (shop) => Object.values(readFiles(join(shop.root, ".inkwell/entries"))).join("");
+
+export function teammateOf(shop) {
+  const data = tempFolder();
+  return checkoutAt(shop.clone().root, ["--data-path", data, ...NO_MODEL], data);
+}
+
+export function worktreeOf(shop, branch = "other") {
+  const folder = join(tempFolder(), branch);
+  shop.git("worktree", "add", "-q", "-b", branch, folder);
+  return shop.at(folder);
 }
 
 /** Commands run in `root`, on the store that `args` name. */
@@ -70,6 +104,13 @@ export function checkoutAt(root, args, data, env) {
       const folder = join(tempFolder(), "clone");
       git(root, "clone", "-q", ...flags, `file://${root}`, folder);
       return checkoutAt(folder, args, data, env);
+    },
+    /** The library, in this process. */
+    async memory(options) {
+      const memory = await open({ dataPath: data, embeddingProvider: "none", cwd: root, ...options });
+      afterTest(() => memory.close());
+      const note = (title, content, more) => memory.remember({ title, content, entry_type: "note", ...more });
+      return { ...memory, note };
     },
     /** An agent's server. Its `settled` repeats a call until no check is pending. */
     async agent() {

@@ -46,7 +46,8 @@ export async function review(
   return {
     text: cause ? `${quoted(entry)} stays stale until you settle ${quoted(cause)}.` : done,
     details: nowStale(reviewed.now_stale),
-    undo: undoOf(entry, reviewed),
+    // A confirmation in a repository is a file of its own, so the version may be the same.
+    undo: () => api.restore(reviewed, entry.version),
   };
 }
 

@@ -13,6 +13,7 @@ import { Staleness, watchDependents } from "../staleness.ts";
 import type { ChangeNote } from "../transaction.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
+import { confirmationsOf, dropConfirmations, writeConfirmation } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
 import { refuseNewSecrets, refuseOtherVersion, textOf } from "./guards.ts";
 import { refusePrivateTitles } from "./private-links.ts";
@@ -69,6 +70,15 @@ export async function amend(
   if (!differs && sameValue(checked, old.checked) && sameValue(anchors, old.anchors))
     return { entry: old, action: "unchanged" };
 
+  const confirmations = differs ? undefined : confirmationsOf(knowledge, old);
+  if (confirmations) {
+    const note = noteOf(writing, action);
+    return {
+      entry: await writeConfirmation(writing, confirmations, old, { anchors, checked }, note),
+      action,
+    };
+  }
+
   guardSecrets(writing, { ...fields, body }, old);
   refusePrivateTitles(knowledge.catalog, { ...old, ...fields, body }, old);
   const bytes = transaction.render(old, {
@@ -79,6 +89,7 @@ export async function amend(
   const nowStale = watchDependents(knowledge.catalog, old, caller.project);
   await createHub(writing, amendment.newHub, old.key);
   const entry = await transaction.put(old.key, bytes, noteOf(writing, action), old);
+  await dropConfirmations(writing, old);
   await stampReferenced(knowledge, transaction, entry);
   return { entry, action, nowStale: nowStale() };
 }

@@ -62,16 +62,15 @@ export function rootAfterUpdate(
   if (request.private === false && !root) return rootFor(knowledge, updated, true);
   if (updated.isDefaulted || sameHubs(knowledge.catalog, old.part_of, updated.part_of)) return root;
   if (isInRepository(old.key)) {
-    if (request.project !== undefined) return rootFor(knowledge, updated);
+    if (request.project !== undefined) return "";
     throw new InkwellError(
       "invalid",
       'An entry in the repository belongs to its project; to move it out, pass another project, or "" for none.',
     );
   }
-  if (root) return root;
-  // A route that would have taken the entry before the change has no claim on it now either.
-  const next = rootFor(knowledge, updated);
-  return next === rootFor(knowledge, old) ? "" : next;
+  // Sync takes an existing entry only when it is asked to.
+  const next = root || rootFor(knowledge, updated);
+  return next === knowledge.memory?.folder.entriesRoot ? next : root;
 }
 
 /** Where an entry is kept, in words; none for a store that has only one place. */

@@ -15,6 +15,7 @@ import { resolveEntry } from "../resolve-entry.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, staleList } from "./amend.ts";
 import { type ChainLinks, fieldsForLinks, hasLinks } from "./chain-place.ts";
+import { dropConfirmations } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
 import { refuseOtherVersion } from "./guards.ts";
 import { eraseTraces, idToPurge, warnOfLostId } from "./purge.ts";
@@ -75,6 +76,7 @@ export async function remove(writing: WriteContext, target: Entry) {
   if (successor)
     for (const earlier of predecessors) await relink(writing, earlier, { superseded_by: successor.id });
   await transaction.delete(entry, noteOf(writing, "deleted"));
+  await dropConfirmations(writing, entry);
   for (const copy of copies) await transaction.retireId(entry.id, copy);
   await transaction.tidy("update the rest of its chain", async () => {
     if (successor) await relink(writing, successor, { supersedes: predecessors[0]?.id ?? "" });

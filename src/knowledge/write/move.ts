@@ -12,6 +12,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { resolveLink } from "../link-graph.ts";
 import { noteOf } from "./amend.ts";
 import { fieldsForLinks } from "./chain-place.ts";
+import { dropConfirmations } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
 import { textOf } from "./guards.ts";
 import { privateEntriesNamed, remedyForPrivate } from "./private-links.ts";
@@ -79,7 +80,7 @@ export async function moveToOwnStore(writing: WriteContext, entry: Entry): Promi
   return moved;
 }
 
-function moveFile(writing: WriteContext, entry: Entry, root: string, fields: Fields, action: string) {
+async function moveFile(writing: WriteContext, entry: Entry, root: string, fields: Fields, action: string) {
   const { knowledge, transaction } = writing;
   const { path } = splitKey(entry.key);
   const { anchors, checked } = entry;
@@ -90,7 +91,9 @@ function moveFile(writing: WriteContext, entry: Entry, root: string, fields: Fie
   const key =
     copyIn(knowledge.catalog, entry, root)?.key ??
     (keepsPath ? joinKey(root, path) : transaction.keyFor(entry.title, entry.id, root, folder));
-  return transaction.move(entry, key, bytes, noteOf(writing, action));
+  const moved = await transaction.move(entry, key, bytes, noteOf(writing, action));
+  await dropConfirmations(writing, entry);
+  return moved;
 }
 
 /** What an interrupted move, or a teammate, has put there. */

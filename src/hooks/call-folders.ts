@@ -1,0 +1,63 @@
+// An MCP call does not say where its agent works, but the hook before it is told. The hook leaves that folder in a
+// file named after the call, and the server takes it from there. Changing the call's arguments instead would need
+// the hook to allow the call.
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { systemCode } from "../base/errors.ts";
+import { shortHash } from "../base/hash.ts";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../base/private-files.ts";
+import { DAY_MS } from "../base/time.ts";
+import { userCacheFolder } from "../runtime/assets.ts";
+
+/** A call waits while the user is asked for permission. One that is refused never comes. */
+const KEPT_MS = DAY_MS;
+
+/** Enough to tell calls apart. A client may add other arguments, or change their types, after the hook. */
+const TELLING_ARGUMENTS = ["title", "content", "query", "entry_id", "resource"];
+
+export interface Call {
+  /** The repository's key, which all its worktrees share. */
+  repository: string;
+  operation: string;
+  args: unknown;
+}
+
+const callsFolder = () => join(userCacheFolder(), "calls");
+
+function nameOf({ repository, operation, args }: Call): string {
+  const values = TELLING_ARGUMENTS.map((key) => String(Object(args)[key] ?? ""));
+  return shortHash(JSON.stringify([repository, operation, values]));
+}
+
+export function announceCall(call: Call, folder: string): void {
+  mkdirSync(callsFolder(), { recursive: true, mode: PRIVATE_FOLDER });
+  for (const { path, time } of announcements(""))
+    if (Date.now() - time > KEPT_MS) rmSync(path, { force: true });
+  // Two agents in different worktrees may make the same call at once, so each folder has its own file.
+  writeFileSync(join(callsFolder(), `${nameOf(call)}-${shortHash(folder)}`), folder, { mode: PRIVATE_FILE });
+}
+
+/** The folder that a hook last announced for this call, if any did. It is given out once. */
+export function takeFolderOf(call: Call): string | undefined {
+  const [newest] = announcements(nameOf(call)).sort((a, b) => b.time - a.time);
+  const folder = newest && unlessMissing(() => readFileSync(newest.path, "utf8"));
+  if (newest) rmSync(newest.path, { force: true });
+  return folder || undefined;
+}
+
+function announcements(prefix: string): { path: string; time: number }[] {
+  const names = unlessMissing(() => readdirSync(callsFolder())) ?? [];
+  return names
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => join(callsFolder(), name))
+    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
+}
+
+function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "EACCES"].includes(systemCode(error) ?? "")) return undefined;
+    throw error;
+  }
+}

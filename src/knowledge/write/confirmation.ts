@@ -1,0 +1,71 @@
+// Writing, undoing and clearing the files of `store/confirmations.ts`.
+import { InkwellError } from "../../base/errors.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { parseFile } from "../../entry/parse.ts";
+import { isInRepository } from "../../store/checkout-folder.ts";
+import type { Confirmations, Records } from "../../store/confirmations.ts";
+import { DurableWriter } from "../../store/durable.ts";
+import { realPath } from "../../store/real-path.ts";
+import { confirmedIdOf } from "../checkout-memory.ts";
+import { writtenIdOf } from "../identity.ts";
+import type { Knowledge } from "../knowledge.ts";
+import type { ChangeNote } from "../transaction.ts";
+import type { WriteContext } from "./context.ts";
+
+const idOf = (entry: Entry) => confirmedIdOf(writtenIdOf(entry), entry.key);
+const writerOf = ({ options }: Knowledge) => new DurableWriter(options.layout.state);
+
+/** None for an entry that is not in the repository, and is confirmed in its own file. */
+export function confirmationsOf({ memory }: Knowledge, { key }: Entry): Confirmations | undefined {
+  return isInRepository(key) ? memory?.confirmations : undefined;
+}
+
+export async function writeConfirmation(
+  { knowledge, transaction }: WriteContext,
+  confirmations: Confirmations,
+  entry: Entry,
+  renewed: Records,
+  note: ChangeNote,
+): Promise<Entry> {
+  const { folder } = confirmations;
+  if (realPath(folder) !== folder)
+    throw new InkwellError("invalid", `${folder} is a symlink, which could lead anywhere; remove it.`);
+  const bytes = transaction.read(entry);
+  const file = confirmations.render(idOf(entry), parseFile(bytes).fields, entry, renewed);
+  await writerOf(knowledge).write(file.path, file.bytes);
+  await transaction.recordBeside(entry, bytes, note);
+  await knowledge.refresh();
+  return knowledge.catalog.byKey.get(entry.key) ?? entry;
+}
+
+/** If the entry's last change was such a confirmation, removes it and returns the entry as it then is. */
+export async function undoConfirmation(
+  { knowledge, transaction }: WriteContext,
+  entry: Entry,
+  note: ChangeNote,
+): Promise<Entry | undefined> {
+  const [last] = knowledge.history.changes(entry.id);
+  const path = confirmationsOf(knowledge, entry)?.pathsOf(idOf(entry)).at(-1);
+  if (
+    !path ||
+    last?.action !== "confirmed" ||
+    last.version !== entry.version ||
+    last.previous !== entry.version
+  )
+    return undefined;
+  await writerOf(knowledge).remove(path, () => {});
+  await transaction.recordBeside(entry, transaction.read(entry), note);
+  await knowledge.refresh();
+  return knowledge.catalog.byKey.get(entry.key);
+}
+
+/** For an entry whose own file now has its records, or is gone. */
+export async function dropConfirmations(
+  { knowledge, transaction }: WriteContext,
+  entry: Entry,
+): Promise<void> {
+  for (const path of confirmationsOf(knowledge, entry)?.pathsOf(idOf(entry)) ?? [])
+    await transaction.tidy("remove its earlier confirmations", () =>
+      writerOf(knowledge).remove(path, () => {}),
+    );
+}

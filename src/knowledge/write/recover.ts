@@ -1,0 +1,85 @@
+import { InkwellError } from "../../base/errors.ts";
+import { fold } from "../../base/text.ts";
+import { type Entry, named } from "../../entry/entry.ts";
+import { renderChange } from "../../entry/render.ts";
+import { isInRepository } from "../../store/checkout-folder.ts";
+import { joinKey, splitKey } from "../../store/entry-files.ts";
+import { type Caller, checkedProjectOf } from "../caller.ts";
+import type { Knowledge } from "../knowledge.ts";
+import type { LostWrite } from "../lost-writes.ts";
+import { noteOf } from "./amend.ts";
+import type { WriteContext } from "./context.ts";
+import { whereStored } from "./destination.ts";
+
+/** The lost writes that `name` (an id, its start or a title) means; all of them without a name. */
+export async function lostWritesNamed(knowledge: Knowledge, name: string | undefined, caller: Caller) {
+  await knowledge.refresh();
+  const all = await knowledge.lostWrites.find(checkedProjectOf(caller));
+  return all.filter(
+    ({ id, change }) =>
+      !name || (name.length >= 4 && id.startsWith(name)) || fold(change.title) === fold(name),
+  );
+}
+
+/** Brings back what git removed before it was committed or, with `discard`, stops reporting it. */
+export async function recover(
+  knowledge: Knowledge,
+  request: { entry_id?: string; discard?: boolean },
+  caller: Caller,
+) {
+  if (!checkedProjectOf(caller)?.checkout)
+    throw new InkwellError(
+      "invalid",
+      "There is no git checkout here; run recover in one of that repository's.",
+    );
+  await knowledge.rescan();
+  const lost = await lostWritesNamed(knowledge, request.entry_id, caller);
+  if (request.entry_id && lost.length === 0)
+    throw new InkwellError("not_found", "No such entry was lost; run recover without one, or use history.");
+  return knowledge.write(async (transaction) => {
+    const writing = { knowledge, transaction, caller, reason: "It was gone before it was committed" };
+    const recovered: Entry[] = [];
+    for (const write of lost.toReversed()) {
+      const entry = request.discard ? undefined : await bringBack(writing, write);
+      if (entry) recovered.push(entry);
+      if (entry?.key !== write.change.key)
+        await knowledge.history.record({
+          ...write.change,
+          previous: undefined,
+          date: new Date().toISOString(),
+          ...noteOf(writing, "discarded"),
+        });
+    }
+    return {
+      recovered: recovered.map((entry) => ({
+        ...named(entry),
+        stored: whereStored(knowledge, entry) ?? "private",
+      })),
+      discarded: request.discard ? lost.map(({ id, change }) => ({ id, title: change.title })) : [],
+    };
+  });
+}
+
+/** It goes to this checkout's `.inkwell/`, or to the user's own store if there is none. It overwrites no newer text. */
+function bringBack(writing: WriteContext, { id, change, earlier, bytes, file }: LostWrite): Promise<Entry> {
+  const { knowledge, transaction } = writing;
+  const { catalog, files, memory } = knowledge;
+  const note = noteOf(writing, "restored");
+  const known = catalog.get(id);
+  if (known && isInRepository(known.key) && earlier.has(known.version))
+    return transaction.put(known.key, bytes, note, known);
+  const { path } = splitKey(change.key);
+  if (known) {
+    const fields = { id: crypto.randomUUID(), title: `${change.title} (recovered)`, supersedes: "" };
+    const copy = renderChange(file, path, { fields, isCopy: true }).bytes;
+    return transaction.put(transaction.keyFor(fields.title, fields.id), copy, note);
+  }
+  const root = memory?.isWritable ? memory.folder.entriesRoot : "";
+  // The log is a file that anyone can edit, so its path is checked.
+  const isFree = !/(?:^|[\\/])\./.test(path) && !files.read(joinKey(root, path));
+  return transaction.put(
+    isFree ? joinKey(root, path) : transaction.keyFor(change.title, id, root),
+    bytes,
+    note,
+  );
+}
