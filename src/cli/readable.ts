@@ -249,6 +249,11 @@ const RENDERERS: { [Name in OperationName]?: (result: Output<Name>) => string } 
   remember: writeText,
   edit: writeText,
   share: writeText,
+  recover: ({ recovered, discarded }) =>
+    lines(
+      ...recovered.map(({ title, stored }) => `${green("recovered")} ${title} ${dim(stored)}`),
+      nameList("Discarded; history still has the text:", discarded),
+    ) || "Nothing was lost.",
   review: writeText,
   list: listText,
   history: historyText,

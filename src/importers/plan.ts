@@ -27,7 +27,7 @@ export function hubsFor(
   { current, project }: Destination,
 ): { part_of: string[]; newHub?: PlannedHub } {
   const own = { ...draft.original?.file.fields, ...draft.fields };
-  const wanted = draft.project ?? (project === undefined ? undefined : { name: project });
+  const wanted = draft.project ?? (project ? { name: project } : undefined);
   const rules = rulesOf(catalog.schema, own.type ?? "");
   if (own.part_of?.length || !wanted || rules.membership === "none" || rules.membership_target)
     return { part_of: own.part_of ?? [] };

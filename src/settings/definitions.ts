@@ -39,7 +39,11 @@ export const FLAGS = {
     "~/.inkwell/knowledge",
   ),
   entriesPath: pathFlag("Serve this existing folder of Markdown in place of <data-path>/entries"),
-  project: textFlag("name", "The current project (default: the git repository around the working folder)"),
+  project: {
+    ...textFlag("name", "The current project (default: the git repository around the working folder)"),
+    // `remember --project ""` stores an entry for everywhere.
+    parse: (text: string) => text,
+  } as Flag<string | undefined>,
   fileNames: choiceFlag(["slug", "uuid"], "How new files are named"),
   allowSecrets: switchFlag("Store text that looks like a credential"),
   searchFirst: switchFlag("Hooks refuse an agent's first new entry unless it has searched"),

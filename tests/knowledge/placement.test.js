@@ -182,7 +182,7 @@ test("no link takes a private entry's title into a shared file", async () => {
     const content = `See ${link}.`;
     const own = await note("Mine", content, { private: true, force: true });
     const writes = [
-      note("Plans", content),
+      note("Plans", content, { force: true }),
       edit({ entry_id: shared.id, action: "append", content }),
       remember({ entry_id: shared.id, content, supersede: true }),
       share({ entry_id: own.id }),

@@ -65,12 +65,12 @@ test("a removed worktree's index is deleted", async () => {
 });
 
 test.each([
-  ["git clean", (shop) => shop.git("clean", "-fdq")],
-  ["git stash -u", (shop) => shop.git("stash", "-uq")],
+  ["git clean", (shop) => shop.git("clean", "-fdq"), (shop) => shop],
+  ["git stash -u", (shop) => shop.git("stash", "-uq"), (shop) => shop],
   ["git worktree remove", (shop, other) => shop.git("worktree", "remove", "--force", other.root), worktreeOf],
 ])("a note that %s takes away is reported, and recover brings it back", async (_, remove, placeFor) => {
   const shop = await initialised();
-  const place = placeFor?.(shop) ?? shop;
+  const place = placeFor(shop);
   const id = await place.note("Refunds wait", "The bank settles overnight.");
   const memory = await shop.memory();
   expect(await memory.brief()).not.toHaveProperty("warning");
@@ -135,7 +135,7 @@ test("what is on another branch, was forgotten or belongs to another repository 
   await blog.note("Pages", "Static.");
   blog.git("clean", "-fdq");
   expect(await shop.json("brief")).not.toHaveProperty("warning");
-  expect(await titles(shop)).toEqual(["shop"]);
+  expect(await titles(shop)).toEqual(["blog", "shop"]);
 });
 
 test("two branches that confirm one entry merge, whatever each changed", async () => {

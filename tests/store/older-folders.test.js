@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { project } from "../support/checkouts.js";
@@ -84,6 +84,16 @@ test("a checkout's folder of the third format opens, with its cues, settled pair
   const { results } = await shop.json("search", "exhausted");
   expect(results.map(({ title, newer }) => [title, newer])).toEqual([["Staging pool size", undefined]]);
   expect(await shop.json("check")).toMatchObject({ checked: 3, stale: [] });
+});
+
+test("a checkout's folder of the fourth format opens, with its confirmations", async () => {
+  const shop = project();
+  shop.replace("src/net/retry.ts", "30000", "20000");
+  shop.commit();
+  cpSync(join(ROOT, "tests/fixtures/checkout-v4"), join(shop.root, ".inkwell"), { recursive: true });
+  expect(await shop.json("check")).toMatchObject({ checked: 1, stale: [], code_changed: [] });
+  rmSync(join(shop.root, ".inkwell/confirmed"), { recursive: true });
+  expect(await shop.marks()).toEqual({ "retryDelay is capped": "changed retryDelay" });
 });
 
 test("a folder of the Python server works as it is", async () => {
