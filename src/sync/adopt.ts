@@ -8,6 +8,7 @@ import { secretIn } from "./commit.ts";
 import { isLocal, localHubsOf } from "./hubs.ts";
 import { moveEntry, sharedTwinOf } from "./move.ts";
 import { inRepository, isEntryPath } from "./paths.ts";
+import { isPrivate } from "./private.ts";
 import { type Route, routeOf } from "./routing.ts";
 import type { SharedFolder } from "./shared-folder.ts";
 
@@ -29,9 +30,10 @@ export function planAdoption(knowledge: Knowledge, routes: Route[]) {
   const kept: (Omit<Adoption, "repo"> & { reason: string })[] = [];
   const seen = new Set<Entry>();
   const consider = (entry: Entry, repo: string) => {
-    if (!repo || entry.private || seen.has(entry)) return;
+    if (!repo || seen.has(entry)) return;
     seen.add(entry);
     const file = files.read(entry.key);
+    if (file && "bytes" in file && isPrivate(file.bytes)) return;
     const secret = file && "bytes" in file && secretIn(file.bytes);
     const reason = secret ? `it holds what looks like ${secret}` : obstacleOf(entry);
     if (reason) kept.push({ ...named(entry), path: entry.key, reason });

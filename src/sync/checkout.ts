@@ -5,7 +5,7 @@ import { readState, writeState } from "../base/state-file.ts";
 import { applyChanges } from "./apply.ts";
 import { changesBetween, commitsIn, emptyTree, type TreeChange } from "./git/changes.ts";
 import type { Clone, Head } from "./git/clone.ts";
-import { hashFiles, indexInfo, stageFiles, writeTree } from "./git/objects.ts";
+import { hashFiles, setIndex, stageFiles, writeTree } from "./git/objects.ts";
 import { shareBlankHubs } from "./move.ts";
 import { ENTRIES } from "./paths.ts";
 import { type LoadedChange, loadChanges, type SharedFolder, statsAt } from "./shared-folder.ts";
@@ -89,10 +89,4 @@ async function checkOutOthers(
   await clone.mutate(["index"], ["update-index", "-q", "--refresh"]);
   const from = commit ?? (await emptyTree(clone));
   await clone.mutate(["index"], ["read-tree", "-m", "-u", "--no-recurse-submodules", from, withOldEntries]);
-}
-
-function setIndex(clone: Clone, changes: TreeChange[], commit: string): Promise<unknown> {
-  return clone.mutate(["index"], ["update-index", "-z", "--index-info"], {
-    input: indexInfo(changes, commit),
-  });
 }

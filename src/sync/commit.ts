@@ -11,6 +11,7 @@ import { FILE_MODE, hashFiles, stageFiles, writeCommit, writeTree } from "./git/
 import { commitMessage } from "./message.ts";
 import { shareBlankHubs } from "./move.ts";
 import { ENTRIES, isEntryChange } from "./paths.ts";
+import { heldPrivateText, isPrivate } from "./private.ts";
 import { fileAt, keyOf, type LoadedChange, loadChanges, type SharedFolder } from "./shared-folder.ts";
 
 /** The kind of the first secret found in a file, if any. */
@@ -42,9 +43,9 @@ export async function commitEntries(shared: SharedFolder): Promise<Head & { held
     })),
     ...deleted.map(({ path, committed }) => ({ path, before: committed })),
   ];
-  // Scan the stored blobs for secrets too: a file may have changed since the first check.
+  // Scan the stored blobs too: a file may have changed since the first check.
   const { entries } = await loadChanges(clone, found);
-  const safe = entries.filter(hasNoSecret);
+  const safe = entries.filter((change) => hasNoSecret(change) && !isPrivate(change.bytes.after));
   const changes = safe.filter(({ before, after }) => before?.oid !== after?.oid);
   // Stage first: if the user's own git has the index locked, this fails before anything is committed.
   await stageFiles(clone, safe);
@@ -73,6 +74,7 @@ export async function classifyFiles(shared: SharedFolder, files: Uncommitted[]) 
     const secret = content && "bytes" in content && secretIn(content.bytes);
     if (!content) deleted.push(file);
     else if ("skipped" in content) held.push(`${file.path} is not shared: ${content.skipped}.`);
+    else if (isPrivate(content.bytes)) held.push(heldPrivateText(shared, file.path));
     else if (secret)
       held.push(`${file.path} is not shared: it holds what looks like ${secret}; edit that out.`);
     else if (hasConflictMarkers(toBody(decode(content.bytes).text)))

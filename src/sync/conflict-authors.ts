@@ -1,5 +1,7 @@
 import type { Entry } from "../entry/entry.ts";
+import { lineageOf } from "../knowledge/chains.ts";
 import { type Version, versionsOf } from "../knowledge/read/versions.ts";
+import { CONFLICT_LINK } from "../knowledge/staleness.ts";
 import type { Stores } from "./conflicts.ts";
 import { copyIdOf } from "./merge/conflict-copy.ts";
 import { readNotice } from "./merge/conflict-notice.ts";
@@ -21,13 +23,17 @@ export async function editorsOf(
   original: Entry,
   copy: Entry,
 ): Promise<[Authorship, Authorship]> {
-  const [writes, copyWrites] = await Promise.all([writesTo(stores, original), writesTo(stores, copy)]);
+  const rival =
+    lineageOf(stores.knowledge.catalog, original).find(({ id }) =>
+      copy.links.some(({ type, target }) => type === CONFLICT_LINK && target === id),
+    ) ?? original;
+  const [writes, copyWrites] = await Promise.all([writesTo(stores, rival), writesTo(stores, copy)]);
   const merge = copyWrites.at(-1);
   const until = merge ? Date.parse(merge.date) : Infinity;
   const earlier = writes.filter(
     ({ version, date }) => version !== merge?.version && Date.parse(date) <= until,
   );
-  const lost = await writeInCopy(earlier, original, copy);
+  const lost = await writeInCopy(earlier, rival, copy);
   // An edit that was not committed before the merge is only in the copy.
   const loser = lost ?? merge;
   const rivals = earlier.filter((write) => write !== lost);

@@ -1,10 +1,13 @@
 import { InkwellError } from "../base/errors.ts";
-import { mergeText } from "../base/merge.ts";
 import { describeFile, type Entry } from "../entry/entry.ts";
 import { FIELD_KEYS } from "../entry/fields.ts";
+import { withKeysOf } from "../entry/merge/entry.ts";
+import { mergeText } from "../entry/merge/text.ts";
 import { parseFile } from "../entry/parse.ts";
+import { isMarkedPrivate } from "../entry/privacy.ts";
 import { renderChange } from "../entry/render.ts";
 import type { Caller } from "../knowledge/caller.ts";
+import { lineageOf } from "../knowledge/chains.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { originalOf } from "../knowledge/read/conflicts.ts";
 import { resolveEntry } from "../knowledge/resolve-entry.ts";
@@ -13,7 +16,6 @@ import { entryToChange, noteOf, resultOf } from "../knowledge/write/amend.ts";
 import { remove } from "../knowledge/write/forget.ts";
 import { splitKey } from "../store/entry-files.ts";
 import { COPY_PREFIX, readNotice } from "./merge/conflict-notice.ts";
-import { withKeysOf } from "./merge/entry.ts";
 import type { Sync } from "./sync.ts";
 
 export interface Stores {
@@ -25,10 +27,14 @@ export interface Stores {
 async function baseTextOf({ knowledge, sync }: Stores, original: Entry, copy: Entry) {
   const { base } = readNotice(copy.body);
   if (!base) return undefined;
-  const bytes =
-    knowledge.history.copyOf(original.id, base)?.read() ??
-    (await (await sync?.versions(original.id))?.find(({ fileVersion }) => fileVersion === base)?.read?.());
-  return bytes && parseFile(bytes).body;
+  // The entry that clashed may have been superseded by `original`.
+  for (const { id } of lineageOf(knowledge.catalog, original)) {
+    const bytes =
+      knowledge.history.copyOf(id, base)?.read() ??
+      (await (await sync?.versions(id))?.find(({ fileVersion }) => fileVersion === base)?.read?.());
+    if (bytes) return parseFile(bytes).body;
+  }
+  return undefined;
 }
 
 /** The original's file with the copy's side of each clash. All that did not clash stays as it is. */
@@ -43,6 +49,7 @@ function withClashesFrom(original: Buffer, copy: Buffer, key: string, baseText?:
   const title = describeFile(copied, key).title.replace(COPY_PREFIX, "");
   const lost = { ...copied.fields, title, ...withheld };
   const fields = Object.fromEntries(known.map((name) => [name, lost[name] ?? ""]));
+  if (isMarkedPrivate(copied)) fields.private = "true";
   const merged = baseText === undefined ? text : mergeText(baseText, file.body, text).value;
   const hasTextClash = clashes.includes("content") || keys.length === 0;
   const change = { fields, body: hasTextClash ? merged : file.body, titleFollows: true };

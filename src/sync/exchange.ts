@@ -4,7 +4,8 @@ import { checkOut, finishCheckout } from "./checkout.ts";
 import { commitEntries } from "./commit.ts";
 import { connect, fetchBranch, listBranches, lostPushRace, pushCommit, type Upstream } from "./git/remote.ts";
 import { mergeCommits } from "./merge-commit.ts";
-import { commitOnly, mergePushed, outgoingOf } from "./outgoing.ts";
+import { commitOnly, dropUnpushed, mergePushed, outgoingOf } from "./outgoing.ts";
+import { heldPrivateText } from "./private.ts";
 import { checkRemoteBranch, recordSynced, rewriteProblem } from "./remote-changes.ts";
 import type { SharedFolder } from "./shared-folder.ts";
 
@@ -55,8 +56,8 @@ export async function exchange(job: Exchange): Promise<string[]> {
     if (ours === theirs || isIdle) return held;
     ours = await clone.localLock.run(signal, () => integrate(job, upstream, theirs));
     try {
-      if (direction !== "pull" && ours && ours !== theirs) await push(job, upstream, ours, theirs);
-      return held;
+      if (direction === "pull" || !ours || ours === theirs) return held;
+      return [...new Set([...held, ...(await push(job, upstream, ours, theirs))])];
     } catch (error) {
       if (!lostPushRace(error) || attempt === PUSH_ATTEMPTS) throw error;
       await sleep(Math.random() * 100 * attempt);
@@ -87,23 +88,29 @@ async function integrate({ shared, tally }: Exchange, upstream: Upstream, theirs
   return copies.length ? (await commitEntries(shared)).commit : merged.commit;
 }
 
+/** Returns warnings about private entries that were committed. */
 async function push(
   { shared, signal, tally }: Exchange,
   upstream: Upstream,
   ours: string,
   theirs: string | undefined,
-) {
+): Promise<string[]> {
   const { clone } = shared;
-  const { isShareable, count, entries } = await outgoingOf(clone, ours, theirs);
-  if (!isShareable && count === 0) return;
-  const commit = isShareable
-    ? ours
-    : await clone.localLock.run(signal, () => commitOnly(clone, entries, theirs));
-  await pushCommit(clone, upstream, commit, signal);
-  tally.pushed += count;
-  await recordSynced(clone, upstream, commit, signal);
-  if (isShareable) return;
-  await clone.localLock.run(signal, async () => {
-    if ((await clone.branch()) === upstream.local) await mergePushed(clone, commit);
-  });
+  const { hasUsersWork, hasPrivate, count, entries, withheld } = await outgoingOf(shared, ours, theirs);
+  const isWhole = !hasUsersWork && !hasPrivate;
+  const locked = <T>(job: () => Promise<T>) => clone.localLock.run(signal, job);
+  const commit = isWhole ? ours : count ? await locked(() => commitOnly(clone, entries, theirs)) : theirs;
+  if (commit && commit !== theirs) {
+    await pushCommit(clone, upstream, commit, signal);
+    tally.pushed += count;
+    await recordSynced(clone, upstream, commit, signal);
+  }
+  if (commit && !isWhole) {
+    await locked(async () => {
+      if (!hasUsersWork)
+        await dropUnpushed(clone, { branch: upstream.local, commit: ours }, commit, withheld);
+      else if (count && (await clone.branch()) === upstream.local) await mergePushed(clone, commit);
+    });
+  }
+  return withheld.map(({ path }) => heldPrivateText(shared, path));
 }

@@ -14,6 +14,7 @@ import { upstreamOf } from "./git/remote.ts";
 import { localHubsOf } from "./hubs.ts";
 import { outgoingOf } from "./outgoing.ts";
 import { ENTRIES, isEntryPath } from "./paths.ts";
+import { heldPrivateText } from "./private.ts";
 import { rewriteProblem } from "./remote-changes.ts";
 import { failureText, type Outcome, outcomePath, type Repository } from "./repository.ts";
 import type { SharedFolder } from "./shared-folder.ts";
@@ -62,7 +63,12 @@ async function* examine(shared: SharedFolder, health: Health): AsyncGenerator<st
   else if (!theirs) yield "Nothing has been fetched from the remote yet; run sync.";
   const rewrite = upstream && (await rewriteProblem(clone, upstream, commit, theirs));
   if (rewrite) yield rewrite;
-  if (upstream && commit && health.unpushed && !(await outgoingOf(clone, commit, theirs)).isShareable)
+  const outgoing =
+    upstream && commit && health.unpushed ? await outgoingOf(shared, commit, theirs) : undefined;
+  for (const { path } of outgoing?.withheld ?? []) yield heldPrivateText(shared, path);
+  if (outgoing?.hasUsersWork && outgoing.hasPrivate)
+    yield "Commits made by hand hold other files or a secret, so only their safe entries are pushed; do not push them yourself, since a private entry is among them.";
+  else if (outgoing?.hasUsersWork)
     yield "Commits made by hand hold other files or a secret, so only their safe entries are pushed; push the rest yourself if you mean to.";
   const lock = join(clone.gitFolder, "index.lock");
   if (Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > BRIEF_LOCK_MS)

@@ -1,11 +1,11 @@
 import { InkwellError } from "../base/errors.ts";
 import type { Entry } from "../entry/entry.ts";
+import { mergeEntry } from "../entry/merge/entry.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { Transaction } from "../knowledge/transaction.ts";
 import { joinKey, splitKey } from "../store/entry-files.ts";
 import { hubAsCreated, isLocal, localHubsOf } from "./hubs.ts";
 import { conflictCopy } from "./merge/conflict-copy.ts";
-import { mergeEntry } from "./merge/entry.ts";
 import { inRepository } from "./paths.ts";
 import { fileAt, type SharedFolder } from "./shared-folder.ts";
 

@@ -38,6 +38,7 @@ export class Repository {
   #pendingCommit: { timer: NodeJS.Timeout; since: number } | undefined;
   #needsCommit = false;
   #lastLogged: string | undefined;
+  #held: string[] = [];
 
   constructor(location: Location, knowledge: Knowledge) {
     this.location = location;
@@ -96,11 +97,18 @@ export class Repository {
     this.#needsCommit = false;
     try {
       const shared = await this.shared();
-      await shared.clone.localLock.run(signal, () => commitEntries(shared));
+      this.reportHeld((await shared.clone.localLock.run(signal, () => commitEntries(shared))).held);
     } catch (error) {
       this.#needsCommit = true;
       if (error !== signal.reason) this.report(error);
     }
+  }
+
+  /** Logs each warning once, for the syncs that have no caller to tell. */
+  reportHeld(warnings: string[]): void {
+    const { log, longLived } = this.#knowledge.options;
+    for (const warning of longLived ? warnings : []) if (!this.#held.includes(warning)) log("warn", warning);
+    this.#held = warnings;
   }
 
   async #exchange(direction: Direction, tally: Tally): Promise<string[]> {

@@ -90,7 +90,10 @@ export class Sync {
 
   #schedule(repository: Repository, delay: number, interval: number): void {
     const timer = later(delay, async () => {
-      await repository.exchange("both", this.#tally).catch((error) => repository.report(error));
+      await repository.exchange("both", this.#tally).then(
+        (held) => repository.reportHeld(held),
+        (error) => repository.report(error),
+      );
       if (interval && !this.#closed) this.#schedule(repository, interval, interval);
     });
     this.#timers.set(repository, timer);

@@ -14,6 +14,7 @@ class Acknowledged {
   /** By entry and word, who replaced it. */
   readonly replaced = new Map<string, Set<string>>();
   readonly forgotten = new Set<string>();
+  readonly superseded = new Set<string>();
   #words = 0;
 
   word(): string {
@@ -114,14 +115,17 @@ async function write(
     else if (kind < 0.92) {
       await peer.call("forget", { entry_id });
       acknowledged.forgotten.add(entry_id);
-    } else await writeWith("remember", { entry_id, supersede: true });
+    } else {
+      await writeWith("remember", { entry_id, supersede: true });
+      acknowledged.superseded.add(entry_id);
+    }
   } catch (error) {
     // A pull got in between, and the write was refused.
     if (!/"code":"(?:not_found|invalid|ambiguous)"/.test(String(error))) throw error;
   }
 }
 
-function audit(peers: Peer[], remote: string, { written, replaced, forgotten }: Acknowledged) {
+function audit(peers: Peer[], remote: string, { written, replaced, forgotten, superseded }: Acknowledged) {
   const faults: string[] = [];
   const [files = [], ...others] = peers.map(({ clone }) => filesIn(join(clone, "entries")));
   if (others.some((other) => JSON.stringify(other) !== JSON.stringify(files)))
@@ -146,7 +150,8 @@ function audit(peers: Peer[], remote: string, { written, replaced, forgotten }: 
 
   const copies = entries.filter(({ fields }) => fields.title?.startsWith(CONFLICT));
   const clashed = copies.map(({ body }) => /kb:\/\/([\w-]+)/.exec(body)?.[1] ?? "");
-  for (const id of new Set(clashed)) {
+  // Any edit clashes with a supersede.
+  for (const id of new Set(clashed).difference(superseded)) {
     const rivals = [...replaced].filter(([name]) => name.startsWith(id)).map(([, by]) => by.size - 1);
     const most = rivals.reduce((sum, count) => sum + count, 0);
     if (clashed.filter((other) => other === id).length > most)

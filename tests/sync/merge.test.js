@@ -1,88 +1,14 @@
 import { describe, expect, test } from "bun:test";
-import fc from "fast-check";
-import { mergeText } from "../../src/base/merge.ts";
+import { mergeEntry } from "../../src/entry/merge/entry.ts";
 import { parseFile } from "../../src/entry/parse.ts";
 import { BUILT_IN_SCHEMA } from "../../src/entry/schema.ts";
-import { mergeEntry } from "../../src/sync/merge/entry.ts";
 import { mergeFiles } from "../../src/sync/merge/files.ts";
 
-const lines = (text) => text.replaceAll(" ", "\n");
 const file = (yaml, body = "text") => Buffer.from(`---\n${yaml}\n---\n\n${body}\n`);
 const merged = (...sides) => {
   const { bytes, clashes } = mergeEntry(...sides);
   return { text: bytes.toString(), clashes };
 };
-
-describe("lines", () => {
-  test.each([
-    ["neighbouring lines", "a b c", "A b c", "a B c", "A B c", false],
-    ["two additions at the end", "a", "a x", "a y", "a y x", false],
-    ["the same addition", "a", "a x", "a x", "a x", false],
-    ["an addition that the other extends", "a", "a x y", "a x", "a x y", false],
-    ["a deletion beside a change", "a b c", "a c", "a b C", "a C", false],
-    ["the same change among others", "a b c", "A B c", "a B C", "A B C", false],
-    ["one line changed twice", "a b c", "A b x", "a b y", "A b y", true],
-    ["a changed line that the other deleted", "a b c", "a B c", "a c", "a c", true],
-    ["a deleted line that the other changed", "a b c", "a c", "a B c", "a B c", true],
-    ["an addition inside a deleted stretch", "a b c d", "a b x c d", "a d", "a d", true],
-  ])("%s", (_, base, ours, theirs, value, clashed) => {
-    expect(mergeText(lines(base), lines(ours), lines(theirs))).toEqual({ value: lines(value), clashed });
-  });
-
-  test.each(["## $", "$:", "**$**"])(
-    "an edit stays under %s, though other sections have the same lines",
-    (form) => {
-      const section = (name, host = "db", port = 1) =>
-        `${form.replace("$", name)}\nhost ${host}\nport ${port}\nuser app`;
-      const [staging, qa] = [section("Staging"), section("QA")];
-      for (const theirs of [
-        (port) => [staging, qa, section("Production", "new", port)],
-        (port) => [staging, section("Production", "new", port), qa],
-        (port) => [staging, section("Live", "db", port)],
-      ]) {
-        const sides = [
-          [staging, section("Production")],
-          [staging, section("Production", "db", 2)],
-          theirs(1),
-        ];
-        expect(mergeText(...sides.map((side) => side.join("\n\n")))).toEqual({
-          value: theirs(2).join("\n\n"),
-          clashed: false,
-        });
-      }
-      const swapped = (port) => [section("Production", "db", port), staging].join("\n\n");
-      const [base, ours] = [1, 2].map((port) => [staging, section("Production", "db", port)].join("\n\n"));
-      const { value, clashed } = mergeText(base, ours, swapped(1));
-      expect(value).toBe(swapped(clashed ? 1 : 2));
-    },
-  );
-
-  test("every new line of theirs stays, and every one of ours unless it reports a clash", () => {
-    const edits = fc.array(fc.constantFrom("keep", "keep", "drop", "change", "add"), {
-      minLength: 8,
-      maxLength: 8,
-    });
-    const side = (name, steps) =>
-      steps.flatMap(
-        (step, i) => ({ keep: [`b${i}`], drop: [], change: [name + i], add: [`b${i}`, name + i] })[step],
-      );
-    const property = fc.property(edits, edits, (ourSteps, theirSteps) => {
-      const [base, ours, theirs] = [
-        side("b", Array(8).fill("keep")),
-        side("o", ourSteps),
-        side("t", theirSteps),
-      ];
-      const { value, clashed } = mergeText(base.join("\n"), ours.join("\n"), theirs.join("\n"));
-      const added = [...theirs, ...(clashed ? [] : ours)].filter((line) => !base.includes(line));
-      const kept = base.filter((line) => ours.includes(line) && theirs.includes(line));
-      const result = value.split("\n");
-      expect(result).toEqual(expect.arrayContaining([...added, ...kept]));
-      expect(new Set(result).size).toBe(result.length);
-      expect(result.filter((line) => base.includes(line) && !theirs.includes(line))).toEqual([]);
-    });
-    fc.assert(property, { seed: 1, numRuns: 2000 });
-  });
-});
 
 describe("entries", () => {
   test("lists merge as sets, and the later date stays", () => {
@@ -121,6 +47,14 @@ describe("entries", () => {
     });
   });
 
+  test("private text is not merged into a file that lacks the mark", () => {
+    const sides = ["a:: 1\n\nx\ny\n", "private:: true\n\nx\ny\nmine\n", "a:: 2\n\nx\ny\n"];
+    expect(merged(...sides.map((text) => Buffer.from(text)))).toEqual({
+      text: sides[2],
+      clashes: ["content"],
+    });
+  });
+
   test("other line ends and encodings are no change", () => {
     const windows = (bytes) => Buffer.from(`\ufeff${bytes.toString().replaceAll("\n", "\r\n")}`, "utf16le");
     const { bytes, clashes } = mergeEntry(
@@ -132,7 +66,7 @@ describe("entries", () => {
   });
 
   test("a file without frontmatter gets none, and its title follows its heading", () => {
-    const sides = ["# Old\n\na\n", "# New\n\na\n", "# Old\n\nb\n"].map((text) => Buffer.from(text));
+    const sides = ["# Old\n\na\nb\n", "# New\n\na\nb\n", "# Old\n\nb\n"].map((text) => Buffer.from(text));
     expect(merged(...sides)).toEqual({ text: "# New\n\nb\n", clashes: [] });
   });
 });

@@ -1,4 +1,4 @@
-import { mergeText } from "../../base/merge.ts";
+import { mergeText } from "../../entry/merge/text.ts";
 import type { Inspected } from "../api.ts";
 import { Diff } from "../parts/diff.tsx";
 import { useApp } from "../shell/context.ts";

@@ -11,7 +11,7 @@ import { claimedSuccessors, isCurrent, latestOf, successorOf } from "../chains.t
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
 import { overwritten } from "../read/deleted.ts";
-import type { Staleness } from "../staleness.ts";
+import { CONFLICT_LINK, type Staleness } from "../staleness.ts";
 import { textOf } from "../write/guards.ts";
 import { isPrivateTarget, remedyForPrivate } from "../write/private-links.ts";
 import { linkText } from "../write/warnings.ts";
@@ -20,6 +20,7 @@ import type { Finding, Kind } from "./kinds.ts";
 import { nearDuplicates } from "./near-duplicates.ts";
 import type { OtherFiles } from "./other-files.ts";
 import { hasChapters, isFact, isIndexPage, isTemplate } from "./page-kinds.ts";
+import { editsOfRetired } from "./retired-edits.ts";
 import { schemaFindings } from "./schema-checks.ts";
 import { unusedAmong } from "./unused.ts";
 import { mayBeCorrection } from "./worth-listing.ts";
@@ -66,6 +67,8 @@ export async function examine(
       "unreadable_file",
       `it has lost its id; put that back, or run "inkwell history ${lost.id} --restore" for the last version that Inkwell wrote`,
     );
+  for (const [entry, line] of editsOfRetired(knowledge))
+    report(entry, "edited_after_retirement", `it is no longer current, but has gained "${clip(line, 120)}"`);
   await inSlices(entries, (entry) => {
     for (const finding of fileFindings(catalog, entry)) report(entry, ...finding);
   });
@@ -126,6 +129,7 @@ function* linkFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]
         "dangling_link",
         `${linkText(link)} is private, so teammates lack it; ${remedyForPrivate(target)}`,
       ];
+    if (link.type === CONFLICT_LINK) continue;
     if (target && successorOf(catalog, target) && latestOf(catalog, target) !== entry) {
       yield ["link_to_superseded", `${linkText(link)} is superseded by ${latestOf(catalog, target).id}`];
     }

@@ -30,6 +30,8 @@ export const REMEDIES = {
   code_changed: "Recall it to see the changed lines; then correct it, or confirm it with review.",
   sync_conflict:
     'For a conflict copy, put the right text in the original and forget the copy, or run "inkwell resolve" on it. Of two successors, deprecate one.',
+  edited_after_retirement:
+    "Add the text to its successor with edit, or confirm a deprecated entry with review; if the text does not hold, delete it from the file.",
   secret: "Revoke the credential, store the entry anew without it, and forget the old one with purge.",
 } as const;
 

@@ -75,10 +75,14 @@ export async function writeTree(clone: Clone, base: string | undefined, edits: E
 }
 
 /** The input of `update-index -z --index-info`. `sample` is any oid; it sets the length of the null oid. */
-export function indexInfo(edits: Edit[], sample = ""): string {
+function indexInfo(edits: Edit[], sample = ""): string {
   const none = { mode: "0", oid: "0".repeat(sample.length) };
   const ordered = edits.toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)));
   return ordered.map(({ path, after = none }) => `${after.mode} ${after.oid}\t${path}\0`).join("");
+}
+
+export function setIndex(clone: Clone, edits: Edit[], commit: string): Promise<unknown> {
+  return clone.mutate(["index"], ["update-index", "-z", "--index-info"], { input: indexInfo(edits, commit) });
 }
 
 export async function stageFiles(clone: Clone, files: AtPath[]): Promise<void> {

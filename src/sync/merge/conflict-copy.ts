@@ -5,9 +5,11 @@ import { LIMITS } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
 import { DEFAULT_TYPE, describeFile, type FileNaming, fileNameFor, idFromPath } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
+import { isMarkedPrivate } from "../../entry/privacy.ts";
 import { renderChange, renderNew } from "../../entry/render.ts";
 import { rulesOf, type Schema } from "../../entry/schema.ts";
 import { COPY_PREFIX, noticeText } from "./conflict-notice.ts";
+import type { Retirement } from "./retirement.ts";
 
 export interface MergeRules {
   schema: Schema;
@@ -20,17 +22,26 @@ export interface File {
   bytes: Buffer;
 }
 
+interface Conflict {
+  lost: Buffer;
+  base?: Buffer;
+  clashes: string[];
+  /** What became of the entry while it was edited. */
+  retirement?: Retirement;
+}
+
 export const copyIdOf = (rivalId: string, lost: Buffer) => uuidFrom(`conflict:${rivalId}:${sha256(lost)}`);
 
 /** Saves the losing side of a conflict as an entry beside the winner. The result is deterministic. */
 export function conflictCopy(
-  { lost, base, clashes }: { lost: Buffer; base?: Buffer; clashes: string[] },
+  { lost, base, clashes, retirement }: Conflict,
   winner: File,
   rules: MergeRules,
 ): File {
   const file = parseFile(lost);
   const ours = describeFile(file, winner.path);
-  const theirs = describeFile(parseFile(winner.bytes), winner.path);
+  const winning = parseFile(winner.bytes);
+  const theirs = describeFile(winning, winner.path);
   const rival = theirs.id ?? idFromPath(winner.path);
   const id = copyIdOf(rival, lost);
   const title = clip(COPY_PREFIX + ours.title, LIMITS.titleCharacters);
@@ -49,6 +60,8 @@ export function conflictCopy(
     superseded_by: "",
     deprecated: "",
     aliases: [],
+    // It has the text of one side and the title of the other.
+    ...([file, winning].some(isMarkedPrivate) && { private: "true" }),
   };
   const withheld = (["type", "resource", "deprecated"] as const).flatMap((key) =>
     key in fields && clashes.includes(key) && ours[key] ? [[key, ours[key]]] : [],
@@ -57,6 +70,7 @@ export function conflictCopy(
   const notice = noticeText(
     { id: rival, title: theirs.title },
     { clashes, base: base && shortHash(base), withheld: Object.fromEntries(withheld) },
+    retirement,
   );
   try {
     const bytes = file.problem

@@ -2,6 +2,7 @@ import { entryAddress } from "../../base/entry-address.ts";
 import { parseJson } from "../../base/json.ts";
 import { collapse } from "../../base/text.ts";
 import { CONFLICT_LINK } from "../../knowledge/staleness.ts";
+import type { Retirement } from "./retirement.ts";
 
 export const COPY_PREFIX = "[Sync Conflict] ";
 
@@ -20,13 +21,15 @@ const LINE = new RegExp(String.raw`^.*\]\(kb://[^\s)]*#${CONFLICT_LINK}[^\s)]*\)
 export function noticeText(
   rival: { id: string; title: string },
   { clashes, base, withheld }: ConflictNotice,
+  retirement?: Retirement,
 ) {
   const label = collapse(rival.title).replace(/[[\]`\\]/g, "");
   return [
     `This version clashed with [${label}](${entryAddress(rival.id)}#${CONFLICT_LINK}) in: ${clashes.join(", ")}.`,
     ...Object.entries(withheld).map(([key, value]) => `It had ${key}: ${JSON.stringify(value)}.`),
     ...(base ? [`Both are edits of version ${base}.`] : []),
-    "Put what should stay there, then forget this copy.",
+    ...(retirement ? [`That entry was ${retirement} meanwhile.`] : []),
+    `Put what should stay ${retirement ? "in a current entry" : "there"}, then forget this copy.`,
   ].join(" ");
 }
 

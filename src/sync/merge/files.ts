@@ -1,9 +1,10 @@
 import { shortHash } from "../../base/hash.ts";
 import { idFromPath } from "../../entry/entry.ts";
+import { mergeEntry } from "../../entry/merge/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { hubAsCreated } from "../hubs.ts";
 import { conflictCopy, type File, type MergeRules } from "./conflict-copy.ts";
-import { mergeEntry } from "./entry.ts";
+import { editOfRetired, type Retirement, type Version } from "./retirement.ts";
 
 /** One side's changes, by path under `entries/`. */
 export type Changes = Map<string, { before?: Buffer; after?: Buffer }>;
@@ -32,6 +33,7 @@ export function mergeFiles(ours: Changes, theirs: Changes, rules: MergeRules): M
     files.set(free, bytes);
     return free;
   };
+  const [supersededByUs, supersededByThem] = [supersededIn(ours), supersededIn(theirs)];
   // If two entries end up at one path, theirs keeps it.
   const entries = matchEntries(ours, theirs).sort(
     (a, b) => Number(keepsTheirPath(b)) - Number(keepsTheirPath(a)),
@@ -47,10 +49,27 @@ export function mergeFiles(ours: Changes, theirs: Changes, rules: MergeRules): M
     const start = base?.bytes ?? hubAsCreated(mine.bytes, rules.schema);
     const { bytes, clashes } = mergeEntry(start, mine.bytes, other.bytes);
     const path = place({ path: keepsTheirPath(entry) ? other.path : mine.path, bytes });
-    if (clashes.length)
-      copies.push(place(conflictCopy({ lost: mine.bytes, base: start, clashes }, { path, bytes }, rules)));
+    const sides = [versionOf(mine, supersededByUs), versionOf(other, supersededByThem)] as const;
+    const keep = (lost: Buffer, keys: string[], retirement?: Retirement) => {
+      const conflict = { lost, base: start, clashes: [...new Set(keys)], retirement };
+      if (keys.length) copies.push(place(conflictCopy(conflict, { path, bytes }, rules)));
+    };
+    const ourEdit = base && editOfRetired(base, sides[0], sides[1]);
+    const theirEdit = base && editOfRetired(base, sides[1], sides[0]);
+    keep(mine.bytes, [...clashes, ...(ourEdit?.clashes ?? [])], ourEdit?.retirement);
+    if (theirEdit) keep(other.bytes, theirEdit.clashes, theirEdit.retirement);
   }
   return { files, copies };
+}
+
+/** The ids that a side's new files supersede. The old file need not say so itself. */
+function supersededIn(changes: Changes): Set<string | undefined> {
+  const added = changes.values().flatMap(({ before, after }) => (after && !before ? [after] : []));
+  return new Set(added.map((bytes) => parseFile(bytes).fields.supersedes));
+}
+
+function versionOf(file: File, superseded: Set<string | undefined>): Version {
+  return { bytes: file.bytes, hasSuccessor: superseded.has(identityOf(file)) };
 }
 
 function keepsTheirPath({ base, ours, theirs }: ThreeWay): boolean {

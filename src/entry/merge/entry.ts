@@ -1,10 +1,12 @@
 import { InkwellError } from "../../base/errors.ts";
-import { mergeText, mergeWhole } from "../../base/merge.ts";
-import { encode } from "../../entry/encoding.ts";
-import { FIELD_KEYS, type FieldKey } from "../../entry/fields.ts";
-import { type ParsedFile, parseFile } from "../../entry/parse.ts";
-import { renderChange } from "../../entry/render.ts";
+import { mergeWhole } from "../../base/merge.ts";
+import { encode } from "../encoding.ts";
+import { FIELD_KEYS, type FieldKey } from "../fields.ts";
+import { type ParsedFile, parseFile } from "../parse.ts";
+import { isMarkedPrivate } from "../privacy.ts";
+import { renderChange } from "../render.ts";
 import { mergeField } from "./fields.ts";
+import { mergeText } from "./text.ts";
 
 interface MergedEntry {
   bytes: Buffer;
@@ -27,7 +29,9 @@ export function mergeEntry(base: Buffer | undefined, ours: Buffer, theirs: Buffe
   const unmergeable = { bytes: theirs, clashes: ["content"] };
   if (sides[1].problem || sides[2].problem) return unmergeable;
   try {
-    return mergeParts(sides, base !== undefined);
+    const merged = mergeParts(sides, base !== undefined);
+    // Our private text must not end up in a file without the mark.
+    return isMarkedPrivate(sides[1]) && !isMarkedPrivate(parseFile(merged.bytes)) ? unmergeable : merged;
   } catch (error) {
     // The result would be too large, or would not parse back.
     if (error instanceof InkwellError) return unmergeable;

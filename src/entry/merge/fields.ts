@@ -1,6 +1,6 @@
 import { type Merged, mergeSet, mergeWhole } from "../../base/merge.ts";
 import { parseTime } from "../../base/time.ts";
-import { type FieldKey, type Fields, type FieldValue, normaliseTags, sameValue } from "../../entry/fields.ts";
+import { type FieldKey, type Fields, type FieldValue, normaliseTags, sameValue } from "../fields.ts";
 
 /** Metadata where theirs can win without losing any text. Competing successors are detected elsewhere. */
 const BOOKKEEPING: FieldKey[] = ["created", "source", "supersedes", "superseded_by"];

@@ -1,0 +1,84 @@
+import { diffIndices } from "node-diff3";
+import { words } from "../../base/text.ts";
+import { isBlank, type Line, pathOf } from "./outline.ts";
+
+/** Lines `start` to `end` of the base become `lines`. */
+export interface Hunk {
+  start: number;
+  end: number;
+  lines: Line[];
+}
+
+/** One side's text, as changes to the base. */
+export interface Side {
+  lines: Line[];
+  hunks: Hunk[];
+  /** By index in the base: the side's own line, where it has kept that one. */
+  kept: (Line | undefined)[];
+  /** The indexes of the base's lines that it has deleted or rewritten, as opposed to kept or edited. */
+  gone: Set<number>;
+}
+
+/** Tells a line from the same text under another heading. */
+export const keyOf = (line: Line) => (isBlank(line) ? line.text : `${pathOf(line)}\0${line.text}`);
+
+export function sideOf(base: Line[], lines: Line[]): Side {
+  const repeated = repeatedIn(base).union(repeatedIn(lines));
+  const nameOf = (line: Line) => (repeated.has(line.text) ? keyOf(line) : line.text);
+  const [before, after] = [base.map(nameOf), lines.map(nameOf)];
+  const side: Side = { lines, hunks: [], kept: [], gone: new Set() };
+  let next = 0;
+  const keepUntil = (end: number) => {
+    while (side.kept.length < end) side.kept.push(lines[next++]);
+  };
+  for (const { buffer1, buffer2 } of diffIndices(before, after)) {
+    let [[start, length], [from, count]] = [buffer1, buffer2];
+    // An addition or deletion that could be at several places goes to the first, so that both sides agree.
+    const first = side.hunks.length ? side.kept.length + 1 : 0;
+    const canMoveUp = () => before[start + length - 1] === after[from + count - 1];
+    while (!(length && count) && start > first && canMoveUp()) [start, from] = [start - 1, from - 1];
+    keepUntil(start);
+    const added = lines.slice(from, from + count);
+    const isLeft = survivalIn(added.map(({ text }) => text).join("\n"));
+    for (const [i, { text }] of base.slice(start, start + length).entries()) {
+      const isSame = count === length && added[i]?.text === text;
+      side.kept.push(isSame ? added[i] : undefined);
+      if (!isLeft(text)) side.gone.add(start + i);
+      if (count === length && !isSame)
+        side.hunks.push({ start: start + i, end: start + i + 1, lines: added.slice(i, i + 1) });
+    }
+    if (count !== length) side.hunks.push({ start, end: start + length, lines: added });
+    next = from + count;
+  }
+  keepUntil(base.length);
+  return side;
+}
+
+/** A test of whether a line lives on in `text`, edited or reflowed: at least half of its words do. */
+function survivalIn(text: string): (line: string) => boolean {
+  const left = new Set(words(text));
+  return (line) => {
+    const own = words(line);
+    return own.length > 0 && own.filter((word) => left.has(word)).length * 2 >= own.length;
+  };
+}
+
+function repeatedIn(lines: Line[]): Set<string> {
+  const groups = Map.groupBy(lines, ({ text }) => text);
+  return new Set(groups.keys().filter((text) => groups.get(text)?.length !== 1));
+}
+
+export const overlaps = (a: Hunk, b: Hunk) => a.start < b.end && b.start < a.end;
+
+/** For two hunks at the same place: whether `hunk` includes the whole change of `other`. */
+export function subsumes(hunk: Hunk, other: Hunk): boolean {
+  if (other.lines.length === 0) return hunk.lines.length === 0;
+  const textOf = ({ lines }: Hunk) => `\r${lines.map(keyOf).join("\r")}\r`;
+  return textOf(hunk).includes(textOf(other));
+}
+
+/** The lines of `text` that `other` lacks, without their indentation. */
+export function linesNotIn(text: string, other: string): string[] {
+  const linesOf = (each: string) => new Set(each.split("\n").map((line) => line.trim()));
+  return [...linesOf(text).difference(linesOf(other))].filter(Boolean);
+}
