@@ -63,7 +63,7 @@ const proxy = [BINARY, "--url", keyed.url, "--api-key", KEY];
 
 const checks = {
   async conformance() {
-    const server = await serve({});
+    const server = await serve({}, "--no-auth");
     for (const [version, own] of Object.entries(SCENARIOS)) {
       for (const scenario of [...own, ...IN_BOTH]) {
         const args = [

@@ -12,7 +12,7 @@ export type { Input, OperationName, Output } from "./operations/index.ts";
 export type * from "./search/backend.ts";
 export type { BackendContext } from "./search/module-backend.ts";
 
-type ListenerSettings = Exclude<keyof typeof SERVER_FLAGS, "url" | "apiKey">;
+type ListenerSettings = Exclude<keyof typeof SERVER_FLAGS, "url" | "apiKey" | "noAuth" | "authPath">;
 
 /** The command line's settings, by their names in camel case. `INKWELL_*` variables are not read. */
 export interface Options extends Partial<Omit<Settings, ListenerSettings>> {

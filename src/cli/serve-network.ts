@@ -46,10 +46,16 @@ export function startDashboard(
 }
 
 /** A server that `start` launched registers itself, so that `status` and `stop` can find it. */
-function registerIfLaunched({ dataPath }: Settings, { url = "", dashboardUrl }: HttpServer) {
+function registerIfLaunched({ dataPath }: Settings, { url = "", dashboardUrl, owner }: HttpServer) {
   const launch = process.env[LAUNCH_VARIABLE];
   if (!launch) return undefined;
-  const here = { pid: process.pid, url, dashboard_url: dashboardUrl, started: new Date().toISOString() };
+  const here = {
+    pid: process.pid,
+    url,
+    dashboard_url: dashboardUrl,
+    started: new Date().toISOString(),
+    has_automatic_key: Boolean(owner),
+  };
   return new BackgroundServer(dataPath).register({ ...JSON.parse(launch), ...here });
 }
 

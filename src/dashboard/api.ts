@@ -12,6 +12,7 @@ import type { resolveWritten } from "../knowledge/read/written-links.ts";
 import type { Input, OperationName, Output } from "../operations/index.ts";
 import { announceLogin, keepToTeam, teamHeaders } from "./own-team.ts";
 import { type Query, withQuery } from "./paths.ts";
+import { tokenHeaders } from "./shell/token.ts";
 
 type Answer<F extends (...args: never[]) => unknown> = Awaited<ReturnType<F>>;
 
@@ -64,6 +65,7 @@ export async function request<T>(path: string, body?: object): Promise<T> {
     headers: {
       "inkwell-client": "dashboard",
       ...teamHeaders(),
+      ...tokenHeaders(),
       ...(body && { "content-type": "application/json" }),
     },
     body: body && JSON.stringify(body),
@@ -71,7 +73,7 @@ export async function request<T>(path: string, body?: object): Promise<T> {
     const error = "The server does not answer; check that Inkwell is still running, then try again.";
     throw new ApiError({ error, code: "offline" });
   });
-  if (response.status === 401 && path !== "/login")
+  if (response.status === 401 && path !== "/auth/token" && !location.pathname.startsWith("/login"))
     location.assign(withQuery("/login", { next: location.pathname + location.search }));
   const value = await response.json().catch(() => undefined);
   if (response.ok) return value;

@@ -1,6 +1,7 @@
-import { render } from "preact";
+import { render, type VNode } from "preact";
 import { LocationProvider } from "preact-iso/router";
 import { App } from "./shell/app.tsx";
+import { LinkLogin, logInByLink } from "./shell/link-login.tsx";
 import { applyTheme } from "./shell/theme.tsx";
 import { Admin } from "./teams/admin.tsx";
 import { Login } from "./teams/login.tsx";
@@ -12,5 +13,7 @@ const app = (
   </LocationProvider>
 );
 
+const PAGES: Record<string, VNode> = { login: <Login />, "link-login": <LinkLogin />, admin: <Admin /> };
+
 applyTheme();
-render({ login: <Login />, admin: <Admin /> }[document.body.dataset.page ?? ""] ?? app, document.body);
+void logInByLink().then(() => render(PAGES[document.body.dataset.page ?? ""] ?? app, document.body));

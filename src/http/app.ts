@@ -1,11 +1,13 @@
 import { type Context, type Handler, Hono, type MiddlewareHandler } from "hono";
 import { HTTP_STATUS, InkwellError, toFailure } from "../base/errors.ts";
 import type { Caller } from "../knowledge/caller.ts";
+import { isLoopback } from "../remote/address.ts";
 import { adminRoutes } from "./api/admin.ts";
 import { eventsRoute } from "./api/events.ts";
 import { openApiRoute } from "./api/openapi.ts";
 import { entryRoutes, operationRoutes } from "./api/operations.ts";
 import { statusRoutes } from "./api/status.ts";
+import { ownerRoutes } from "./auth/owner-routes.ts";
 import { sessionRoutes } from "./auth/routes.ts";
 import { limitBody } from "./body-limit.ts";
 import { callerOf } from "./caller.ts";
@@ -16,21 +18,23 @@ import { sseRoutes } from "./mcp/sse.ts";
 import { streamableRoute } from "./mcp/streamable.ts";
 import { resourceMetadataUrl } from "./oauth/addresses.ts";
 import { oauthRoutes } from "./oauth/routes.ts";
-import { isLoopback, sameOriginOnly } from "./origin.ts";
+import { sameOriginOnly } from "./origin.ts";
 import type { Route } from "./route.ts";
 import type { ServerState } from "./server-state.ts";
 
 interface Listening extends Pick<Caller, "checkedAgainst"> {
   host: string;
   speaksMcp: boolean;
-  /** The address of the MCP listener, once it has a port. */
-  mcpUrl(): string | undefined;
+  /** The listener's own address, once it has a port. */
+  url(): string;
 }
 
 export function createApp(state: ServerState, listening: Listening): Hono<Env> {
-  const { host, speaksMcp, mcpUrl, checkedAgainst } = listening;
-  const offersOAuth = speaksMcp && state.keys.areRequired;
-  const issuer = () => state.settings.publicUrl ?? mcpUrl() ?? "";
+  const { host, speaksMcp, url, checkedAgainst } = listening;
+  const { keys, owner } = state;
+  // Not with the automatic key: a client would send its tokens to whoever holds the port next.
+  const offersOAuth = speaksMcp && keys.areSet;
+  const issuer = () => state.settings.publicUrl ?? url();
   const { schema, registry } = state.stores;
   const described = [
     ...operationRoutes(schema),
@@ -44,14 +48,15 @@ export function createApp(state: ServerState, listening: Listening): Hono<Env> {
   const routes = [
     ...described,
     ...PAGE_ROUTES,
-    openApiRoute(described, state.keys.areRequired),
+    ...(owner ? ownerRoutes(owner, url) : []),
+    openApiRoute(described, keys.areSet || owner !== undefined),
     ...(speaksMcp ? [streamableRoute(state), ...sseRoutes(state)] : []),
     ...(offersOAuth ? oauthRoutes(state, issuer) : []),
   ];
 
   const app = new Hono<Env>({ strict: false });
   app.use(metricsAndHeaders(state));
-  app.use(sameOriginOnly(isLoopback(host) && !state.keys.areRequired, state.settings.publicUrl));
+  app.use(sameOriginOnly(isLoopback(host) && !keys.areSet, state.settings.publicUrl));
   for (const route of routes) app.on(route.method, route.path, guarded(state, route, checkedAgainst));
   mountPages(app, state);
   for (const [path, same] of Map.groupBy(routes, (route) => route.path))

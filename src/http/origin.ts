@@ -1,13 +1,10 @@
 import type { MiddlewareHandler } from "hono";
 import { InkwellError } from "../base/errors.ts";
+import { isLoopback } from "../remote/address.ts";
 import type { Env } from "./env.ts";
 
-export function isLoopback(hostname: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
-}
-
 /**
- * Rejects cross-origin requests. `checksHost` guards a keyless loopback server against DNS rebinding: a site
+ * Rejects cross-origin requests. `checksHost` guards a loopback server against DNS rebinding: a site
  * can point its own name at 127.0.0.1, and its requests then have a matching origin.
  */
 export function sameOriginOnly(checksHost: boolean, publicUrl?: string): MiddlewareHandler<Env> {
@@ -24,7 +21,7 @@ export function sameOriginOnly(checksHost: boolean, publicUrl?: string): Middlew
     if (checksHost && !isLoopback(hostname) && hostname !== published?.hostname) {
       throw new InkwellError(
         "forbidden",
-        "This Host is not the server's; use localhost, or start the server with a key or --public-url.",
+        "This Host is not the server's; use localhost, or start the server with INKWELL_API_KEY or --public-url.",
       );
     }
     const origin = c.req.header("origin");

@@ -7,7 +7,8 @@ import { localService, type Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Stores } from "../wiring/teams.ts";
 import { Authenticator } from "./auth/authenticator.ts";
-import { type Access, Keys } from "./auth/keys.ts";
+import type { Access, Keys } from "./auth/keys.ts";
+import type { Owner } from "./auth/owner.ts";
 import type { Env } from "./env.ts";
 import { Histogram } from "./metrics.ts";
 import { Tokens } from "./oauth/tokens.ts";
@@ -22,6 +23,8 @@ export class ServerState {
   readonly stores: Stores;
   readonly log: Log;
   readonly keys: Keys;
+  /** Set if the server has the automatic key. */
+  readonly owner: Owner | undefined;
   readonly tokens: Tokens;
   readonly auth: Authenticator;
   readonly streams = new Streams();
@@ -31,13 +34,14 @@ export class ServerState {
   readonly #lines = new RateLimit(LINES_A_MINUTE);
   readonly #inFlight = new InFlight();
 
-  constructor(settings: Settings, stores: Stores, log: Log) {
+  constructor(settings: Settings, stores: Stores, log: Log, keys: Keys, owner?: Owner) {
     this.settings = settings;
     this.stores = stores;
     this.log = log;
-    this.keys = new Keys(settings, stores.registry);
+    this.keys = keys;
+    this.owner = owner;
     this.tokens = new Tokens(this.keys, settings);
-    this.auth = new Authenticator(this.keys, this.tokens, settings);
+    this.auth = new Authenticator(this.keys, this.tokens, settings, owner);
     this.#writes = new RateLimit(settings.writeLimit);
   }
 

@@ -1,19 +1,24 @@
 import { sleep } from "../base/async.ts";
 import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
+import { isLoopback } from "../remote/address.ts";
+import { AuthFolder } from "../remote/auth-folder.ts";
 import { type Handler, type Listener, listen } from "../runtime/listen.ts";
 import { LAST_PORT } from "../settings/server.ts";
 import type { Settings } from "../settings/settings.ts";
 import { localCaller } from "../wiring/service.ts";
 import type { Stores } from "../wiring/teams.ts";
 import { createApp } from "./app.ts";
-import { isLoopback } from "./origin.ts";
+import { Keys } from "./auth/keys.ts";
+import { Owner } from "./auth/owner.ts";
 import { ServerState } from "./server-state.ts";
 
 export interface HttpServer {
   /** The URL of the MCP listener. */
   url?: string;
   dashboardUrl?: string;
+  /** Set if the server has the automatic key. */
+  owner?: Owner;
   /** Stops listening and lets the calls in flight finish. The stores stay open. */
   close(): Promise<void>;
 }
@@ -31,54 +36,49 @@ const PORTS_TRIED = 200;
 const LINGER_MS = 2000;
 
 export function startHttp(settings: Settings, stores: Stores, log: Log): HttpServer {
-  const state = new ServerState(settings, stores, log);
+  const authFolder = new AuthFolder(settings.authPath);
+  const keys = new Keys({ ...settings, apiKey: authFolder.chosenKey(settings.apiKey) }, stores.registry);
+  const staysOnLoopback = !keys.areSet && !settings.noAuth;
+  const { main, dashboard } = addressesFor(settings, staysOnLoopback, log);
+  const owner = staysOnLoopback && (main || dashboard) ? new Owner(authFolder.ensureKey()) : undefined;
+  const state = new ServerState(settings, stores, log, keys, owner);
   const listeners: Listener[] = [];
-  const isExposed = (host: string) => !isLoopback(host) && !state.keys.areRequired && !settings.noAuth;
   const start = (address: Address, speaksMcp: boolean) => {
-    const { host, flags } = address;
-    if (isExposed(host)) {
-      throw new InkwellError(
-        "invalid",
-        `${flags}host ${host} would let anyone on the network read and write; set INKWELL_API_KEY, use --multi-tenant, or pass --no-auth.`,
-      );
-    }
+    // A proof and a login link must name one address, and localhost stands for two.
+    const host = owner && address.host.toLowerCase() === "localhost" ? "127.0.0.1" : address.host;
     // Only a person's own dashboard shows the code of the checkout that it was started in.
     const isPersonal = settings.transport === "stdio" && isLoopback(host) && !stores.registry;
     const app = createApp(state, {
       host,
       speaksMcp,
-      mcpUrl: (): string | undefined => url,
+      url: (): string => url,
       checkedAgainst: isPersonal ? localCaller(settings).project : undefined,
     });
-    const listener = bind(address, (request, peer) => app.fetch(request, { peer }));
+    const listener = bind({ ...address, host }, (request, peer) => app.fetch(request, { peer }));
     listeners.push(listener);
     if (address.port === undefined && address.firstPort && listener.port !== address.firstPort)
       log("info", "The first port is in use, so a later one was taken", {
         first: address.firstPort,
         port: listener.port,
       });
-    return `http://${reachable(host)}:${listener.port}`;
+    const url = `http://${reachable(host)}:${listener.port}`;
+    if (owner) authFolder.recordServer(url);
+    else if (!keys.areSet) authFolder.forgetServer(url);
+    return url;
   };
 
-  const { host, port, firstPort, enableDashboard, dashboardHost, dashboardPort } = settings;
-  const main = { host, port, firstPort, flags: "--" } as const;
-  const beside = { host: dashboardHost, port: dashboardPort, firstPort: settings.firstDashboardPort };
-  const url = settings.transport === "stdio" ? undefined : start(main, true);
-  const isWithheld = enableDashboard === "auto" && isExposed(dashboardHost);
-  if (isWithheld)
-    log(
-      "warn",
-      `The dashboard is off, as on ${dashboardHost} it would let anyone on the network read and write; to start it, set INKWELL_API_KEY or pass --no-auth.`,
-    );
-  const dashboardUrl =
-    enableDashboard && !isWithheld ? start({ ...beside, flags: "--dashboard-" }, false) : undefined;
-  if (url) log("info", "Listening", { url, host, keys: state.keys.areRequired });
-  if (dashboardUrl) log("info", "The dashboard is up", { url: dashboardUrl, host: dashboardHost });
+  const url = main && start(main, true);
+  const dashboardUrl = dashboard && start(dashboard, false);
+  const key_file = owner && authFolder.keyPath;
+  if (url) log("info", "Listening", { url, host: main.host, keys: keys.areSet || Boolean(owner), key_file });
+  if (dashboardUrl) log("info", "The dashboard is up", { url: dashboardUrl, host: dashboard.host });
 
   return {
     url,
     dashboardUrl,
+    owner,
     async close() {
+      owner?.endRun();
       const answered = Promise.all(listeners.map((listener) => listener.close()));
       await state.idle();
       // Let the last replies of SSE sessions reach their streams.
@@ -90,6 +90,30 @@ export function startHttp(settings: Settings, stores: Stores, log: Log): HttpSer
       await Promise.race([answered, sleep(LINGER_MS)]);
     },
   };
+}
+
+/** The addresses of the listeners that the settings ask for. */
+function addressesFor(settings: Settings, staysOnLoopback: boolean, log: Log) {
+  const { transport, host, port, firstPort, enableDashboard, dashboardHost, dashboardPort } = settings;
+  const isExposed = (host: string) => staysOnLoopback && !isLoopback(host);
+  const checked = (address: Address) => {
+    if (!isExposed(address.host)) return address;
+    throw new InkwellError(
+      "invalid",
+      `${address.flags}host ${address.host} would let anyone on the network read and write; set INKWELL_API_KEY to a key of your choosing, use --multi-tenant, or pass --no-auth.`,
+    );
+  };
+  const main = transport === "stdio" ? undefined : checked({ host, port, firstPort, flags: "--" });
+  if (!enableDashboard) return { main };
+  if (enableDashboard === "auto" && isExposed(dashboardHost)) {
+    log(
+      "warn",
+      `The dashboard is off, as on ${dashboardHost} it would let anyone on the network read and write; to start it, set INKWELL_API_KEY or pass --no-auth.`,
+    );
+    return { main };
+  }
+  const beside = { host: dashboardHost, port: dashboardPort, firstPort: settings.firstDashboardPort };
+  return { main, dashboard: checked({ ...beside, flags: "--dashboard-" }) };
 }
 
 function bind({ host, port, firstPort, flags }: Address, handler: Handler): Listener {

@@ -3,13 +3,18 @@ import { parseJson } from "../base/json.ts";
 import { LIMITS, requestTooLarge } from "../base/limits.ts";
 import { clip } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
-import { serverAddress } from "./address.ts";
+import { fetchDirect } from "../runtime/fetch-direct.ts";
+import { isLoopbackUrl, serverAddress } from "./address.ts";
+import { AuthFolder } from "./auth-folder.ts";
+import { PROOF_PATH, proofOf, TOKEN_HEADER, tokenOf } from "./proof.ts";
 
 export interface Remote {
   url: string;
   key: string | undefined;
   /** The environment variable that sets `key`, for error messages. */
   keyVariable: string;
+  /** Set if the server may be one of the user's own, with the automatic key. */
+  authFolder?: AuthFolder;
 }
 
 export interface RemoteRequest {
@@ -24,10 +29,34 @@ export interface RemoteRequest {
 
 const TIMEOUT_MS = 30_000;
 
+export function remoteOf(
+  url: string,
+  settings: { apiKey?: string; authPath: string; noAuth: boolean },
+): Remote {
+  const folder = new AuthFolder(settings.authPath);
+  const key = folder.chosenKey(settings.apiKey);
+  const mayBeOwn = !key && !settings.noAuth && isLoopbackUrl(url);
+  return { url, key, keyVariable: "INKWELL_API_KEY", authFolder: mayBeOwn ? folder : undefined };
+}
+
+/** The address at which the user's own server must answer, if one has used that port. */
+export function ownServerOf({ url, authFolder }: Remote): string | undefined {
+  const recorded = authFolder?.recordedServer(url);
+  // localhost stands for two addresses, and someone else may listen on the other.
+  return recorded && (new URL(url).hostname === "localhost" ? recorded : serverAddress(url));
+}
+
 /** Sends one request to an Inkwell server. Its errors are rethrown as if they had happened locally. */
 export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T> {
-  const url = serverAddress(remote.url);
-  const { status, headers, answer } = await exchange({ ...remote, url }, request);
+  const own = ownServerOf(remote);
+  const url = own ?? serverAddress(remote.url);
+  const server = { ...remote, url };
+  // For every request, since the port can change hands at any time.
+  const token = own && { [TOKEN_HEADER]: await tokenAfterProof(server, request) };
+  const { status, headers, answer } = await exchange(server, {
+    ...request,
+    headers: { ...request.headers, ...token },
+  });
   if (answer && status === 200) return answer as T;
 
   const { error, code, detail: _, ...details } = answer ?? {};
@@ -43,6 +72,24 @@ export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T>
     moved
       ? `${url} redirects to ${clip(moved, 200)}, where the key is not sent; pass the server's own address as --url.`
       : `${url} answered ${status}, but not as Inkwell does; check --url, and that the server behind it is up.`,
+  );
+}
+
+async function tokenAfterProof(remote: Remote, { timeoutMs }: RemoteRequest): Promise<string> {
+  const { url, authFolder } = remote;
+  const key = authFolder?.readKey();
+  if (!key)
+    throw new InkwellError(
+      "unauthorized",
+      `The key in ${authFolder?.keyPath} is gone or cannot be read; restart the server at ${url} to make a new one.`,
+    );
+  const challenge = crypto.randomUUID();
+  const { answer } = await exchange(remote, { path: `${PROOF_PATH}?challenge=${challenge}`, timeoutMs });
+  const run = String(answer?.run);
+  if (answer?.proof === proofOf(key, url, run, challenge)) return tokenOf(key, run);
+  throw new InkwellError(
+    "unauthorized",
+    `What listens at ${url} did not prove that it is your Inkwell server, so nothing was sent; restart yours and use the address that it prints, or for a server that you trust, set INKWELL_API_KEY to its key or pass --no-auth.`,
   );
 }
 
@@ -65,7 +112,8 @@ async function exchange({ url, key, keyVariable }: Remote, request: RemoteReques
   };
   try {
     const method = body ? "POST" : "GET";
-    const response = await fetch(url + path, { method, headers, body, signal, redirect: "manual" });
+    const send = isLoopbackUrl(url) ? fetchDirect : fetch;
+    const response = await send(url + path, { method, headers, body, signal, redirect: "manual" });
     return { status: response.status, headers: response.headers, answer: await answerOf(response, request) };
   } catch (error) {
     throw new InkwellError(

@@ -1,4 +1,4 @@
-import { choiceFlag, type Flag, numberFlag, switchFlag, switchValue, textFlag } from "./flags.ts";
+import { choiceFlag, type Flag, numberFlag, pathFlag, switchFlag, switchValue, textFlag } from "./flags.ts";
 
 export const LAST_PORT = 65_535;
 const LOOPBACK = "127.0.0.1" as string;
@@ -40,7 +40,13 @@ export const SERVER_FLAGS = {
   url: urlFlag("Use this Inkwell server in place of a folder"),
   apiKey: textFlag("key", "The key that a server asks for, or that --url sends; best set as INKWELL_API_KEY"),
   readOnlyKey: textFlag("key", "A second key, which can read but not write"),
-  noAuth: switchFlag("Listen beyond this machine without a key"),
+  noAuth: switchFlag(
+    "Serve without a key, on any address; with --url, trust a loopback server that has none",
+  ),
+  authPath: pathFlag(
+    "The folder for the key that a loopback server makes by itself (default ~/.inkwell/auth)",
+    "~/.inkwell/auth",
+  ),
   publicUrl: urlFlag("The address that clients use, behind a reverse proxy"),
   multiTenant: switchFlag("Serve teams, each with its own key and folder"),
   adminApiKey: textFlag("key", "The key that manages teams; best set as INKWELL_ADMIN_API_KEY"),

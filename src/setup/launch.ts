@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { InkwellError } from "../base/errors.ts";
 import { realOrGiven } from "../knowledge/repository.ts";
 import { serverAddress } from "../remote/address.ts";
+import { remoteOf } from "../remote/connection.ts";
 import { ownCommand } from "../runtime/own-command.ts";
 import { FLAG_LIST } from "../settings/definitions.ts";
 import { flagName } from "../settings/flags.ts";
@@ -11,13 +12,17 @@ import { holdsCredential, portableText, variableOf } from "../settings/forwardin
 import { SERVER_FLAGS } from "../settings/server.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Launch, Remote } from "./clients.ts";
+import { keyFor } from "./server-entry.ts";
+import type { Table } from "./syntax.ts";
 
 /** The command that starts a stdio server with these settings, from any folder. */
 export function launchFor(settings: Settings): Launch {
   const [command, ...args] = stableCommand();
   const env: Record<string, string> = {};
+  // The automatic key is never copied into a client's file.
+  const apiKey = settings.url && remoteOf(settings.url, settings).key;
   for (const [key, { fallback, placeholder }] of FLAG_LIST) {
-    const value = settings[key];
+    const value = key === "apiKey" ? apiKey : settings[key];
     if (!isForwarded(key, settings.url) || isDeepStrictEqual(value, fallback)) continue;
     const text = portableText(key, value);
     if (isSecret(key, text)) env[variableOf(key)] = text;
@@ -62,8 +67,8 @@ function expanded(text: string): string {
 }
 
 const isForwarded = (key: string, url: unknown) =>
-  url ? ["url", "apiKey", "project"].includes(key) : !(key in SERVER_FLAGS);
-const isSecret = (key: string, text: string) =>
+  url ? ["url", "apiKey", "noAuth", "authPath", "project"].includes(key) : !(key in SERVER_FLAGS);
+export const isSecret = (key: string, text: string) =>
   key === "databaseUrl" || holdsCredential(variableOf(key), text);
 
 /** Prefers a symlink on PATH, which survives an upgrade, to the versioned file behind it. */
@@ -74,10 +79,17 @@ export function stableCommand(): [string, ...string[]] {
   return [paths.find((path) => realOrGiven(path) === program) ?? program, ...args];
 }
 
-export function remoteFor({ url, apiKey }: Settings): Remote | undefined {
-  if (!url) return undefined;
+/**
+ * Nothing if the server may have the automatic key: only `inkwell --url` checks who holds the port. `old` is the
+ * client's entry, which may hold a chosen key for that server.
+ */
+export function remoteFor(settings: Settings, old: Table): Remote | undefined {
+  if (!settings.url) return undefined;
+  const { url, key, authFolder } = remoteOf(settings.url, settings);
+  const mcpUrl = `${serverAddress(url)}/mcp`;
+  if (authFolder && !authFolder.chosenKey(keyFor(mcpUrl, old))) return undefined;
   return {
-    url: `${serverAddress(url)}/mcp`,
-    ...(apiKey && { headers: { Authorization: `Bearer ${apiKey}` } }),
+    url: mcpUrl,
+    ...(key && { headers: { Authorization: `Bearer ${key}` } }),
   };
 }

@@ -1,6 +1,6 @@
 import { isObject } from "../base/json.ts";
 import type { ConfigFile } from "./config-file.ts";
-import type { Table } from "./syntax.ts";
+import { type Table, valueAt } from "./syntax.ts";
 
 const NAME = "inkwell";
 
@@ -41,6 +41,19 @@ export function removeServer(file: ConfigFile, key: string): void {
 
 export function hasServer(file: ConfigFile, key: string): boolean {
   return file.tableAt([key])?.[NAME] !== undefined;
+}
+
+export function serverIn(file: ConfigFile, key: string): Table {
+  const entry = file.tableAt([key])?.[NAME];
+  return isObject(entry) ? entry : {};
+}
+
+/** The key that an HTTP entry sends to `url`, or the variable that it reads it from. */
+export function keyFor(url: string, entry: Table): string | undefined {
+  const header =
+    valueAt(entry, ["headers", "Authorization"]) ?? valueAt(entry, ["http_headers", "Authorization"]);
+  const key = header ?? entry.bearer_token_env_var;
+  return addressOf(entry) === url && typeof key === "string" ? key.replace(/^Bearer +/i, "") : undefined;
 }
 
 export function variablesOfServer(file: ConfigFile, key: string): Table {

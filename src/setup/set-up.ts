@@ -1,11 +1,14 @@
 import { statSync } from "node:fs";
+import { keepPrivate } from "../base/private-files.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Client } from "./clients.ts";
 import { ConfigFile } from "./config-file.ts";
+import { droppedSettings } from "./dropped-settings.ts";
 import { HookEntries, type Hooks } from "./hook-entries.ts";
 import { launchFor, remoteFor, withVariables } from "./launch.ts";
 import { OpenCodePlugin } from "./opencode-plugin.ts";
-import { hasServer, masked, removeServer, setServer, variablesOfServer } from "./server-entry.ts";
+import { hasServer, masked, removeServer, serverIn, setServer, variablesOfServer } from "./server-entry.ts";
+import { shellLine } from "./shell.ts";
 import type { Table } from "./syntax.ts";
 
 interface SetupRequest {
@@ -29,9 +32,12 @@ export interface SetupResult {
 /** Parses every file before it writes any. */
 export async function setUp(client: Client, settings: Settings, request: SetupRequest): Promise<SetupResult> {
   const launch = launchFor(settings);
-  const remote = remoteFor(settings);
-  const entry: Table = (remote && client.http?.(remote)) ?? client.stdio?.(launch) ?? { ...launch };
   const servers = await ConfigFile.open(client.file);
+  const old = serverIn(servers, client.key);
+  const remote = remoteFor(settings, old);
+  const entry: Table = (remote && client.http?.(remote)) ?? client.stdio?.(launch) ?? { ...launch };
+  const server = masked(entry);
+  const holdsKey = !request.remove && JSON.stringify(server) !== JSON.stringify(entry);
   const hadServer = hasServer(servers, client.key);
   if (request.remove) removeServer(servers, client.key);
   else setServer(servers, client.key, entry);
@@ -43,6 +49,7 @@ export async function setUp(client: Client, settings: Settings, request: SetupRe
   if (request.remove) hooks?.remove();
   else hooks?.set(hookLaunch);
   if (!request.dryRun) {
+    if (holdsKey) keepPrivate(client.file);
     servers.save();
     if (hooks?.path !== servers.path) hooks?.save();
   }
@@ -56,15 +63,18 @@ export async function setUp(client: Client, settings: Settings, request: SetupRe
   if (request.remove) return { ...result, notes: [] };
 
   const variables = Object.keys(hookLaunch.env ?? {}).join(" and ");
-  const server = masked(entry);
+  const dropped = droppedSettings(old, entry);
   const othersCanRead =
     (statSync(client.file, { throwIfNoEntry: false })?.mode ?? 0) & 0o044 && process.platform !== "win32";
   const notes = [
     variables &&
       (hooks || entry.bearer_token_env_var) &&
       `Export ${variables} in the shell that starts ${client.name}.`,
+    dropped.length > 0 &&
+      `This drops earlier settings. To keep them, run setup again with: ${shellLine(dropped)}`,
     othersCanRead &&
-      JSON.stringify(server) !== JSON.stringify(entry) &&
+      holdsKey &&
+      !request.dryRun &&
       `Other users can read the key in ${client.file}; run chmod 600 on it.`,
     remote &&
       client.http &&

@@ -15,11 +15,11 @@ export async function openService(
   settings: Settings,
   { timeoutMs, ...options }: OpenOptions & { timeoutMs?: number },
 ): Promise<Service> {
-  const { url, apiKey } = settings;
-  if (url) {
+  if (settings.url) {
     const { remoteService } = await import("../remote/service.ts");
+    const { remoteOf } = await import("../remote/connection.ts");
     const checkouts = new Checkouts(options.longLived, options.log ?? stderrLog);
-    return remoteService({ url, key: apiKey, keyVariable: "INKWELL_API_KEY" }, checkouts, timeoutMs);
+    return remoteService(remoteOf(settings.url, settings), checkouts, timeoutMs);
   }
   if (!options.longLived) return localService(await openOwnStore(settings, options), options);
   refuseTeamsRoot(settings);

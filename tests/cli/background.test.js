@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { spawn } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { httpClient } from "../support/http.js";
+import { automaticKey, httpClient } from "../support/http.js";
 import {
   afterTest,
   BINARY,
@@ -12,6 +12,7 @@ import {
   readFiles,
   run,
   tempFolder,
+  writeFiles,
 } from "../support/inkwell.js";
 import { repository } from "../support/repositories.js";
 
@@ -32,14 +33,14 @@ test.each([
   const { inkwell, start } = folderWithCommands(command);
   expect(await inkwell("status")).toEqual({ running: false, status: 3 });
   const first = await start("--write-limit", "1");
-  await httpClient(first.url).note("Kept", "Across a restart.");
+  await httpClient(first.url, automaticKey()).note("Kept", "Across a restart.");
   expect(await inkwell("status")).toEqual(first);
   expect(await start()).toMatchObject({ code: "duplicate", status: 1 });
 
   const second = await inkwell("restart");
   expect(second.url).toBe(first.url);
   expect(second.pid).not.toBe(first.pid);
-  const client = httpClient(second.url);
+  const client = httpClient(second.url, automaticKey());
   await client.call("forget", { entry_id: "Kept" });
   expect((await client.request("POST", "/api/rebuild")).status).toBe(429);
 
@@ -93,8 +94,26 @@ test("a restart from another folder keeps to the clone that a relative path name
   const clone = repository("shared");
   const flags = ["--data-path", data, "--port", "0", "--sync-repo", "shared", ...NO_MODEL];
   expect((await run(["start", ...flags], { cwd: dirname(clone) })).status).toBe(0);
-  await httpClient((await inkwell("restart")).url).note("Shared", "After a restart.");
+  await httpClient((await inkwell("restart")).url, automaticKey()).note("Shared", "After a restart.");
   expect(Object.keys(readFiles(join(clone, "entries")))).toHaveLength(1);
+});
+
+test("a restart from another checkout keeps to the notes of the first", async () => {
+  const { data, inkwell } = folderWithCommands();
+  const [first, second] = ["First", "Second"].map((title) => {
+    const root = repository(title);
+    writeFiles(root, { ".inkwell/entries/a.md": `# ${title}\n` });
+    return root;
+  });
+  const titlesAfter = async (command, cwd) => {
+    await run([command, "--data-path", data, "--port", "0", ...NO_MODEL], { cwd });
+    const client = httpClient((await inkwell("status")).url, automaticKey());
+    return (await client.call("list", { entry_type: "note" })).entries.map(({ title }) => title);
+  };
+  expect(await titlesAfter("start", first)).toEqual(["First"]);
+  expect(await titlesAfter("restart", second)).toEqual(["First"]);
+  rmSync(first, { recursive: true });
+  expect(await titlesAfter("restart", second)).toEqual([]);
 });
 
 test("a restart with --url is refused before the server is stopped", async () => {

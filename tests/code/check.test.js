@@ -85,7 +85,7 @@ async function tap(url) {
 
 test("through --url the client checks its own checkout, and sends no code", async () => {
   const { root } = project();
-  const server = await serve({ cwd: root });
+  const server = await serve({ cwd: root, flags: ["--no-auth"] });
   const { url, sent } = await tap(server.url);
   const shop = checkoutAt(root, ["--url", url], server.data);
   const agent = await shop.agent();

@@ -94,14 +94,14 @@ test("the light theme lasts, and no view overflows a phone or fails its checks t
 });
 
 test("it says when the server has gone, and recovers when it is back", async ({ dashboard, visit }) => {
-  const server = await dashboard();
+  const server = await dashboard({ flags: ["--no-auth"] });
   const page = await visit(server, "/", { expects: /net::ERR_/ });
   await page.getByText("The memory is empty").waitFor();
   await server.stop();
   await page.getByText("Reconnecting").waitFor();
   await page.getByRole("searchbox").fill("back");
   await page.getByText("check that Inkwell is still running, then try again").waitFor();
-  const mode = ["dashboard", "--port", new URL(server.url).port];
+  const mode = ["dashboard", "--no-auth", "--port", new URL(server.url).port];
   await eventually(() => dashboard({ data: server.data, files: { "back.md": "# Back again\n" }, mode }));
   await shows(titles(page), ["Back again"]);
 });

@@ -29,9 +29,9 @@ export function launchChromium(): Promise<Browser> {
   return chromium.launch({ executablePath, args: FLAGS });
 }
 
-/** Runs `inkwell dashboard` on a free port. */
+/** Runs `inkwell dashboard` on a free port, without a key, so that any new browser profile can open it. */
 export async function startDashboard(dataPath: string, ...flags: string[]) {
-  const child = spawn(BINARY, ["dashboard", "--port", "0", "--data-path", dataPath, ...flags], {
+  const child = spawn(BINARY, ["dashboard", "--port", "0", "--no-auth", "--data-path", dataPath, ...flags], {
     cwd: tmpdir(),
     stdio: ["ignore", "pipe", "ignore"],
   });

@@ -86,11 +86,11 @@ test("each failure has its status and code, and writes nothing", async () => {
 });
 
 test("a body without a declared length is held to the limit too", async () => {
-  const { url } = await serve();
+  const { url, key } = await serve();
   const post = (text) =>
     fetch(`${url}/api/search`, {
       method: "POST",
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", authorization: `Bearer ${key}` },
       body: ReadableStream.from([text.slice(0, 5), text.slice(5)].map((part) => Buffer.from(part))),
     });
   expect((await post('{"query":"pool"}')).status).toBe(200);
@@ -104,7 +104,7 @@ test("the project and the source come from headers, never from the server's own 
   const decision = { title: "Use a pool", content: "Yes.", entry_type: "decision", resource: "pool.ts" };
   expect((await server.request("POST", "/api/remember", decision)).status).toBe(400);
 
-  const client = server.as(undefined, {
+  const client = server.as(server.key, {
     "inkwell-project": encodeURIComponent("Счета"),
     "inkwell-client": "ci",
   });

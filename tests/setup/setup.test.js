@@ -2,7 +2,18 @@ import { expect, test } from "bun:test";
 import { chmodSync, copyFileSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { scratchHome } from "../support/agents.js";
-import { BINARY, connect, DENO, IS_WINDOWS, NO_MODEL, ROOT, readFiles, run } from "../support/inkwell.js";
+import { automaticKey, serve } from "../support/http.js";
+import {
+  BINARY,
+  connect,
+  DENO,
+  IS_WINDOWS,
+  NO_MODEL,
+  ROOT,
+  readFiles,
+  run,
+  writeFiles,
+} from "../support/inkwell.js";
 
 const APPLICATIONS =
   { darwin: "Library/Application Support", win32: "AppData/Roaming" }[process.platform] ?? ".config";
@@ -93,6 +104,57 @@ test("the user's own keys in the entry stay, and one server's key never goes to 
   expect(await now()).toEqual({ timeout: 5, url: URL, headers });
   await setup(["cursor", "--url", "https://other.example.com"]);
   expect(await now()).toEqual({ timeout: 5, url: "https://other.example.com/mcp" });
+});
+
+test("a loopback server is reached over stdio, and its automatic key is written nowhere", async () => {
+  const { home, env, setup, text } = scratchHome({ ".cursor/mcp.json": "{}", ".codex/config.toml": "" });
+  const own = { ...env, INKWELL_AUTH_PATH: "" };
+  const { url } = await serve({ env: own, files: { "a.md": "A." } });
+  const key = automaticKey(join(home, ".inkwell/auth"));
+  const now = async () => JSON.parse(await text(".cursor/mcp.json")).mcpServers.inkwell;
+  const overStdio = { command: BINARY, args: ["--url", url] };
+  for (const old of [{}, { headers: { Authorization: `Bearer ${key}` } }]) {
+    const inkwell = { url: `${url}/mcp`, ...old };
+    writeFiles(home, { ".cursor/mcp.json": JSON.stringify({ mcpServers: { inkwell } }) });
+    for (const INKWELL_API_KEY of ["", key]) {
+      const { stdout } = await setup(["--hooks", "--url", url], { env: { INKWELL_API_KEY } });
+      expect(await now()).toEqual(overStdio);
+      expect(
+        stdout + JSON.stringify([".cursor", ".codex"].map((name) => readFiles(join(home, name)))),
+      ).not.toContain(key);
+    }
+  }
+  expect((await (await connect(overStdio.args, { env: own })).call("list")).total).toBe(1);
+
+  await setup(["cursor", "--url", url, "--no-auth"]);
+  expect(await now()).toEqual({ url: `${url}/mcp` });
+  await setup(["cursor", "--url", url, "--api-key", KEY]);
+  await setup(["cursor", "--url", url]);
+  expect(await now()).toEqual({ url: `${url}/mcp`, headers });
+});
+
+test.skipIf(IS_WINDOWS)("a file that is given a key is closed to other users", async () => {
+  const { home, setup } = scratchHome({ ".cursor/mcp.json": "{}" });
+  const file = join(home, ".cursor/mcp.json");
+  chmodSync(file, 0o644);
+  await setup(["cursor", "--url", URL, "--api-key", KEY, "--dry-run"]);
+  expect(statSync(file).mode & 0o777).toBe(0o644);
+  await setup(["cursor", "--url", URL, "--api-key", KEY]);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+test.each(["cursor", "opencode"])("%s: a run that drops earlier settings names them", async (name) => {
+  const { setup } = scratchHome();
+  const notes = async (...flags) =>
+    JSON.parse((await setup([name, ...flags, "--json"])).stdout).clients[0].notes.filter((note) =>
+      note.includes("drops"),
+    );
+  expect(await notes("--project", "my shop", "--search-first", "--file-names", "uuid")).toEqual([]);
+  expect(await notes("--file-names", "uuid")).toEqual([
+    expect.stringMatching(/with: --project 'my shop' --search-first$/),
+  ]);
+  await notes("--url", URL);
+  expect(await notes()).toEqual([expect.stringContaining(`with: --url ${URL}`)]);
 });
 
 test("a file that cannot be parsed is left alone, and the other clients are still set up", async () => {

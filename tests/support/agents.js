@@ -18,7 +18,11 @@ export function scratchHome(files = {}) {
     GEMINI_CLI_HOME: home,
   };
   const setup = (args, options) =>
-    run(["setup", ...args], { cwd: home, ...options, env: { ...env, ...options?.env } });
+    run(["setup", ...args], {
+      cwd: home,
+      ...options,
+      env: { ...env, INKWELL_AUTH_PATH: "", ...options?.env },
+    });
   return { home, env, setup, text: (path) => Bun.file(join(home, path)).text() };
 }
 

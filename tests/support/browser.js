@@ -31,7 +31,8 @@ export function browserTests() {
  * `expects` matches the console errors that the test provokes on purpose, such as a refusal's status. `others`
  * lists the test's other servers that the page may reach.
  */
-async function open(browser, { url }, path, problems, { expects, others = [], ...options } = {}) {
+async function open(browser, server, path, problems, { expects, others = [], ...options } = {}) {
+  const { url } = server;
   const context = await browser.newContext({ viewport: { width: 1100, height: 700 }, ...options });
   afterTest(() => context.close());
   const page = await context.newPage();
@@ -44,8 +45,19 @@ async function open(browser, { url }, path, problems, { expects, others = [], ..
     if (![url, ...others].some((own) => request.url().startsWith(own)))
       problems.push(`asked for ${request.url()}`);
   });
+  if (server.isAutomatic) await logIn(page, server);
   await page.goto(url + path);
   return page;
+}
+
+/** Gives the page's browser the token of a server with the automatic key, as a login link would. */
+async function logIn(page, server) {
+  const { link } = await server.ok("POST", "/auth/link");
+  const { token } = await server.ok("POST", "/auth/token", { code: link.split("=")[1] });
+  const keep = ([origin, text]) => {
+    if (location.origin === origin) localStorage["inkwell:token"] ??= text;
+  };
+  await page.context().addInitScript(keep, [server.url, JSON.stringify(token)]);
 }
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });

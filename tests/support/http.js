@@ -1,17 +1,30 @@
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as modernSdk from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { afterTest, BINARY, callsOf, cleanEnv, NO_MODEL, tempFolder, writeFiles } from "./inkwell.js";
+import { AuthFolder } from "../../src/remote/auth-folder.ts";
+import {
+  AUTH_PATH,
+  afterTest,
+  BINARY,
+  callsOf,
+  cleanEnv,
+  NO_MODEL,
+  tempFolder,
+  writeFiles,
+} from "./inkwell.js";
 
 export const ADMIN_KEY = "admin-key-for-the-tests-0123456789";
 
+export const automaticKey = (folder = AUTH_PATH) => readFileSync(join(folder, "key"), "utf8").trim();
+
 /**
  * Starts a network server on a free port, on a new store holding `files` unless `data` names one.
- * `mode` replaces the arguments that make it listen.
+ * `mode` replaces the arguments that make it listen. Its own requests carry its key, chosen or automatic.
  */
 export async function serve(options = {}) {
   const { files = {}, flags = [], env, model = false, command = [BINARY], data = tempFolder() } = options;
@@ -22,7 +35,7 @@ export async function serve(options = {}) {
   const child = spawn(command[0], [...command.slice(1), ...mode, ...args, ...flags], {
     cwd,
     env: cleanEnv(env),
-    stdio: ["pipe", "ignore", "pipe"],
+    stdio: "pipe",
   });
   const exited = new Promise((resolve) => child.once("close", resolve));
   const stop = (signal = "SIGTERM") => {
@@ -30,7 +43,8 @@ export async function serve(options = {}) {
     return exited;
   };
   afterTest(() => stop("SIGKILL"));
-  let log = "";
+  let [log, output] = ["", ""];
+  child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
   const url = await new Promise((resolve, reject) => {
     child.stderr.setEncoding("utf8").on("data", (text) => {
       log += text;
@@ -40,7 +54,21 @@ export async function serve(options = {}) {
     exited.then(() => reject(new Error(`The server ended: ${log}`)));
   });
   const as = (key, headers) => httpClient(url, key, headers);
-  return { url, data, entries, args, child, stop, log: () => log, as, ...as(env?.INKWELL_API_KEY) };
+  const isAutomatic = Boolean(new AuthFolder(AUTH_PATH).recordedServer(url));
+  const key = env?.INKWELL_API_KEY ?? (isAutomatic ? automaticKey() : undefined);
+  return {
+    url,
+    data,
+    entries,
+    args,
+    child,
+    stop,
+    log: () => log,
+    output: () => output,
+    as,
+    isAutomatic,
+    ...as(key),
+  };
 }
 
 /** A server for teams. Its own requests carry the admin key; `addTeam` returns a client with the team's. */

@@ -28,6 +28,9 @@ export const DENO = [join(ROOT, deno), "run", "-A", join(ROOT, "src/main.ts")];
 /** For tests that do not search by meaning: it saves loading the model. */
 export const NO_MODEL = ["--embedding-provider", "none"];
 
+/** Where the tests' servers keep the automatic key, in place of the home of whoever runs them. */
+export const AUTH_PATH = join(tmpdir(), `inkwell-test-auth-${crypto.randomUUID()}`);
+
 const cleanups = [];
 
 /** Runs after the current test, last added first. */
@@ -37,6 +40,7 @@ export function afterTest(cleanup) {
 
 export async function runCleanups() {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+  removePath(AUTH_PATH, { recursive: true, force: true });
 }
 
 export function tempFolder() {
@@ -82,7 +86,7 @@ export function cleanEnv(extra = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(INKWELL_|ENGRAM_|CLAUDE_|GIT_DIR|OPENAI_)/.test(name),
   );
-  return { ...Object.fromEntries(inherited), ...extra };
+  return { ...Object.fromEntries(inherited), INKWELL_AUTH_PATH: AUTH_PATH, ...extra };
 }
 
 /** Runs a command line to its end. */

@@ -36,7 +36,7 @@ export async function restart(invocation: Invocation): Promise<undefined> {
     record && { ...record, variables: { ...record.variables, ...port } },
   );
   await stopServer(server);
-  await report(invocation, server, await launch(server, variables));
+  await report(invocation, server, await launch(server, variables, record?.folder));
 }
 
 export async function status(invocation: Invocation): Promise<number | undefined> {
@@ -69,6 +69,7 @@ async function report({ print }: Invocation, { logPath }: BackgroundServer, reco
     `Inkwell is running${url ? ` at ${url} (pid ${pid}, since ${started})` : ""}.`,
     url && `MCP:       ${url}/mcp`,
     url && `Dashboard: ${dashboard_url ?? url}`,
+    record.has_automatic_key && `Log in:    inkwell dashboard --url ${dashboard_url ?? url}`,
     `Log:       ${logPath}`,
   ];
   await print({ running: true, pid, url, dashboard_url, started, log: logPath }, () =>

@@ -9,6 +9,7 @@ import { ownCommand } from "../../runtime/own-command.ts";
 import { FLAG_LIST } from "../../settings/definitions.ts";
 import { flagName } from "../../settings/flags.ts";
 import { holdsCredential, portableText, variableOf } from "../../settings/forwarding.ts";
+import { workingFolder } from "../../wiring/checkout.ts";
 import type { Invocation } from "../command.ts";
 import { type BackgroundServer, LAUNCH_VARIABLE, type Launch, type ServerRecord } from "./server.ts";
 
@@ -53,6 +54,7 @@ export function variablesFor({ settings, flags }: Invocation, earlier?: Launch):
 export async function launch(
   server: BackgroundServer,
   variables: Record<string, string>,
+  folder = workingFolder(),
 ): Promise<ServerRecord> {
   const log = openLog(server.logPath);
   const logStart = fstatSync(log).size;
@@ -60,7 +62,13 @@ export async function launch(
   const child = spawn(program, [...args, "serve"], {
     detached: true,
     stdio: ["ignore", log, log],
-    env: { ...process.env, ...variables, [LAUNCH_VARIABLE]: JSON.stringify(launchOf(variables)) },
+    env: {
+      ...process.env,
+      ...variables,
+      // `workingFolder` reads this first. Unlike `cwd`, it may name a folder that has gone.
+      CLAUDE_PROJECT_DIR: folder,
+      [LAUNCH_VARIABLE]: JSON.stringify({ ...launchOf(variables), folder }),
+    },
   });
   closeSync(log);
   const before = server.record?.started;

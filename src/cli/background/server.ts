@@ -16,6 +16,8 @@ export interface Launch {
   variables: Record<string, string>;
   /** Only the names of the secret ones. */
   secrets: string[];
+  /** Its working folder, which decides whose `.inkwell/` it serves. Earlier releases did not record it. */
+  folder?: string;
 }
 
 export interface ServerRecord extends Launch {
@@ -23,6 +25,7 @@ export interface ServerRecord extends Launch {
   url: string;
   dashboard_url?: string;
   started: string;
+  has_automatic_key?: boolean;
 }
 
 const POLL_MS = 100;

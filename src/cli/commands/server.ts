@@ -26,8 +26,8 @@ export const SERVER_COMMANDS: Command[] = [
   },
   {
     name: "dashboard",
-    summary: "Serve the dashboard, and open it in the browser",
-    examples: ["dashboard", "dashboard --port 9000"],
+    summary: "Serve the dashboard, and open it in the browser, logged in",
+    examples: ["dashboard", "dashboard --port 9000", "dashboard --url http://127.0.0.1:8192"],
     run: async (invocation) => (await import("../serve-dashboard.ts")).serveDashboard(invocation),
   },
   {

@@ -1,4 +1,5 @@
 import { teamHeaders } from "../own-team.ts";
+import { tokenHeaders } from "./token.ts";
 
 /** The server sends at least a comment every five seconds. */
 const LONGEST_SILENCE_MS = 15_000;
@@ -16,7 +17,7 @@ export async function readEvents(
   let timer = watch();
   try {
     const response = await fetch("/api/events", {
-      headers: teamHeaders(),
+      headers: { ...teamHeaders(), ...tokenHeaders() },
       cache: "no-store",
       signal: AbortSignal.any([signal, silence.signal]),
     });

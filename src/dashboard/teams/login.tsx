@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { request, type Session } from "../api.ts";
 import { announceLogin } from "../own-team.ts";
@@ -7,14 +8,27 @@ import { useTitle } from "../shell/context.ts";
 import { ThemeButton } from "../shell/theme.tsx";
 
 /** The `next` page to go to after logging in. Only our own are allowed, to prevent an open redirect. */
-function destination(): string {
+export function destination(): string {
   const next = URL.parse(new URLSearchParams(location.search).get("next") ?? "/", location.origin);
   return next?.origin === location.origin && !/^\/(?:admin|login)/.test(next.pathname) ? next.href : "/";
 }
 
+export function LoginFrame({ children }: { children: ComponentChildren }) {
+  useTitle("Log in");
+  return (
+    <>
+      <Bar>
+        <div class="tools">
+          <ThemeButton />
+        </div>
+      </Bar>
+      <main>{children}</main>
+    </>
+  );
+}
+
 export function Login() {
   const [error, setError] = useState<string>();
-  useTitle("Log in");
   const logIn = (event: SubmitEvent) => {
     event.preventDefault();
     const key = String(new FormData(event.target as HTMLFormElement).get("key")).trim();
@@ -27,37 +41,30 @@ export function Login() {
     );
   };
   return (
-    <>
-      <Bar>
-        <div class="tools">
-          <ThemeButton />
-        </div>
-      </Bar>
-      <main>
-        <form class="card login" method="post" onSubmit={logIn}>
-          <h1>Log in</h1>
-          <label>
-            Key
-            <input
-              type="password"
-              name="key"
-              required
-              pattern=".*\S.*"
-              autocomplete="current-password"
-              ref={focusOnMount}
-            />
-          </label>
-          <p class="dim small">The key that your agents use. The admin key opens the list of teams.</p>
-          {error && (
-            <p class="banner bad" role="alert">
-              {error}
-            </p>
-          )}
-          <button type="submit" class="primary">
-            Log in
-          </button>
-        </form>
-      </main>
-    </>
+    <LoginFrame>
+      <form class="card login" method="post" onSubmit={logIn}>
+        <h1>Log in</h1>
+        <label>
+          Key
+          <input
+            type="password"
+            name="key"
+            required
+            pattern=".*\S.*"
+            autocomplete="current-password"
+            ref={focusOnMount}
+          />
+        </label>
+        <p class="dim small">The key that your agents use. The admin key opens the list of teams.</p>
+        {error && (
+          <p class="banner bad" role="alert">
+            {error}
+          </p>
+        )}
+        <button type="submit" class="primary">
+          Log in
+        </button>
+      </form>
+    </LoginFrame>
   );
 }

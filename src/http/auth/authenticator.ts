@@ -3,13 +3,15 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { InkwellError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
+import { TOKEN_HEADER } from "../../remote/proof.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Env } from "../env.ts";
 import { kindOf } from "../oauth/token-files.ts";
 import type { Tokens } from "../oauth/tokens.ts";
 import { RateLimit } from "../rate-limit.ts";
-import { type Access, type Keys, OPEN } from "./keys.ts";
+import { type Access, equalInConstantTime, type Keys, OPEN } from "./keys.ts";
 import { LoginThrottle } from "./login-throttle.ts";
+import type { Owner } from "./owner.ts";
 import { SESSION_SECONDS, Sessions } from "./sessions.ts";
 
 const COOKIE = "inkwell_session";
@@ -21,16 +23,18 @@ const CONSENTS_A_MINUTE = 120;
 const unauthorized = (message: string) => new InkwellError("unauthorized", message);
 const bearerOf = (c: Context<Env>) => /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
 
-/** Authenticates a request by its bearer key, OAuth token or session cookie. */
+/** Authenticates a request by its bearer key, OAuth token, session cookie or owner's token. */
 export class Authenticator {
   readonly #keys: Keys;
   readonly #tokens: Tokens;
+  readonly #owner: Owner | undefined;
   readonly #sessions: Sessions;
   readonly #consents = new RateLimit(CONSENTS_A_MINUTE);
   readonly #throttle: LoginThrottle;
   readonly #cookie;
 
-  constructor(keys: Keys, tokens: Tokens, { loginLimit, publicUrl }: Settings) {
+  constructor(keys: Keys, tokens: Tokens, { loginLimit, publicUrl }: Settings, owner?: Owner) {
+    this.#owner = owner;
     this.#keys = keys;
     this.#tokens = tokens;
     this.#sessions = new Sessions(keys);
@@ -52,8 +56,8 @@ export class Authenticator {
   }
 
   async #accessOf(c: Context<Env>): Promise<Access> {
-    if (!this.#keys.areRequired) return OPEN;
     const key = bearerOf(c);
+    if (!this.#keys.areSet) return this.#asOwner(key, c.req.header(TOKEN_HEADER));
     if (key && kindOf(key)) return this.#withToken(key);
     // Headers arrive as Latin-1, whatever was sent.
     if (key) return this.#withKey(c, Buffer.from(key, "latin1").toString(), false);
@@ -89,7 +93,7 @@ export class Authenticator {
   }
 
   async logIn(c: Context<Env>, key: string): Promise<Access> {
-    if (!this.#keys.areRequired) return OPEN;
+    if (!this.#keys.areSet) return this.#asOwner(key);
     const access = await this.#withKey(c, key, true);
     setCookie(c, COOKIE, this.#sessions.start(access), { ...this.#cookie, maxAge: SESSION_SECONDS });
     return access;
@@ -97,6 +101,15 @@ export class Authenticator {
 
   async logOut(c: Context<Env>): Promise<void> {
     await this.#sessions.end(deleteCookie(c, COOKIE, this.#cookie) ?? "");
+  }
+
+  /** Not throttled: neither the automatic key nor its token can be guessed. */
+  #asOwner(key = "", token = ""): Access {
+    const owner = this.#owner;
+    if (!owner || owner.accepts(token) || equalInConstantTime(owner.key, key.trim())) return OPEN;
+    throw unauthorized(
+      "This server answers only the user who started it; connect with inkwell --url, or send its key, by default in ~/.inkwell/auth/key, as Authorization: Bearer <key>.",
+    );
   }
 
   /** Not throttled: a token cannot be guessed, and a client refreshes an expired one only after a 401. */

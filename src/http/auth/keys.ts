@@ -4,7 +4,7 @@ import { sha256 } from "../../base/hash.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { TeamRecord, TeamRegistry } from "../../teams/registry.ts";
 
-/** What a request may do. `open` is anyone, on a server that has no key. */
+/** What a request may do. `open` is the store's owner: who has the automatic key, or anyone under --no-auth. */
 export interface Access {
   role: "open" | "member" | "admin";
   team?: string;
@@ -20,7 +20,7 @@ export function equalInConstantTime(a: string, b: string): boolean {
   return left.length === right.length && timingSafeEqual(left, right);
 }
 
-/** The keys that a server accepts: those it was started with, and the teams'. It sees only their hashes. */
+/** The keys that people chose: those the server was started with, and the teams'. It sees only their hashes. */
 export class Keys {
   readonly #own: Access[];
   readonly #registry: TeamRegistry | undefined;
@@ -39,7 +39,7 @@ export class Keys {
       : [...own(apiKey, "member"), ...own(readOnlyKey, "member", true)];
   }
 
-  get areRequired(): boolean {
+  get areSet(): boolean {
     return this.#own.length > 0 || this.#registry !== undefined;
   }
 

@@ -8,7 +8,7 @@ import { page } from "./shell.ts";
 
 const VIEWS = ["/", "/new", "/entries/:id/:view?", "/graph", "/review/:tab?", "/analytics"];
 
-export function mountPages(app: Hono<Env>, { auth, keys, stores }: ServerState): void {
+export function mountPages(app: Hono<Env>, { auth, keys, owner, stores }: ServerState): void {
   const visitor = (c: Context<Env>) =>
     auth.identify(c).catch((error) => {
       if (error instanceof InkwellError && error.code === "unauthorized") return undefined;
@@ -17,6 +17,8 @@ export function mountPages(app: Hono<Env>, { auth, keys, stores }: ServerState):
 
   app.get("/static/:name", assetHandler());
   app.on("GET", VIEWS, async (c) => {
+    // The owner's token is in the page's storage, so only the page's own requests carry it.
+    if (owner) return page(c, "app");
     const access = await visitor(c);
     if (access) return access.role === "admin" ? c.redirect(homeOf(access)) : page(c, "app");
     // A cross-site link omits the SameSite cookie. Serve the empty shell; its own requests will carry it.
@@ -25,7 +27,9 @@ export function mountPages(app: Hono<Env>, { auth, keys, stores }: ServerState):
     const next = pathname + search;
     return c.redirect(next === "/" ? "/login" : `/login?${new URLSearchParams({ next })}`);
   });
-  app.get("/login", (c) => (keys.areRequired ? page(c, "login") : c.redirect("/")));
+  app.get("/login", (c) =>
+    owner ? page(c, "link-login") : keys.areSet ? page(c, "login") : c.redirect("/"),
+  );
   if (!stores.registry) return;
   app.get("/admin", async (c) => {
     if ((await visitor(c))?.role === "admin") return page(c, "admin");

@@ -14,7 +14,7 @@ const policyWith = (nonce: string) =>
   ].join("; ");
 
 /** The HTML shell of every page. It holds nothing from the store or the request. */
-export function page(c: Context, name: "app" | "login" | "admin"): Response {
+export function page(c: Context, name: "app" | "login" | "link-login" | "admin"): Response {
   const nonce = crypto.randomUUID().replaceAll("-", "");
   const html = `<!doctype html>
 <html lang="en">
