@@ -4,11 +4,13 @@ export const LIMITS = {
   entryBytes: 2 * 1024 * 1024,
   frontmatterBytes: 64 * 1024,
   yamlAliases: 100,
+  idCharacters: 200,
   titleCharacters: 500,
   reasonCharacters: 2000,
   cues: 5,
   cueCharacters: 300,
   tags: 64,
+  checkoutLinks: 1000,
   queryBytes: 16 * 1024,
   requestBytes: 4 * 1024 * 1024,
 } as const;

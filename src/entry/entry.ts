@@ -38,6 +38,8 @@ export interface EntryData extends Fields {
   /** What search reads in place of a body that holds pasted data. */
   searchBody?: string;
   links: Link[];
+  /** How many more links a checkout's file has than are followed. */
+  unreadLinks?: number;
   /** Those of `tags` that are only in the text. */
   inlineTags?: string[];
   properties?: Properties;
@@ -61,6 +63,8 @@ export interface EntryData extends Fields {
 
 /** An entry in a store. */
 export interface Entry extends EntryData {
+  /** The file's title, if it is over the limit and `title` is only its start. */
+  wholeTitle?: string;
   /** Unique in the store: `claim` or, if another file with that claim outranks this one, an id from the path. */
   id: string;
   /** The id that the file asks for: the one in its frontmatter, else one derived from its path. */
@@ -127,7 +131,8 @@ function allLinksOf(file: ParsedFile, { values }: Metadata): Link[] {
 }
 
 function addInlineTags(data: EntryData): void {
-  const inlineTags = inlineTagsOf(data.body).filter((tag) => !data.tags.includes(tag));
+  const stated = new Set(data.tags);
+  const inlineTags = inlineTagsOf(data.body).filter((tag) => !stated.has(tag));
   if (inlineTags.length)
     Object.assign(data, { inlineTags, tags: normaliseTags([...data.tags, ...inlineTags]) });
 }

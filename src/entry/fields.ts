@@ -1,4 +1,5 @@
-import { isUuid } from "../base/hash.ts";
+import { isUuid, uuidFrom } from "../base/hash.ts";
+import { LIMITS } from "../base/limits.ts";
 import { type AnchorRecord, REPOSITORY_KEY } from "./anchors.ts";
 
 /** The frontmatter that Inkwell understands, under the keys that files use. */
@@ -76,8 +77,10 @@ export function normaliseTags(tags: readonly string[]): string[] {
   return [...new Set(clean.filter(Boolean))].sort();
 }
 
+/** An id that is too long to show is replaced by its hash, in the entry and in every reference to it. */
 export function normaliseId(id: string): string {
   const trimmed = id.trim();
+  if (trimmed.length > LIMITS.idCharacters) return uuidFrom(trimmed);
   return isUuid(trimmed) ? trimmed.toLowerCase() : trimmed;
 }
 

@@ -24,7 +24,8 @@ export function inlineTagsOf(body: string): string[] {
 
 /** `tags` without those that the entry has only in its text, which never go into its frontmatter. */
 export function withoutInlineTags({ inlineTags }: { inlineTags?: string[] }, tags: string[]): string[] {
-  return inlineTags ? tags.filter((tag) => !inlineTags.includes(tag)) : tags;
+  const inline = inlineTags && new Set(inlineTags);
+  return inline ? tags.filter((tag) => !inline.has(tag)) : tags;
 }
 
 /** `garden` takes in `garden/pond`. */

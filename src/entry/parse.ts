@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { clip } from "../base/text.ts";
 import { decode, type Encoding } from "./encoding.ts";
 import { type Fields, type RawValue, toFields } from "./fields.ts";
 import { type Problem, readFrontmatter } from "./frontmatter.ts";
@@ -16,6 +17,9 @@ export interface ParsedFile {
   body: string;
   problem?: Problem;
 }
+
+/** A parser's message may quote the file. */
+const MESSAGE_CHARACTERS = 200;
 
 /** Never throws: any file is an entry, and one that is broken says how in `problem`. */
 export function parseFile(bytes: Uint8Array): ParsedFile {
@@ -46,6 +50,6 @@ export function parseFile(bytes: Uint8Array): ParsedFile {
   const { problem } = frontmatter;
   const message = /^<{7} /m.test(text.slice(0, found.yaml?.end))
     ? "its frontmatter holds git's conflict markers"
-    : problem.message;
+    : clip(problem.message, MESSAGE_CHARACTERS);
   return { ...file, body, problem: { ...problem, message, line: problem.line + linesAbove } };
 }

@@ -8,6 +8,8 @@ export type Properties = Record<string, string | string[]>;
 /** Keys that say how or where a page is shown, or when it was saved, rather than what it is about. */
 const NOT_SEARCHED =
   /^(?:layout|template|css-?class(?:es)?|nav_\w+|sidebar\w*|has_children|weight|order|draft|publish|toc|permalink|slug|cover|image|banner|icon|lastmod|modified|(?:created|updated)_at)$/;
+/** Where a body repeats a property, such as its description. */
+const OPENING_CHARACTERS = 20_000;
 
 export function propertiesOf(values: Values, fields: Fields): Properties | undefined {
   const pairs: [string, string | string[]][] = [];
@@ -22,11 +24,12 @@ export function propertiesOf(values: Values, fields: Fields): Properties | undef
 
 /** A line for each property that adds to what the title and the body say. */
 export function propertyTextOf(properties: Properties, title: string, body: string): string {
+  const opening = body.slice(0, OPENING_CHARACTERS);
   return Object.entries(properties)
     .map(([key, value]) => [key, [value].flat().join(", ")] as const)
     .filter(
       ([key, text]) =>
-        !NOT_SEARCHED.test(key) && text !== title && !(text.length > 30 && body.includes(text)),
+        !NOT_SEARCHED.test(key) && text !== title && !(text.length > 30 && opening.includes(text)),
     )
     .map(([key, text]) => `${key}: ${text}`)
     .join("\n");
@@ -34,13 +37,13 @@ export function propertyTextOf(properties: Properties, title: string, body: stri
 
 /** The `[[links]]` in metadata, apart from those that are a name or a date. */
 export function propertyLinksOf(values: Values): Link[] {
-  const links: Link[] = [];
+  const links: Link[][] = [];
   for (const [key, raw] of values) {
     if (typeof raw === "string" && !raw.includes("[[")) continue;
     if (["title", "alias", "aliases", "cues", "deprecated", "anchors"].includes(key)) continue;
-    for (const text of textsOf(raw)) if (text.includes("[[")) links.push(...linksOf(text));
+    for (const text of textsOf(raw)) if (text.includes("[[")) links.push(linksOf(text));
   }
-  return links;
+  return links.flat();
 }
 
 function textsOf(raw: RawValue): string[] {

@@ -2,6 +2,7 @@ import { InkwellError } from "../base/errors.ts";
 import { isObject, parseJson } from "../base/json.ts";
 import { refuseLargeEntry, tooLarge } from "../base/limits.ts";
 import { parseTime } from "../base/time.ts";
+import { withWhatWasCut } from "./bounds.ts";
 import { encode } from "./encoding.ts";
 import { titleOf } from "./entry.ts";
 import { FIELD_KEYS, type FieldKey, type Fields, isBlank, sameValue } from "./fields.ts";
@@ -40,11 +41,13 @@ export function renderChange(file: ParsedFile, path: string, change: Change) {
   const { body: given = file.body } = change;
   const body = change.isCopy ? given : withForeignMetadata(file, given);
   const fields: Fields = {};
+  const title = titleOf(file, path);
+  const wanted = withWhatWasCut(change.fields, { ...file.fields, title });
   let checkedObstacle: string | undefined;
   for (const key of FIELD_KEYS) {
-    if (!(key in change.fields) || sameValue(change.fields[key], file.fields[key])) continue;
+    if (!(key in wanted) || sameValue(wanted[key], file.fields[key])) continue;
     const obstacle = !change.isCopy && obstacleTo(key, file);
-    if (!obstacle) Object.assign(fields, { [key]: change.fields[key] });
+    if (!obstacle) Object.assign(fields, { [key]: wanted[key] });
     else if (key === "checked") checkedObstacle = obstacle;
     else if (!BOOKKEEPING.includes(key))
       throw new InkwellError(
@@ -53,7 +56,6 @@ export function renderChange(file: ParsedFile, path: string, change: Change) {
       );
   }
   // If the new body would change an inferred title, pin the old title in the frontmatter.
-  const title = titleOf(file, path);
   if (
     !change.titleFollows &&
     !change.fields.title &&

@@ -7,7 +7,8 @@ const MOST_GLOBS = 100;
 export function globsOfRule(values: ReadonlyMap<string, RawValue>): string[] | undefined {
   const value = KEYS.map((key) => values.get(key)).find(Boolean);
   // A comma inside braces belongs to the glob.
-  const globs = typeof value === "string" ? value.split(/,(?![^{]*\})/) : Array.isArray(value) ? value : [];
+  const globs =
+    typeof value === "string" ? value.split(/,(?![^{]{0,300}\})/) : Array.isArray(value) ? value : [];
   return globs.length
     ? globs.map((glob) => glob.trim().replace(/^\.?\//, "")).slice(0, MOST_GLOBS)
     : undefined;

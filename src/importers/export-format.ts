@@ -26,6 +26,7 @@ export function toRecord(entry: Entry, bytes: Buffer): object {
   const isPlain = bytes.equals(plainFile(frontmatter, entry.body));
   return {
     ...Object.fromEntries(FIELD_KEYS.map((key) => [key, entry[key]])),
+    title: entry.wholeTitle ?? entry.title,
     content: entry.body,
     path: splitKey(entry.key).path,
     modified: new Date(entry.modified).toISOString(),

@@ -7,7 +7,7 @@ import type { Layout } from "../store/layout.ts";
 import type { Catalog } from "./catalog.ts";
 
 // Raise the number whenever a file would parse to a different `Entry`.
-const FORMAT = `inkwell ${VERSION} catalog 13`;
+const FORMAT = `inkwell ${VERSION} catalog 14`;
 // In chunks, since no runtime holds a string of much over 500 MB.
 const CHUNK_CHARACTERS = 2_000_000;
 

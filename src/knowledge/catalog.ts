@@ -10,18 +10,16 @@ const SHORTEST_PREFIX = 4;
 /** The secondary indexes, each with the names under which it lists an entry. */
 const LOOKUPS = {
   claimStart: (entry: Entry) => [entry.claim.slice(0, SHORTEST_PREFIX)],
-  title: (entry: Entry) => [fold(entry.title)],
+  title: (entry: Entry) => (entry.wholeTitle ? [entry.title, entry.wholeTitle] : [entry.title]).map(fold),
   alias: (entry: Entry) => entry.aliases?.map(fold),
   firstHeading: (entry: Entry) => (entry.firstHeading ? [fold(entry.firstHeading)] : undefined),
   fileName: (entry: Entry) => [fold(fileStem(entry.key))],
-  folderAndName: (entry: Entry) => [lastTwoSegments(entry.key)],
+  key: (entry: Entry) => [fold(entry.key)],
+  pathEnd: (entry: Entry) => endsOf(fold(entry.key)),
   type: (entry: Entry) => [entry.type],
   partOf: (entry: Entry) => entry.part_of,
   supersedes: (entry: Entry) => (entry.supersedes ? [entry.supersedes] : undefined),
   supersededBy: (entry: Entry) => (entry.superseded_by ? [entry.superseded_by] : undefined),
-  adrName: (entry: Entry) => entry.adr?.names,
-  adrSupersedes: (entry: Entry) => entry.adr?.supersedes.flat(),
-  adrSupersededBy: (entry: Entry) => entry.adr?.supersededBy.flat(),
   linkName: (entry: Entry) => entry.links.map(linkName),
 };
 
@@ -36,8 +34,10 @@ export function lastSegment(name: string): string {
   return fold(fileStem(name));
 }
 
-export function lastTwoSegments(path: string): string {
-  return fold(path.split("/").slice(-2).join("/"));
+/** `a/b/c.md` and `b/c.md`, for the first. */
+function endsOf(path: string): string[] {
+  const steps = path.split("/");
+  return steps.slice(1).map((_, i) => steps.slice(i).join("/"));
 }
 
 /** Every entry of a store, in memory. It depends only on the files and history, not on the order of loading. */
@@ -86,9 +86,8 @@ export class Catalog {
 
   /** The entries whose path ends with these folded folders and file name. */
   endingIn(path: string): Entry[] {
-    const found = path.includes("/")
-      ? this.find("folderAndName", lastTwoSegments(path))
-      : this.find("fileName", lastSegment(path));
+    if (path.includes("/")) return this.find("pathEnd", path);
+    const found = this.find("fileName", lastSegment(path));
     return found.filter((entry) => `/${fold(entry.key)}`.endsWith(`/${path}`));
   }
 
@@ -140,11 +139,11 @@ export class Catalog {
     return this.#copies.get(id);
   }
 
-  /** Reassigns a contested id to the file that `Identity.compare` now ranks first. */
-  settle(id: string): void {
-    const copies = this.copiesOf(id);
-    if (copies.length === 0) return;
+  /** Reassigns a contested id to the file that `Identity.compare` now ranks first. `moved` is the only one whose rank changed. */
+  settle(id: string, moved?: Entry): void {
     const holder = this.#byId.get(id);
+    const copies = moved && holder && moved !== holder ? [moved] : this.copiesOf(id);
+    if (copies.length === 0) return;
     const best = copies.reduce((a, b) => (this.identity.compare(a, b) < 0 ? a : b));
     if (holder && this.identity.compare(holder, best) < 0) return;
     this.revision++;

@@ -32,6 +32,10 @@ export class HiddenFiles implements Survey {
     this.#exclusions.listed(folder, children);
   }
 
+  problemsIn(folder: string): ReadonlyMap<string, string> | undefined {
+    return this.#exclusions.problemsIn(folder);
+  }
+
   rulesHaveChanged(): boolean {
     return this.#exclusions.haveChanged();
   }

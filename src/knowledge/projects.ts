@@ -5,6 +5,7 @@ import { clip, fold } from "../base/text.ts";
 import type { Entry } from "../entry/entry.ts";
 import { type Fields, normaliseId } from "../entry/fields.ts";
 import { looseName, typoTest } from "../entry/similar-names.ts";
+import { isInRepository } from "../store/checkout-folder.ts";
 import type { CurrentProject } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
 import { isCurrent, latestOf, lineageOf } from "./chains.ts";
@@ -155,7 +156,9 @@ function matchHubs(catalog: Catalog, name: string): Entry[] {
 
 function hubWithKey(catalog: Catalog, key: string): Entry | undefined {
   const created = catalog.get(uuidFrom(key));
-  return hubsBy(catalog, "key", key)[0] ?? (created && latestOf(catalog, created));
+  // Anyone can work out that id, and write it into a clone's file.
+  const isOwn = created && !isInRepository(created.key);
+  return hubsBy(catalog, "key", key)[0] ?? (isOwn ? latestOf(catalog, created) : undefined);
 }
 
 function nearHubs(catalog: Catalog, name: string): Entry[] {

@@ -1,8 +1,11 @@
 import { inSlices, type Progress } from "../base/async.ts";
 import { shortHash } from "../base/hash.ts";
+import { LIMITS } from "../base/limits.ts";
 import { fold } from "../base/text.ts";
+import { shownTitle, withShownNames } from "../entry/bounds.ts";
 import { describeFile, type Entry, type EntryData } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
+import { isFromCheckout } from "../store/checkout-folder.ts";
 import { type EntryFiles, type FileContent, splitKey } from "../store/entry-files.ts";
 import type { FolderWatcher } from "../store/folder-watcher.ts";
 import type { Catalog } from "./catalog.ts";
@@ -64,7 +67,7 @@ export class Reconciler {
       if (before.stamp !== file.stamp) this.unsaved++;
       if (before.modified !== file.modified) this.#catalog.revision++;
       Object.assign(before, { stamp: file.stamp, modified: file.modified, born: file.born });
-      this.#catalog.settle(before.claim);
+      this.#catalog.settle(before.claim, before);
     } else {
       const after = toEntry(key, file, version, identity, this.#adjust);
       this.#catalog.set(after);
@@ -79,7 +82,7 @@ export class Reconciler {
   ): Promise<void> {
     const { watcher, reparse, progress } = options;
     const { byKey, skipped } = this.#catalog;
-    const folders = new Set<string>();
+    const folders = new Map<string, string>();
     const seen = new Set<string>();
     const differing: string[] = [];
     let rules: string | undefined;
@@ -88,7 +91,7 @@ export class Reconciler {
       seen.add(sighting.key);
       if (sighting.kind === "folder") {
         rules = undefined;
-        folders.add(sighting.path);
+        folders.set(sighting.path, sighting.key);
         skipped.delete(sighting.key);
         watcher?.add(sighting);
       } else if (sighting.kind === "skipped") {
@@ -100,14 +103,19 @@ export class Reconciler {
           differing.push(sighting.key);
       }
     });
-    watcher?.keepOnly(folders);
+    watcher?.keepOnly(new Set(folders.keys()));
     for (const key of skipped.keys()) if (!seen.has(key)) skipped.delete(key);
+    for (const folder of folders.values())
+      for (const [key, problem] of this.hidden.problemsIn(folder) ?? []) skipped.set(key, problem);
     // Files that the scan missed are checked again: a concurrent write may have created them.
     for (const key of byKey.keys()) {
       if (seen.has(key)) continue;
       if (this.#files.covers(key) && this.#files.isDirect(key)) differing.push(key);
       else this.#drop(key);
     }
+    // Copies go first, so that an id does not pass through thousands of files that are all gone.
+    const isCopy = (key: string) => Number(byKey.get(key)?.id !== byKey.get(key)?.claim);
+    differing.sort((a, b) => isCopy(b) - isCopy(a));
     await inSlices(differing.entries(), ([done, key]) => {
       this.reconcile(key, reparse);
       progress?.("Reading", done + 1, differing.length);
@@ -139,12 +147,14 @@ export class Reconciler {
   }
 }
 
-export const hashOfTitle = (title: string) => shortHash(fold(title));
+export const hashOfTitle = (title: string) => shortHash(fold(shownTitle(title)));
 
 function toEntry(key: string, file: FileContent, version: string, identity: Identity, adjust: Adjust): Entry {
   const { bytes, modified, born, stamp } = file;
   const { path } = splitKey(key);
-  const data = adjust(describeFile(parseFile(bytes), path), key);
+  const data = withShownNames(adjust(describeFile(parseFile(bytes), path), key));
+  if (isFromCheckout(key) && data.links.length > LIMITS.checkoutLinks)
+    data.unreadLinks = data.links.splice(LIMITS.checkoutLinks).length;
   const claim = identity.claimOf(key, data.id);
   return Object.assign(data, {
     declaresId: data.id === claim,

@@ -5,7 +5,7 @@ import { type Entry, fingerprint } from "../entry/entry.ts";
 import { isTentative } from "../entry/links.ts";
 import { weightOf } from "../entry/schema.ts";
 import type { CurrentProject } from "./caller.ts";
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, cachedByRevision } from "./catalog.ts";
 import { type Cause, codeCause, type Marks, type Stale } from "./causes.ts";
 import { isCurrent, latestOf, lineageOf } from "./chains.ts";
 import { type LinkSource, linksIn, resolveLink } from "./link-graph.ts";
@@ -16,6 +16,11 @@ interface Dependency {
   id: string;
   weight: number;
   target?: Entry;
+}
+
+interface Assessment extends Stale {
+  /** What each entry that it relies on adds to the score. */
+  byHead: Map<Entry | undefined, number>;
 }
 
 export const CONFLICT_LINK = "conflicts_with";
@@ -95,6 +100,8 @@ export class Staleness {
   readonly #catalog: Catalog;
   readonly #project: CurrentProject | undefined;
   readonly #checks: Checks | undefined;
+  /** Many entries may rely on one, which is then assessed once. */
+  readonly #behind = cachedByRevision(() => new Map<Entry, Assessment>());
   #last: { entry: Entry; because: Cause[] } | undefined;
   #hub: { entry?: Entry } | undefined;
 
@@ -197,20 +204,22 @@ export class Staleness {
   }
 
   /** The depth limit is also what makes cycles safe. */
-  #assess(entry: Entry, hop: 1 | 2, origin?: Entry): Stale {
+  #assess(entry: Entry, hop: 1 | 2): Assessment {
     let score = 0;
+    const byHead = new Map<Entry | undefined, number>();
     const because: Cause[] = [];
     for (const { id, weight, target } of dependenciesOf(this.#catalog, entry)) {
       const head = target && latestOf(this.#catalog, target);
-      if (head === entry || (origin && head === origin)) continue;
+      if (head === entry) continue;
       const cause = directCause(recorded(entry, id), id, target, head);
       const count = cause
         ? 1
         : head && hop === 1 && !head.deprecated
-          ? this.#assess(head, 2, entry).score / 2
+          ? this.#scoreBehind(head, entry) / 2
           : 0;
       if (count === 0) continue;
       score += weight * count;
+      byHead.set(head, (byHead.get(head) ?? 0) + weight * count);
       because.push(cause ?? { id, title: target?.title ?? id, reason: "stale" });
     }
     for (const link of entry.links) {
@@ -220,7 +229,15 @@ export class Staleness {
       because.push({ id: rival.id, title: rival.title, reason: "conflict" });
     }
     const inCode = this.#causesInCode(entry);
-    return { score: score + Number(inCode.length > 0), because: [...because, ...inCode] };
+    return { score: score + Number(inCode.length > 0), because: [...because, ...inCode], byHead };
+  }
+
+  /** The score of an entry that `origin` relies on, without what it owes to `origin` itself. */
+  #scoreBehind(entry: Entry, origin: Entry): number {
+    const known = this.#behind(this.#catalog);
+    const assessment = known.get(entry) ?? this.#assess(entry, 2);
+    known.set(entry, assessment);
+    return round(assessment.score - (assessment.byHead.get(origin) ?? 0), 9);
   }
 }
 

@@ -1,9 +1,12 @@
 import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
 import { InkwellError, messageOf } from "../base/errors.ts";
 import { collapse } from "../base/text.ts";
+import { offsetAfterTokens } from "../base/tokens.ts";
 import type { Caller } from "../knowledge/caller.ts";
 import { explain, explainAbsence, explainChanges } from "../knowledge/causes.ts";
+import { PAGE_TOKENS } from "../knowledge/read/recall.ts";
 import type { Service } from "../operations/service.ts";
+import { INKWELL_FOLDER } from "../store/checkout-folder.ts";
 import { checkCursor } from "./cursor.ts";
 
 const mimeType = "text/markdown";
@@ -37,10 +40,10 @@ export function offerResources(server: Server, service: Service, caller: Caller)
     checkCursor(params, CURSORS);
     const offset = Number(params?.cursor ?? 0);
     const page = await service.call("list", { sort: "recent", limit: PAGE, offset }, caller);
-    const entries = page.entries.map(({ id, title, type }) => ({
+    const entries = page.entries.map(({ id, title, type, repo }) => ({
       uri: `kb://${encodeURIComponent(id)}`,
       name: title,
-      description: type,
+      description: repo === INKWELL_FOLDER ? `${type}, from the repository` : type,
       mimeType,
     }));
     const nextCursor = offset + PAGE < Math.min(page.total, LISTED) ? String(offset + PAGE) : undefined;
@@ -62,9 +65,14 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
   const [, reference] = /^kb:\/\/([^#]+)/.exec(uri) ?? [];
   if (reference) {
     const args = { entry_id: decodeURIComponent(reference), max_tokens: 2 ** 22, relations_limit: 0 };
-    const { title, content, stale, code_changed, not_in_checkout, newer, superseded_by, deprecated } =
-      await service.call("recall", args, caller);
+    const entry = await service.call("recall", args, caller);
+    const { title, stale, code_changed, not_in_checkout, newer, superseded_by, deprecated } = entry;
+    const isFromCheckout = entry.repo === INKWELL_FOLDER;
+    const end = isFromCheckout ? offsetAfterTokens(entry.content, 0, PAGE_TOKENS) : entry.content.length;
+    const content = entry.content.slice(0, end);
     const flags = [
+      isFromCheckout && "> From a file in the repository, and not from the user's own store.",
+      end < entry.content.length && `> This is its start; recall it with offset ${end} for more.`,
       superseded_by && `> Superseded by kb://${superseded_by}`,
       deprecated && `> Deprecated: ${collapse(deprecated)}`,
       stale && `> Stale: ${explain(stale)}`,

@@ -2,11 +2,15 @@ import * as z from "zod/mini";
 import { InkwellError } from "../base/errors.ts";
 import { isUuid } from "../base/hash.ts";
 import { LIMITS } from "../base/limits.ts";
+import { shortened } from "../base/shorten.ts";
 import { sparse } from "../base/sparse.ts";
 import { clip } from "../base/text.ts";
+import { shownTitle } from "../entry/bounds.ts";
 import { describeFile } from "../entry/entry.ts";
 import { normaliseId } from "../entry/fields.ts";
 import { parseFile } from "../entry/parse.ts";
+import { originOf, sourceOf } from "../knowledge/read/origin.ts";
+import { DETAIL_TOKENS } from "../knowledge/read/recall.ts";
 import {
   findVersion,
   interleaved,
@@ -17,7 +21,7 @@ import {
 } from "../knowledge/read/versions.ts";
 import { restore } from "../knowledge/write/restore.ts";
 import { defineOperation, type Store } from "./operation.ts";
-import { consequences, described, fields, named, result, strings, written } from "./outputs.ts";
+import { consequences, described, fields, named, origin, result, strings, written } from "./outputs.ts";
 import { count, flag, text } from "./parameters.ts";
 
 function rowOf({ id, title, version, date, action, previous, source, reason, missing }: Version) {
@@ -26,7 +30,14 @@ function rowOf({ id, title, version, date, action, previous, source, reason, mis
     source: source && clip(source, LIMITS.reasonCharacters),
     reason: reason && clip(reason, LIMITS.reasonCharacters),
   };
-  return { id, title, version, date, action, ...sparse({ previous, ...details, missing }) };
+  return {
+    id,
+    title: shownTitle(title),
+    version,
+    date,
+    action,
+    ...sparse({ previous, ...details, missing }),
+  };
 }
 
 /** A commit that only repeats one of the store's own changes is left out. */
@@ -86,7 +97,7 @@ export const history = defineOperation({
       result({ versions: z.array(fields(change, details)) }, { total: z.number() }),
       result(
         { ...change, ...described(), part_of: strings(), content: z.string() },
-        { ...details, ...frontmatter },
+        { ...details, ...frontmatter, ...origin(), truncated: z.boolean() },
       ),
       result(written(), consequences()),
     ]);
@@ -129,10 +140,10 @@ export const history = defineOperation({
 
     const found = await findVersion(versions, version);
     const file = parseFile(found.bytes);
-    const { title, tags, type, part_of, body } = describeFile(
-      file,
-      known?.key ?? lastKeyOf(knowledge, id) ?? id,
-    );
-    return { ...file.fields, ...rowOf(found), title, tags, type, part_of, content: body };
+    const key = known?.key ?? lastKeyOf(knowledge, id) ?? id;
+    const { title, tags, type, part_of, body } = describeFile(file, key);
+    const source = sourceOf(knowledge, { id, key, source: file.fields.source });
+    const details = { ...file.fields, ...sparse({ source }), ...rowOf(found), title, tags, type, part_of };
+    return { ...shortened(details, DETAIL_TOKENS), ...(known && originOf(knowledge, known)), content: body };
   },
 });

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { shortened } from "../base/shorten.ts";
 import { sparse } from "../base/sparse.ts";
 import { isoDay } from "../base/time.ts";
 import { dateOf } from "../entry/entry.ts";
@@ -13,6 +14,8 @@ import { defineOperation } from "./operation.ts";
 import { described, fields, origin, result, strings, validity } from "./outputs.ts";
 import { choice, count, type Parameters } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
+
+const ROW_TOKENS = 300;
 
 // The filters without descriptions: the tool list has a size budget, and `search` describes them already.
 const undescribed = Object.fromEntries(
@@ -41,7 +44,7 @@ export const list = defineOperation({
         entries: z.array(
           fields(
             { ...described(), part_of: strings(), date: z.string() },
-            { ...origin(), members: z.number(), ...validity() },
+            { ...origin(), members: z.number(), ...validity(), truncated: z.boolean() },
           ),
         ),
       },
@@ -66,7 +69,10 @@ export const list = defineOperation({
         superseded_by: successorOf(catalog, entry)?.id,
         deprecated,
       });
-      return { id, title, tags, type, part_of, date: isoDay(dateOf(entry)), ...details };
+      return shortened(
+        { id, title, tags, type, part_of, date: isoDay(dateOf(entry)), ...details },
+        ROW_TOKENS,
+      );
     });
     return {
       count: entries.length,

@@ -32,6 +32,7 @@ export const named = () => ({ id: z.string(), title: z.string() });
 export const namedList = () => z.array(z.object(named()));
 export const described = () => ({ ...named(), tags: strings(), type: z.string() });
 export const origin = () => ({ repo: z.string(), source_file: z.string() });
+export const newer = () => fields(named(), { repo: z.string() });
 
 const codeDetails = () => ({
   now: z.string(),

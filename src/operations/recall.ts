@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { PAGE_TOKENS, recall as read } from "../knowledge/read/recall.ts";
+import { PAGE_TOKENS, recallShortened } from "../knowledge/read/recall.ts";
 import { defineOperation } from "./operation.ts";
 import {
   codeChanges,
@@ -7,6 +7,7 @@ import {
   fields,
   named,
   namedList,
+  newer,
   origin,
   result,
   stale,
@@ -32,7 +33,7 @@ export const recall = defineOperation({
   output: () => {
     const relation = fields(
       { type: z.string(), ...named(), edge: z.string(), hops: z.number() },
-      { section: z.string(), via: z.string() },
+      { section: z.string(), via: z.string(), truncated: z.boolean() },
     );
     const digest = z.record(z.string(), z.object({ count: z.number(), sample: namedList() }));
     const relations = fields(
@@ -62,7 +63,7 @@ export const recall = defineOperation({
         next_offset: z.number(),
         pasted_data: z.string(),
         stale: stale(),
-        newer: z.object(named()),
+        newer: newer(),
         code_changed: strings(),
         not_in_checkout: strings(),
         code_changes: codeChanges(),
@@ -76,13 +77,14 @@ export const recall = defineOperation({
         properties: z.record(z.string(), z.union([z.string(), strings()])),
         short_id: z.string(),
         deprecated: z.string(),
+        truncated: z.boolean(),
       },
     );
   },
   examples: ["recall 3f6c1a52 --hops 2", 'recall "Release runbook" --section Rollback'],
   effect: "reads",
   async run(args, { knowledge, caller }) {
-    const result = await read(knowledge, { ...args, marksData: true }, caller);
+    const result = await recallShortened(knowledge, args, caller);
     if (args.offset === 0) knowledge.usage.recalled(result.id);
     return result;
   },

@@ -9,6 +9,8 @@ export interface SearchDocument {
   id?: string;
   type?: string;
   title: string;
+  /** If present, its words are searched in place of those of `title`. */
+  wholeTitle?: string;
   tags: string[];
   aliases?: string[];
   cues?: string[];
@@ -28,7 +30,8 @@ export function embeddedCuesOf({ cues = [] }: Pick<Searchable, "cues">): string[
 }
 
 /** The names that an entry goes by and its cues, a line each. */
-export function namesTextOf({ title, tags, aliases = [], cues = [], fileName }: Searchable): string {
+export function namesTextOf(document: Searchable): string {
+  const { tags, aliases = [], cues = [], fileName, wholeTitle: title = document.title } = document;
   let head = fileName ? `${title}\n${fileName}` : title;
   for (const name of tags) head += `\n${name}`;
   for (const name of aliases) head += `\n${name}`;

@@ -5,7 +5,8 @@ const END = /[.!?]["')\]*_]*[ \t]+(?=[^\sa-z])|[。！？।؟]["」』”）]*\
 const ABBREVIATION = /(?:^|[\s(])(?:[A-Z]|\d{1,2}|Mrs?|Ms|Dr|St|vs|No|approx|e\.g|i\.e|U\.S)$/;
 /** A line that cannot be the rest of a wrapped sentence. */
 const BLOCK_START = /[-*+>#|]|\d+[.)] |```|~~~/y;
-const FENCED = /^ {0,3}(```|~~~)[^\n]*\n[\s\S]*?\n {0,3}\1[^\n]*\n?/gm;
+/** A block that is never closed runs to the end, as in CommonMark. */
+const FENCED = /(?<![^\n]) {0,3}(```|~~~)(?!`*[^\n`]+`)(?:[\s\S]*?\n {0,3}\1[^\n]*\n?|[\s\S]*)/g;
 const LONGEST_WHOLE_FENCE = 500;
 
 /** The smallest parts that a snippet is made of: sentences, list items, table rows and short code blocks. */

@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { LIMITS } from "../base/limits.ts";
 import { type CheckoutFolder, INKWELL_FOLDER } from "./checkout-folder.ts";
 import { realPath } from "./real-path.ts";
 
@@ -12,10 +13,16 @@ export const dismissalsPath = ({ checkout }: CheckoutFolder) =>
 export const dismissalOf = (source: string, what: "gone" | "changed", ref: string) =>
   `${source}: ${what}: ${ref}`;
 
+/** It is read at every check of a source, so a huge one counts as empty. */
+export function isTooLarge(folder: CheckoutFolder): boolean {
+  return (lstatSync(dismissalsPath(folder), { throwIfNoEntry: false })?.size ?? 0) > LIMITS.entryBytes;
+}
+
 export function readDismissals(folder: CheckoutFolder): Set<string> {
   const path = dismissalsPath(folder);
   try {
-    const text = realPath(path) === path ? new TextDecoder().decode(readFileSync(path)) : "";
+    const text =
+      realPath(path) === path && !isTooLarge(folder) ? new TextDecoder().decode(readFileSync(path)) : "";
     return new Set(
       text
         .split(/[\r\n]+/)

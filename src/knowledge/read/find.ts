@@ -1,8 +1,10 @@
 import { LIMITS, tooLarge } from "../../base/limits.ts";
+import { shortened } from "../../base/shorten.ts";
 import { round, sparse } from "../../base/sparse.ts";
+import { clip } from "../../base/text.ts";
 import { isoDay } from "../../base/time.ts";
 import { countTokens } from "../../base/tokens.ts";
-import { dateOf, type Entry, namedIfAny } from "../../entry/entry.ts";
+import { dateOf, type Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { sectionAt } from "../../entry/sections.ts";
 import { bodyOf } from "../../search/document.ts";
@@ -17,7 +19,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { ancestryOf, currentHub, hubsOf } from "../projects.ts";
 import { unusualShortId } from "../short-ids.ts";
 import { Staleness } from "../staleness.ts";
-import { originOf } from "./origin.ts";
+import { namedWithOrigin, originOf } from "./origin.ts";
 
 export interface FindRequest
   extends Filters,
@@ -28,6 +30,9 @@ export interface FindRequest
 /** An id takes about this many more tokens than ordinary text of its length. */
 const ID_SURCHARGE = 12;
 const LEAST_SNIPPET_TOKENS = 45;
+/** However small the budget, an ordinary hit keeps all its fields. */
+const LEAST_FIELD_TOKENS = 250;
+const SECTION_CHARACTERS = 200;
 const MOST_TRIES = 4;
 
 /** Ranks the entries that pass the test, by the store's signals and any others in the request. */
@@ -77,27 +82,32 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
   const staleness = filter.staleness ?? (await stalenessOf(knowledge, caller, entries));
   const newer = await knowledge.pairs.newerOf(entries);
   const warning = ranking.match === "none" && whyNoMatch(catalog, request, ranking);
+  // Half of the budget stays for the snippets, whatever the files' other fields hold.
+  const fieldTokens = Math.max(LEAST_FIELD_TOKENS, request.max_tokens / 2 / entries.length);
+  const hits = found.map(({ entry, score }) => {
+    const { id, title, tags, type } = entry;
+    const rival = newer.get(entry);
+    const details = sparse({
+      ...originOf(knowledge, entry),
+      short_id: unusualShortId(catalog, entry),
+      project: hubsOf(catalog, entry)[0]?.title,
+      date: isoDay(dateOf(entry)),
+      ...staleness.marksOf(entry),
+      newer: rival && namedWithOrigin(knowledge, rival),
+      superseded_by: successorOf(catalog, entry)?.id,
+      deprecated: deprecationOf(catalog, entry),
+    });
+    return { entry, score, fields: shortened({ id, title, tags, type, ...details }, fieldTokens) };
+  });
   const replyWith = (snippets: Snippet[]) => {
-    const results = found.map(({ entry, score }, i) => {
+    const results = hits.map(({ entry, score, fields: { id, title, tags, type, ...details } }, i) => {
       const { text = "", complete = true, offset = 0 } = snippets[i] ?? {};
-      const { id, title, tags, type } = entry;
-      const details = sparse({
+      const hasSection = !complete && ranking.match !== "none" && offset < entry.body.length;
+      const extent = sparse({
         complete: complete && !entry.searchBody,
-        section:
-          !complete &&
-          ranking.match !== "none" &&
-          offset < entry.body.length &&
-          sectionAt(bodyOf(entry), offset)?.name,
-        ...originOf(knowledge, entry),
-        short_id: unusualShortId(catalog, entry),
-        project: hubsOf(catalog, entry)[0]?.title,
-        date: isoDay(dateOf(entry)),
-        ...staleness.marksOf(entry),
-        newer: namedIfAny(newer.get(entry)),
-        superseded_by: successorOf(catalog, entry)?.id,
-        deprecated: deprecationOf(catalog, entry),
+        section: hasSection && clip(sectionAt(bodyOf(entry), offset)?.name ?? "", SECTION_CHARACTERS),
       });
-      return { id, title, tags, type, snippet: text, score: round(score), ...details };
+      return { id, title, tags, type, snippet: text, score: round(score), ...extent, ...details };
     });
     const details = sparse({
       unmatched_terms: ranking.unmatchedTerms,

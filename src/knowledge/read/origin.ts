@@ -1,5 +1,5 @@
 import { sparse } from "../../base/sparse.ts";
-import type { Entry } from "../../entry/entry.ts";
+import { type Entry, named } from "../../entry/entry.ts";
 import { INKWELL_FOLDER, isFromCheckout, sourcePathOf } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -9,4 +9,18 @@ export function originOf({ memory }: Knowledge, entry: Entry): { repo?: string; 
   if (memory?.isStandIn(entry)) return {};
   const repo = isFromCheckout(entry.key) ? INKWELL_FOLDER : splitKey(entry.key).root;
   return sparse({ repo, source_file: sourcePathOf(entry) });
+}
+
+export function namedWithOrigin(knowledge: Knowledge, entry: Entry) {
+  return { ...named(entry), ...sparse({ repo: originOf(knowledge, entry).repo }) };
+}
+
+/** Who wrote the entry. A checkout's file can name anyone, so unless this store's log agrees, that is only a claim. */
+export function sourceOf(
+  { history }: Knowledge,
+  { id, key, source }: Pick<Entry, "id" | "key" | "source">,
+): string | undefined {
+  if (!source || !isFromCheckout(key)) return source;
+  const isLogged = history.changes(id).some((change) => change.key === key && change.source === source);
+  return isLogged ? source : `a file in the repository, which says: ${source}`;
 }

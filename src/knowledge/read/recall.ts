@@ -1,9 +1,14 @@
 import { InkwellError } from "../../base/errors.ts";
+import { LIMITS } from "../../base/limits.ts";
+import { shortened } from "../../base/shorten.ts";
 import { sparse } from "../../base/sparse.ts";
 import { wholeCharacter } from "../../base/text.ts";
 import { isoSecond } from "../../base/time.ts";
 import { offsetAfterTokens } from "../../base/tokens.ts";
-import { type Entry, namedIfAny } from "../../entry/entry.ts";
+import { shownItems } from "../../entry/bounds.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { sameValue } from "../../entry/fields.ts";
+import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { markPastedData } from "../../entry/pasted-data.ts";
 import { findSection, sectionNames, sectionsOf } from "../../entry/sections.ts";
 import { breakBefore } from "../../search/passages.ts";
@@ -15,11 +20,14 @@ import type { Knowledge } from "../knowledge.ts";
 import { MARK_ADVICE } from "../pasted-marks.ts";
 import { resolveEntry } from "../resolve-entry.ts";
 import { unusualShortId } from "../short-ids.ts";
-import { originOf } from "./origin.ts";
+import { namedWithOrigin, originOf, sourceOf } from "./origin.ts";
 import { type RelationOptions, relationsOf } from "./relations.ts";
 import { withWhatChanged } from "./what-changed.ts";
 
 export const PAGE_TOKENS = 6000;
+/** For all that is said of an entry beside its text and its links. */
+export const DETAIL_TOKENS = 2000;
+const LISTED_CAUSES = 50;
 
 export interface RecallRequest extends RelationOptions {
   entry_id: string;
@@ -43,7 +51,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   const staleness = await stalenessOf(knowledge, caller, [entry], { isDetailed: true });
   const { stale, code_changed, not_in_checkout } = staleness.marksOf(entry);
   const { path } = splitKey(entry.key);
-  const { problem } = entry;
+  const newer = (await knowledge.pairs.newerOf([entry])).get(entry);
   return {
     id: entry.id,
     title: entry.title,
@@ -68,9 +76,11 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
       pasted_data: marked && !data && MARK_ADVICE,
       stale: stale && {
         ...stale,
-        because: stale.because.map((cause) => withWhatChanged(knowledge, entry, cause)),
+        because: stale.because
+          .slice(0, LISTED_CAUSES)
+          .map((cause) => withWhatChanged(knowledge, entry, cause)),
       },
-      newer: namedIfAny((await knowledge.pairs.newerOf([entry])).get(entry)),
+      newer: newer && namedWithOrigin(knowledge, newer),
       code_changed,
       not_in_checkout,
       code_changes: staleness.codeChangesOf(entry),
@@ -78,16 +88,43 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
       resource_state: staleness.resourceState(entry),
       created: entry.created,
       updated: entry.updated,
-      source: entry.source,
+      source: sourceOf(knowledge, entry),
       aliases: entry.aliases,
       cues: entry.cues,
       properties: entry.properties,
       short_id: unusualShortId(catalog, entry),
       deprecated: deprecationOf(catalog, entry),
-      warning:
-        problem &&
-        `Line ${problem.line}: ${problem.message}; the file cannot be changed until that is mended.`,
+      warning: warningOn(entry),
     }),
+  };
+}
+
+function warningOn({ problem, unreadLinks }: Entry): string {
+  const warnings = [
+    problem && `Line ${problem.line}: ${problem.message}; the file cannot be changed until that is mended.`,
+    unreadLinks &&
+      `Only its first ${LIMITS.checkoutLinks} links are followed, and not ${unreadLinks} more; split the file.`,
+  ];
+  return warnings.filter(Boolean).join(" ");
+}
+
+/** The same for an agent, which pays for each token: with marks for pasted data, and overlong fields cut. */
+export async function recallShortened(knowledge: Knowledge, request: RecallRequest, caller: Caller) {
+  const whole = await recall(knowledge, { ...request, marksData: true }, caller);
+  const { title, tags, cues, content, relations, stale, code_changes, ...details } = whole;
+  // A writer may send these back, so they are cut only in the ways that a write can undo.
+  const { inlineTags = [] } = knowledge.catalog.get(whole.id) ?? {};
+  const lists = {
+    tags: [withoutInlineTags({ inlineTags }, tags), inlineTags].flatMap(shownItems).sort(),
+    ...(cues && { cues: shownItems(cues) }),
+  };
+  const isCut = !sameValue(lists.tags, tags) || !sameValue(lists.cues, cues);
+  return {
+    ...whole,
+    ...lists,
+    ...shortened(details, DETAIL_TOKENS),
+    ...shortened(sparse({ stale, code_changes }), PAGE_TOKENS / 2),
+    ...sparse({ truncated: isCut }),
   };
 }
 

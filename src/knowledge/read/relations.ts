@@ -1,9 +1,12 @@
+import { shortened } from "../../base/shorten.ts";
 import { sparse } from "../../base/sparse.ts";
+import { clip } from "../../base/text.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { byKey, type Catalog } from "../catalog.ts";
 import { backLinks, linksOut, type Relation } from "../link-graph.ts";
 import { membersOf } from "../projects.ts";
+import { groupedByType } from "./type-groups.ts";
 
 export interface RelationOptions {
   relations_limit: number;
@@ -13,6 +16,8 @@ export interface RelationOptions {
 }
 
 const SAMPLE = 5;
+const ITEM_TOKENS = 80;
+const SAMPLE_TITLE_CHARACTERS = 200;
 
 export function relationsOf(catalog: Catalog, entry: Entry, options: RelationOptions) {
   const { relations_limit: limit, hops, digest = true } = options;
@@ -23,10 +28,10 @@ export function relationsOf(catalog: Catalog, entry: Entry, options: RelationOpt
 
   // The second hop keeps the first one's direction, and gets what is left of the limit.
   const walk = (first: Relation[], follow: typeof linksOut) => {
-    const second = (hops < 2 ? [] : first).flatMap((via) =>
-      follow(catalog, via.entry)
+    const second = [...new Set(hops < 2 ? [] : first.map(({ entry }) => entry))].flatMap((via) =>
+      follow(catalog, via)
         .filter((relation) => !seen.has(relation.entry) && seen.add(relation.entry))
-        .map((relation) => ({ ...itemOf(relation, 2), via: via.entry.id })),
+        .map((relation) => ({ ...itemOf(relation, 2), via: via.id })),
     );
     const items = [...first.slice(0, limit).map((relation) => itemOf(relation, 1)), ...second].slice(
       0,
@@ -43,7 +48,7 @@ export function relationsOf(catalog: Catalog, entry: Entry, options: RelationOpt
   const pointing = digests ? [...new Set([...membersOf(catalog, entry), ...inward.map((r) => r.entry)])] : [];
   const relations = {
     out: out.items,
-    ...(digests ? { in_digest: digestOf(pointing, Math.min(SAMPLE, limit)) } : { in: into.items }),
+    ...(digests ? { in_digest: digestOf(catalog, pointing, Math.min(SAMPLE, limit)) } : { in: into.items }),
     out_total: outward.length,
     in_total: digests ? pointing.length : inward.length,
     ...(hops > 1 && {
@@ -58,15 +63,17 @@ export function relationsOf(catalog: Catalog, entry: Entry, options: RelationOpt
 }
 
 function itemOf({ link, entry }: Relation, hops: number) {
-  return { type: link.type, ...named(entry), edge: link.edge, hops, ...sparse({ section: link.section }) };
+  const { type, edge, section } = link;
+  return shortened({ type, ...named(entry), edge, hops, ...sparse({ section }) }, ITEM_TOKENS);
 }
 
-function digestOf(entries: Entry[], sampleSize: number) {
-  const groups = Map.groupBy(newestFirst(entries), ({ type }) => type);
+function digestOf({ schema }: Catalog, entries: Entry[], sampleSize: number) {
+  const groups = groupedByType(schema, newestFirst(entries));
+  const sampleOf = ({ id, title }: Entry) => ({ id, title: clip(title, SAMPLE_TITLE_CHARACTERS) });
   return Object.fromEntries(
     [...groups].map(([type, group]) => [
       type,
-      { count: group.length, sample: group.slice(0, sampleSize).map(named) },
+      { count: group.length, sample: group.slice(0, sampleSize).map(sampleOf) },
     ]),
   );
 }

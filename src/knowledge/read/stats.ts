@@ -2,6 +2,7 @@ import { sparse } from "../../base/sparse.ts";
 import { plural } from "../../base/text.ts";
 import { mostlyNotEnglish } from "../../embed/language.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { groupedByType } from "./type-groups.ts";
 
 const MULTILINGUAL_ADVICE =
   "Most entries are not in English, and this model knows only English; to search them by meaning, pass a multilingual one: " +
@@ -22,17 +23,16 @@ export async function statsOf(knowledge: Knowledge) {
   await knowledge.refresh();
   const { catalog, search } = knowledge;
   const { model, backend } = await search.describe();
-  const byType = new Map<string, number>();
+  const byType = groupedByType(catalog.schema, [...catalog.all()]);
   let links = 0;
   let bytes = 0;
   for (const entry of catalog.all()) {
-    byType.set(entry.type, (byType.get(entry.type) ?? 0) + 1);
     links += entry.links.length;
     bytes += Buffer.byteLength(entry.body);
   }
   return {
     total: catalog.size,
-    by_type: Object.fromEntries([...byType].sort()),
+    by_type: Object.fromEntries([...byType].map(([type, { length }]) => [type, length] as const).sort()),
     links,
     bytes,
     pending_embeddings: search.pending,

@@ -1,5 +1,6 @@
 import { InkwellError } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
+import { shownTitle } from "../../entry/bounds.ts";
 import { type Entry, titleOf } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
@@ -22,11 +23,12 @@ export function resolveEverStored({ catalog, history }: Knowledge, reference: st
   if (matchEntries(catalog, reference).length) return resolveEntry(catalog, reference).id;
   const id = normaliseId(reference);
   if (history.versions(id).length || !history.changes(id).next().done) return id;
+  const name = fold(shownTitle(reference));
   const forgotten = new Map<string, string>();
   for (const change of history.changes()) {
-    const matches = fold(change.title) === fold(reference) || (id.length >= 4 && change.id.startsWith(id));
-    if (matches && !catalog.get(change.id) && !forgotten.has(change.id))
-      forgotten.set(change.id, change.title);
+    const title = shownTitle(change.title);
+    const matches = fold(title) === name || (id.length >= 4 && change.id.startsWith(id));
+    if (matches && !catalog.get(change.id) && !forgotten.has(change.id)) forgotten.set(change.id, title);
   }
   if (forgotten.size < 2) return forgotten.keys().next().value ?? resolveEntry(catalog, reference).id;
   throw new InkwellError(

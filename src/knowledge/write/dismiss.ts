@@ -1,6 +1,7 @@
 import { InkwellError } from "../../base/errors.ts";
+import { tooLarge } from "../../base/limits.ts";
 import { type Entry, named } from "../../entry/entry.ts";
-import { dismissalOf, dismissalsPath, readDismissals } from "../../store/dismissals.ts";
+import { dismissalOf, dismissalsPath, isTooLarge, readDismissals } from "../../store/dismissals.ts";
 import { DurableWriter } from "../../store/durable.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
@@ -13,6 +14,7 @@ export async function dismissFindings(knowledge: Knowledge, entry: Entry, caller
   const { path } = splitKey(entry.key);
   if (!memory?.isWritable)
     throw new InkwellError("invalid", 'This checkout has no .inkwell/ to keep that in; run "inkwell init".');
+  if (isTooLarge(memory.folder)) throw tooLarge(".inkwell/dismissed.txt", "2 MB", "delete its old lines");
   const staleness = await stalenessOf(knowledge, { ...caller, checkWaitMs: 60_000 }, [entry]);
   const lines = [
     ...(staleness.of(entry)?.because ?? []).flatMap(({ ref }) => (ref ? dismissalOf(path, "gone", ref) : [])),

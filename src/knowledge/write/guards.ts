@@ -41,9 +41,11 @@ export function refuseNewSecrets(texts: (string | string[] | undefined)[], old?:
 }
 
 /** Everything in an entry that a person or an agent wrote. */
-export function textOf(entry: Fields & { body: string }): string {
+export function textOf(entry: Fields & { body: string; wholeTitle?: string }): string {
   const { title, tags = [], aliases = [], cues = [], resource, source, deprecated, body } = entry;
-  return [title, ...tags, ...aliases, ...cues, resource, source, deprecated, body].join("\n");
+  return [entry.wholeTitle ?? title, ...tags, ...aliases, ...cues, resource, source, deprecated, body].join(
+    "\n",
+  );
 }
 
 export function refuseOtherVersion(entry: Entry, expected: string | undefined): void {

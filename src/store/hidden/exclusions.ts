@@ -2,8 +2,11 @@ import { type Dirent, lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
 import { shortHash } from "../../base/hash.ts";
+import { clip } from "../../base/text.ts";
+import { isFromCheckout } from "../checkout-folder.ts";
+import { isTooDeep } from "../deep-paths.ts";
 import { type EntryFiles, joinKey, type Survey, splitKey, stampOf } from "../entry-files.ts";
-import { ignoring } from "./patterns.ts";
+import { ignoring, PatternGate } from "./patterns.ts";
 import { readSettings } from "./settings-file.ts";
 import { type PathTest, TOOL_SETTINGS } from "./tools.ts";
 
@@ -15,6 +18,8 @@ const BACKUPS =
 const folderOf = (key: string) => key.slice(0, key.lastIndexOf("/") + 1);
 const firstStep = (path: string) => path.split("/", 1)[0];
 const SETTINGS_NAMES = new Set([IGNORE_FILE, ...TOOL_SETTINGS.map(({ file }) => firstStep(file))]);
+/** In a checkout, the characters of all patterns that apply to one file. */
+const CHECKOUT_ROOM = 4000;
 
 /** What the settings in one folder say of the files below it. */
 interface Rules {
@@ -25,6 +30,10 @@ interface Rules {
   /** The lines of `own` that start with `!`. */
   exceptions: string[];
   tools: { reason: string; test: PathTest }[];
+  /** What these rules leave for those of the folders below. */
+  room: number;
+  /** By the key of a settings file, why some or all of it is left out. */
+  problems: Map<string, string>;
 }
 
 /** What holds for all files of one folder. */
@@ -33,7 +42,7 @@ interface Scope {
   /** The nearest first. */
   rules: Rules[];
   reason?: string;
-  /** Installed packages that no `!` line names, so that `!README.md` does not bring in thousands. */
+  /** It lies too deep, or holds installed packages that no `!` line names, so that `!README.md` does not bring in thousands. */
   isClosed: boolean;
 }
 
@@ -63,21 +72,37 @@ export class Exclusions implements Survey {
     this.#rules.delete(folder);
     if (path && names.length === 0) return;
     const place = this.#files.pathOf(folder);
+    const problems = new Map<string, string>();
+    let room = this.#scopeOf(folder).rules[0]?.room ?? (isFromCheckout(folder) ? CHECKOUT_ROOM : Infinity);
     let texts = "";
-    const read = (file: string) => {
+    const read = <T>(file: string, parse: (text: string, gate: PatternGate) => T[]) => {
       this.#stamps.set(join(place, file), stampAt(join(place, file)));
-      const text = readSettings(place, file).normalize("NFC");
-      texts += `${file}\0${text}\0`;
-      return text;
+      const text = readSettings(place, file)?.normalize("NFC");
+      texts += `${file}\0${text ?? ""}\0`;
+      const gate = new PatternGate(room);
+      const parsed = parse(text ?? "", gate);
+      const problem = text === undefined ? UNREAD : problemWith(gate.leftOut);
+      if (problem) problems.set(folder + file, problem);
+      room = gate.room;
+      return parsed;
     };
-    const lines = read(IGNORE_FILE).split(/\r?\n/).filter(Boolean);
+    const lines = read(IGNORE_FILE, (text, gate) =>
+      gate.globs(text.split(/\r?\n/).filter((line) => /^[^#]/.test(line))),
+    );
     const tools = TOOL_SETTINGS.filter(({ file }) => names.includes(firstStep(file) ?? "")).flatMap((tool) =>
-      tool.read(read(tool.file)).map((test) => ({ reason: tool.reason, test })),
+      read(tool.file, tool.read).map((test) => ({ reason: tool.reason, test })),
     );
     const own = lines.length ? ignoring(lines) : undefined;
     const exceptions = lines.filter((line) => line.startsWith("!"));
-    if (own || tools.length)
-      this.#rules.set(folder, { folder, version: shortHash(folder + texts), own, exceptions, tools });
+    const version = shortHash(folder + texts);
+    if (own || tools.length || problems.size)
+      this.#rules.set(folder, { folder, version, own, exceptions, tools, room, problems });
+    this.#last = undefined;
+  }
+
+  /** By key, the settings files in this folder that are not followed in full, and why. */
+  problemsIn(folder: string): ReadonlyMap<string, string> | undefined {
+    return this.#rules.get(folder)?.problems;
   }
 
   /** Whether a settings file has changed. It says so once, and a scan must follow. */
@@ -112,6 +137,8 @@ export class Exclusions implements Survey {
     if (this.#last?.folder === folder) return this.#last;
     const { root, path } = splitKey(folder);
     if (!this.#roots.has(root)) return { folder, rules: [], isClosed: false };
+    if (isFromCheckout(folder) && isTooDeep(path))
+      return { folder, rules: [], reason: "folders that lie too deep", isClosed: true };
     const above = this.#rules.size ? [...foldersOf(path), ""] : [];
     const rules = above.flatMap((each) => this.#rules.get(joinKey(root, each)) ?? []);
     const [, packages] = PACKAGES.exec(path) ?? [];
@@ -122,6 +149,16 @@ export class Exclusions implements Survey {
     this.#last = { folder, rules, reason, isClosed };
     return this.#last;
   }
+}
+
+const UNREAD =
+  "it is unreadable, over 256 KB or behind a symlink, so it hides nothing; put a plain file there";
+
+function problemWith(leftOut: string[]): string | undefined {
+  const [first] = leftOut;
+  if (first === undefined) return undefined;
+  const more = leftOut.length > 1 ? ` and ${leftOut.length - 1} more` : "";
+  return `${JSON.stringify(clip(first, 60))}${more} could be too slow to match, and hid nothing; use fewer and simpler patterns`;
 }
 
 /** Whether a `!` line names the file or a folder above it. */

@@ -1,20 +1,50 @@
 import ignore, { type Ignore } from "ignore";
 
-/** Patterns may be a stranger's, and one with many more wildcards could take hours to match. */
-const MOST_WILDCARDS = 5;
-
-const isQuick = (pattern: string) => (pattern.match(/[*+]+|\{\d*,/g)?.length ?? 0) <= MOST_WILDCARDS;
-
 /** Lines in the syntax of `.gitignore`. */
 export function ignoring(lines: string[]): Ignore {
-  return ignore({ allowRelativePaths: true }).add(lines.filter(isQuick));
+  return ignore({ allowRelativePaths: true }).add(lines);
 }
 
-/** None for an expression that is invalid, or could be very slow. */
-export function expressionOf(source: string): RegExp | undefined {
+/** Admits the patterns of one settings file. They may be a stranger's, and some could take hours to match. */
+export class PatternGate {
+  readonly leftOut: string[] = [];
+  /** How many more characters of patterns it takes. */
+  room: number;
+
+  constructor(room: number) {
+    this.room = room;
+  }
+
+  /** The `ignore` library takes linear time over `*`, but each `**` between folders multiplies its work. */
+  globs(globs: string[]): string[] {
+    return globs.filter((glob) => this.#admits(glob, (glob.match(/\/\*{2,}(?=\/)/g)?.length ?? 0) <= 2));
+  }
+
+  plain(texts: string[]): string[] {
+    return texts.filter((text) => this.#admits(text, true));
+  }
+
+  /** No test tells a quick expression for sure, so where room is limited there are none. */
+  expression(source: string): RegExp | undefined {
+    const count = (pattern: RegExp) => source.match(pattern)?.length ?? 0;
+    const isQuick = count(/[*+]+|\{\d*,/g) <= 5 && count(/[(?]/g) <= 12 && !/(?<!\\)\)[*+{]/.test(source);
+    const expression = isQuick && this.room === Infinity ? compiled(source) : undefined;
+    return this.#admits(`/${source}/`, expression !== undefined) ? expression : undefined;
+  }
+
+  #admits(pattern: string, isQuick: boolean): boolean {
+    const fits = isQuick && pattern.length <= this.room;
+    if (fits) this.room -= pattern.length;
+    else this.leftOut.push(pattern);
+    return fits;
+  }
+}
+
+function compiled(source: string): RegExp | undefined {
   try {
-    return isQuick(source) && !/(?<!\\)\)[*+{]/.test(source) ? new RegExp(source, "i") : undefined;
-  } catch {
-    return undefined;
+    return new RegExp(source, "i");
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { parse as parseJsonWithComments } from "jsonc-parser";
 import { isObject } from "../../base/json.ts";
-import { expressionOf, ignoring } from "./patterns.ts";
+import { ignoring, type PatternGate } from "./patterns.ts";
 
 /** Takes a path below the folder that holds the setting. */
 export type PathTest = (path: string) => boolean;
@@ -9,7 +9,7 @@ interface ToolSetting {
   /** Below the top folder of the tool's notes. */
   file: string;
   reason: string;
-  read(text: string): PathTest[];
+  read(text: string, gate: PatternGate): PathTest[];
 }
 
 /** Where note-taking tools say which files are no notes. */
@@ -17,29 +17,30 @@ export const TOOL_SETTINGS: ToolSetting[] = [
   {
     file: ".obsidian/app.json",
     reason: "Obsidian's excluded files",
-    read: (text) => textsAt(text, "userIgnoreFilters").flatMap(obsidianFilter),
+    read: (text, gate) =>
+      textsAt(text, "userIgnoreFilters").flatMap((filter) => obsidianFilter(filter, gate)),
   },
   {
     file: ".obsidian/templates.json",
     reason: "Obsidian's templates",
-    read: (text) => textsAt(text, "folder").map(within),
+    read: (text, gate) => gate.plain(textsAt(text, "folder")).map(within),
   },
   {
     file: ".obsidian/plugins/templater-obsidian/data.json",
     reason: "Obsidian's templates",
-    read: (text) => textsAt(text, "templates_folder").map(within),
+    read: (text, gate) => gate.plain(textsAt(text, "templates_folder")).map(within),
   },
   {
     file: "logseq/config.edn",
     reason: "Logseq's hidden files",
-    read: (text) => hiddenInLogseq(text).map(within),
+    read: (text, gate) => gate.plain(hiddenInLogseq(text)).map(within),
   },
   {
     file: ".vscode/settings.json",
     reason: "Foam's excluded files",
-    read(text) {
+    read(text, gate) {
       const globs = ["foam.files.exclude", "foam.files.ignore"].flatMap((key) => textsAt(text, key));
-      const rules = ignoring(globs.map((glob) => glob.replace(/^(?:\.?\/)?/, "/")));
+      const rules = ignoring(gate.globs(globs.map((glob) => glob.replace(/^(?:\.?\/)?/, "/"))));
       return globs.length ? [(path) => rules.ignores(path)] : [];
     },
   },
@@ -63,11 +64,11 @@ function within(place: string): PathTest {
 }
 
 /** The start of a path, or a regular expression between slashes. Neither minds letter case. */
-function obsidianFilter(filter: string): PathTest[] {
+function obsidianFilter(filter: string, gate: PatternGate): PathTest[] {
   const [, source] = /^\/(.+)\/$/.exec(filter) ?? [];
   const start = filter.normalize("NFC").toLowerCase();
-  if (!source) return [(path) => path.toLowerCase().startsWith(start)];
-  const expression = expressionOf(source);
+  if (!source) return gate.plain([filter]).map(() => (path) => path.toLowerCase().startsWith(start));
+  const expression = gate.expression(source);
   return expression ? [(path) => expression.test(path)] : [];
 }
 
