@@ -10,13 +10,14 @@ import type { Stemming } from "../search/analysis/languages.ts";
 import type { SearchBackend } from "../search/backend.ts";
 import { SearchEngine } from "../search/engine.ts";
 import { removeUnusedIndexes } from "../store/checkout-indexes.ts";
+import { presenceOfData } from "../store/data-presence.ts";
 import { DurableWriter } from "../store/durable.ts";
 import { EntryFiles } from "../store/entry-files.ts";
 import { withFolderLocks } from "../store/folder-locks.ts";
 import { History } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import type { Ledger } from "../store/ledger.ts";
-import { FolderPresence, presenceOfEntries, refuseAway } from "../store/presence.ts";
+import { type FolderPresence, presenceOfClone, presenceOfEntries, refuseAway } from "../store/presence.ts";
 import { RetiredIds } from "../store/retired-ids.ts";
 import { Usage } from "../store/usage.ts";
 import { VaultName } from "../store/vault-name.ts";
@@ -95,10 +96,10 @@ export class Knowledge {
     this.options = options;
     this.checkouts = new Checkouts(longLived, log);
     this.#writer = new DurableWriter(layout.state);
-    this.#dataPresence = new FolderPresence(layout.data);
+    this.#dataPresence = presenceOfData(layout.data);
     this.#presences.set("", presenceOfEntries(layout));
     for (const [name, folder] of options.shared?.folders ?? [])
-      this.#presences.set(name, new FolderPresence(dirname(folder)));
+      this.#presences.set(name, presenceOfClone(layout, dirname(folder)));
     this.#vault = new VaultName(layout);
     this.history = new History(
       layout.history,
@@ -181,10 +182,10 @@ export class Knowledge {
     });
   }
 
-  /** For work that would be wrong without the local entries. */
-  refuseIfAway(): void {
+  /** For work that would be wrong without the local entries, or those of a shared repository. */
+  refuseIfAway(root = ""): void {
     refuseAway(this.#dataPresence);
-    refuseAway(this.#presences.get(""));
+    refuseAway(this.#presences.get(root));
   }
 
   /** The entry as its file is at this moment; none if the file is gone. */
@@ -299,6 +300,8 @@ export class Knowledge {
         await this.#tracker.scan();
       } finally {
         for (const key of this.hidden.endWrite()) this.#reconciler.reconcile(key);
+        // Called for its side effect: it records the folder, once that has content.
+        this.#dataPresence.absence();
       }
     }
   }

@@ -66,7 +66,7 @@ export const history = defineOperation({
   name: "history",
   summary: "List, read and undo changes",
   description: () =>
-    "List an entry's versions or, without entry_id, recent changes and deletions. version reads one. restore writes it back; without version it undoes the entry's last change.",
+    "List an entry's versions or, without entry_id, recent changes and deletions. version reads one. restore writes it back; without version it undoes your last change to the entry.",
   parameters: () => ({
     entry_id: text("A forgotten entry too"),
     version: text(),

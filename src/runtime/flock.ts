@@ -1,23 +1,23 @@
 import { closeSync, openSync } from "node:fs";
 
 /** Takes the lock without waiting. Returns its release function, or undefined if someone else holds it. */
-export type TryLock = (folder: string) => (() => void) | undefined;
+export type TryLock = (folder: string, isExclusive: boolean) => (() => void) | undefined;
 
 declare const Deno: {
   openSync(path: string): { tryLockSync(exclusive: boolean): boolean; close(): void };
 };
 
-const EXCLUSIVE_WITHOUT_WAITING = 2 | 4;
+const [SHARED, EXCLUSIVE, WITHOUT_WAITING] = [1, 2, 4];
 const IS_MACOS = process.platform === "darwin";
 const EWOULDBLOCK = IS_MACOS ? 35 : 11;
 
 /** Loads `flock(2)`, which Windows lacks. The returned function throws if a folder cannot be locked. */
 export async function loadFlock(): Promise<TryLock> {
   if (typeof Bun === "undefined") {
-    return (folder) => {
+    return (folder, isExclusive) => {
       const file = Deno.openSync(folder);
       return holding(
-        () => file.tryLockSync(true),
+        () => file.tryLockSync(isExclusive),
         () => file.close(),
       );
     };
@@ -29,10 +29,10 @@ export async function loadFlock(): Promise<TryLock> {
     [errnoName]: { args: [], returns: "ptr" },
   });
   const errno = (symbols[errnoName] as () => Parameters<typeof read.i32>[0])();
-  return (folder) => {
+  return (folder, isExclusive) => {
     const file = openSync(folder, "r");
     const take = () => {
-      if (symbols.flock(file, EXCLUSIVE_WITHOUT_WAITING) === 0) return true;
+      if (symbols.flock(file, (isExclusive ? EXCLUSIVE : SHARED) | WITHOUT_WAITING) === 0) return true;
       if (read.i32(errno) === EWOULDBLOCK) return false;
       throw new Error(`${folder} cannot be locked`);
     };

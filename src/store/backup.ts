@@ -4,11 +4,15 @@ import { DatabaseSync } from "node:sqlite";
 import { InkwellError, systemCode } from "../base/errors.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
 import { sparse } from "../base/sparse.ts";
+import { writeState } from "../base/state-file.ts";
+import { type CloneRecord, cloneCopiesIn, RECORD_FILE } from "./clone-copies.ts";
+import { presenceOfData } from "./data-presence.ts";
 import { DurableWriter, syncToDisk } from "./durable.ts";
+import { withFolderLocks } from "./folder-locks.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import type { Ledger } from "./ledger.ts";
 import { Mirror } from "./mirror.ts";
-import { presenceOfEntries, refuseAway } from "./presence.ts";
+import { presenceOfClone, presenceOfEntries, refuseAway } from "./presence.ts";
 import { realPath } from "./real-path.ts";
 import { VaultName } from "./vault-name.ts";
 
@@ -16,6 +20,8 @@ export interface BackupSource {
   layout: Layout;
   /** The `entries/` folder of each shared repository, by name. */
   shared?: ReadonlyMap<string, string>;
+  /** Saves the commits of the clone around these entries in `folder`. */
+  saveCommits(entries: string, folder: string): Promise<CloneRecord | undefined>;
   /** The ledger that a store's writers use. */
   ledgerOf(layout: Layout): Promise<Ledger>;
 }
@@ -26,7 +32,9 @@ const CANNOT_LOCK = ["EROFS", "EACCES", "EPERM", "ENOSPC", "EDQUOT"];
 /** Copies all that cannot be rebuilt into `dest`, usable as a data path. Each store's copy is a consistent snapshot. */
 export async function backUp(source: BackupSource, dest: string) {
   const { layout, shared = new Map() } = source;
+  refuseAway(presenceOfData(layout.data));
   refuseAway(presenceOfEntries(layout));
+  for (const entries of shared.values()) refuseAway(presenceOfClone(layout, dirname(entries)));
   checkPaths(source, dest);
   const made = mkdirSync(dest, { recursive: true, mode: 0o700 });
   // Built in a subfolder, so that an interrupted backup does not look complete.
@@ -37,11 +45,11 @@ export async function backUp(source: BackupSource, dest: string) {
     if (existsSync(join(layout.data, "admin.db")))
       await copyDatabase(join(layout.data, "admin.db"), join(draft, "admin.db"));
     const mirrors = mirrorsOf(layout, draft);
-    for (const [name, folder] of shared)
-      mirrors.push(new Mirror(folder, join(draft, "shared", name, "entries")));
-    await copyStore(mirrors, await source.ledgerOf(layout));
+    for (const [name, entries] of shared)
+      mirrors.push(await mirrorOfRepository(source, entries, join(draft, "shared", name)));
+    await copyStore(mirrors, await source.ledgerOf(layout), [layout.entries, ...shared.values()]);
     // The backup has the vault as its `entries/`, which must keep the vault's name to find its history.
-    if (layout.isVault && existsSync(layout.history)) {
+    if (layout.isVault) {
       const { state } = layoutOf(draft);
       await new VaultName(layoutOf(draft)).saveAs(new VaultName(layout).value, new DurableWriter(state));
       removePath(state, { recursive: true, force: true });
@@ -50,7 +58,7 @@ export async function backUp(source: BackupSource, dest: string) {
     for (const team of teams) {
       const own = layoutOf(join(layout.data, "teams", team));
       const copies = mirrorsOf(own, join(draft, "teams", team));
-      await copyStore(copies, await source.ledgerOf(own));
+      await copyStore(copies, await source.ledgerOf(own), [own.entries]);
       mirrors.push(...copies);
     }
     for (const mirror of mirrors) await mirror.syncToDisk();
@@ -66,7 +74,12 @@ export async function backUp(source: BackupSource, dest: string) {
     const sizes = mirrors.flatMap((mirror) => mirror.sizes);
     const bytes = sizes.reduce((sum, size) => sum + size, 0);
     const skipped = mirrors.flatMap((mirror) => mirror.skipped);
-    return { dest, files: sizes.length, bytes, ...sparse({ teams, skipped }) };
+    return {
+      dest,
+      files: sizes.length,
+      bytes,
+      ...sparse({ teams, skipped, other_vaults: new VaultName(layout).otherFolders }),
+    };
   } catch (error) {
     removePath(made ? dest : draft, { recursive: true, force: true });
     throw error;
@@ -100,6 +113,18 @@ function mirrorsOf({ data, entries, history, index, state }: Layout, to: string)
   ];
 }
 
+/** The commits are saved first: if they were newer than the files, a restore would revert what they changed. */
+async function mirrorOfRepository(source: BackupSource, entries: string, to: string): Promise<Mirror> {
+  mkdirSync(join(to, "entries"), { recursive: true });
+  // A backup's own copy has its commits beside it already.
+  if (cloneCopiesIn(source.layout).some(({ folder }) => folder === dirname(entries)))
+    return new Mirror(dirname(entries), to);
+  const record = await source.saveCommits(entries, to);
+  if (record) writeState(join(to, RECORD_FILE), record);
+  for (const name of readdirSync(to)) await syncToDisk(join(to, name));
+  return new Mirror(entries, join(to, "entries"));
+}
+
 function teamsIn({ data }: Layout): string[] {
   const folder = join(data, "teams");
   const isFolder = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory();
@@ -107,7 +132,7 @@ function teamsIn({ data }: Layout): string[] {
 }
 
 /** Copies once without the lock, then again with it, so that writers wait only for what changed in between. */
-async function copyStore(mirrors: Mirror[], ledger: Ledger): Promise<void> {
+async function copyStore(mirrors: Mirror[], ledger: Ledger, folders: string[]): Promise<void> {
   const pass = async () => {
     let differed = false;
     for (const mirror of mirrors) differed = (await mirror.update()) || differed;
@@ -119,7 +144,7 @@ async function copyStore(mirrors: Mirror[], ledger: Ledger): Promise<void> {
     await ledger
       .withLock(() => {
         locked = true;
-        return pass();
+        return withFolderLocks(folders, pass);
       })
       .catch(async (error) => {
         if (locked || !CANNOT_LOCK.includes(systemCode(error) ?? "")) throw error;

@@ -21,10 +21,10 @@ export class FileLock {
   }
 
   /** Returns the release function, or undefined if the lock is held. */
-  tryAcquire(): (() => void) | undefined {
+  tryAcquire(isExclusive = true): (() => void) | undefined {
     try {
       return this.#db.use((db) => {
-        db.exec("BEGIN EXCLUSIVE");
+        db.exec(isExclusive ? "BEGIN EXCLUSIVE" : "BEGIN; PRAGMA schema_version");
         return () => void (db.isOpen && db.isTransaction && db.exec("ROLLBACK"));
       });
     } catch (error) {

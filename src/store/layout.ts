@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { CheckoutFolder } from "./checkout-folder.ts";
 
@@ -40,13 +39,4 @@ export function layoutOf(dataPath: string, entriesPath?: string): Layout {
 /** One id can have another text in each worktree, so each has its own index. */
 export function withCheckout(layout: Layout, checkout: CheckoutFolder): Layout {
   return { ...layout, checkout, index: join(layout.allIndexes, "checkouts", checkout.name) };
-}
-
-/** In a data path that `backup` made: the copy of each shared repository's `entries/`, by name. */
-export function backedUpRepositories({ data }: Layout): Map<string, string> {
-  const folder = join(data, "shared");
-  const isCopy = (name: string) =>
-    existsSync(join(folder, name, "entries")) && !existsSync(join(folder, name, ".git"));
-  const names = existsSync(`${folder}/`) ? readdirSync(folder).filter(isCopy) : [];
-  return new Map(names.map((name) => [name, join(folder, name, "entries")]));
 }

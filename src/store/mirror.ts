@@ -6,6 +6,8 @@ import { removePath } from "../base/held-files.ts";
 import { syncToDisk } from "./durable.ts";
 import { isStampReliable, stampOf } from "./entry-files.ts";
 import { IGNORE_FILE } from "./hidden/exclusions.ts";
+import { readSettings } from "./hidden/settings-file.ts";
+import { TOOL_SETTINGS } from "./hidden/tools.ts";
 import { realPath } from "./real-path.ts";
 
 const CONCURRENCY = 16;
@@ -78,6 +80,13 @@ export class Mirror {
     this.#copies.delete(path);
   }
 
+  /** Of a dot-folder, only the settings that decide which files are hidden are copied. */
+  #settingsIn(folder: string, name: string): string[] {
+    return TOOL_SETTINGS.filter(({ file }) => file.startsWith(`${name}/`))
+      .filter(({ file }) => readSettings(join(this.#from, folder), file))
+      .map(({ file }) => join(folder, file));
+  }
+
   *#filesUnder(folder: string): Generator<string> {
     let children: Dirent[];
     try {
@@ -89,12 +98,10 @@ export class Mirror {
     }
     for (const child of children) {
       const path = join(folder, child.name);
-      if (
-        (child.name.startsWith(".") && child.name !== IGNORE_FILE) ||
-        this.#excluded.has(join(this.#from, path))
-      )
-        continue;
-      if (child.isDirectory()) yield* this.#filesUnder(path);
+      if (this.#excluded.has(join(this.#from, path))) continue;
+      if (child.name.startsWith(".") && child.name !== IGNORE_FILE)
+        yield* this.#settingsIn(folder, child.name);
+      else if (child.isDirectory()) yield* this.#filesUnder(path);
       // A name that is not UTF-8 cannot be opened by what it decodes to.
       else if (child.isFile() && !isGarbled(join(this.#from, path))) yield path;
       else this.skipped.push(join(this.#from, path));

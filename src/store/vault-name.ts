@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { InkwellError } from "../base/errors.ts";
 import { isDerivedId, shortHash } from "../base/hash.ts";
 import { readState } from "../base/state-file.ts";
 import { parseFile } from "../entry/parse.ts";
@@ -45,6 +46,24 @@ export class VaultName {
     const vaults = this.#read();
     const { copyOf } = vaults[this.#path] ?? {};
     return copyOf && this.#isGone(copyOf, vaults) ? copyOf : undefined;
+  }
+
+  /** The other folders of entries that have been written to through this data path, and that still have files. */
+  get otherFolders(): string[] {
+    const others = Object.keys({ [OWN]: {}, ...this.#read() }).filter((path) => path !== this.#path);
+    return others.map((path) => (path === OWN ? join(this.#layout.data, OWN) : path)).filter(hasContent);
+  }
+
+  /** A backup has its vault's files in `entries/`. Served with that vault gone or empty, it would show none of them. */
+  refuseEmptyOriginal(): void {
+    const { data, entries, isVault } = this.#layout;
+    const copy = join(data, OWN);
+    if (!isVault || hasContent(entries) || !hasContent(copy)) return;
+    if (this.#read()[OWN]?.name === shortHash(this.#path))
+      throw new InkwellError(
+        "invalid",
+        `${entries} has no files, and this backup has them in ${copy}; copy them back, or leave out --entries-path.`,
+      );
   }
 
   /** Another process may have named the vault since this one looked. */

@@ -94,6 +94,10 @@ export async function resolveConflict(
     const bytes = withClashesFrom(transaction.read(old), transaction.read(copy), old.key, baseText);
     const nowStale = watchDependents(knowledge.catalog, old, caller.project);
     const entry = await transaction.put(old.key, bytes, noteOf(writing, "updated"), old);
+    if (baseText === undefined && entry.body !== old.body)
+      transaction.warnings.push(
+        `The version that both sides edited is unknown, so the copy's whole text replaced that of version ${old.version}; history has it.`,
+      );
     await remove(writing, copy);
     return resultOf(writing, { entry, action: "updated", nowStale: nowStale() }, false);
   });

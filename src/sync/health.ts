@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { sparse } from "../base/sparse.ts";
 import { readState } from "../base/state-file.ts";
 import { clip, plural } from "../base/text.ts";
-import { withoutCredentials } from "../git/failure.ts";
+import { GitFailure, withoutCredentials } from "../git/failure.ts";
 import { runGit } from "../git/run.ts";
+import type { Knowledge } from "../knowledge/knowledge.ts";
+import { cloneCopiesIn } from "../store/clone-copies.ts";
 import { splitKey } from "../store/entry-files.ts";
-import { backedUpRepositories } from "../store/layout.ts";
 import { classifyFiles } from "./commit.ts";
 import { noRemote } from "./exchange.ts";
 import { statusOf, type Uncommitted } from "./git/changes.ts";
@@ -86,10 +87,11 @@ async function* examine(shared: SharedFolder, health: Health): AsyncGenerator<st
   if (ignored.length)
     yield `${listed(ignored)} ignored by git, and so not shared; change .gitignore if it should be.`;
 
-  for (const folder of backedUpRepositories(knowledge.options.layout).values())
-    yield `${folder} is a backup's copy, which is not read while sync is set up; copy into the clone what was never pushed, then delete it.`;
+  for (const { folder } of cloneCopiesIn(knowledge.options.layout))
+    if (knowledge.files.rootFolders.includes(join(folder, ENTRIES)))
+      yield `${folder} is a backup's copy of a repository that no setting names, so it is read but not synced; pass its remote too, or copy what was never pushed into a clone and delete it.`;
 
-  yield* orphanedClones(shared);
+  yield* orphanedClones(knowledge);
 
   const members = [...knowledge.catalog.all()].filter(({ key }) => splitKey(key).root === name);
   for (const { title } of localHubsOf(knowledge.catalog, members))
@@ -97,17 +99,23 @@ async function* examine(shared: SharedFolder, health: Health): AsyncGenerator<st
 }
 
 /** Inkwell names a clone's folder after the remote's URL, so a changed URL orphans the old clone. */
-async function* orphanedClones({ knowledge }: SharedFolder): AsyncGenerator<string> {
+export async function* orphanedClones(knowledge: Knowledge): AsyncGenerator<string> {
   const { clones } = knowledge.options.layout;
   for (const name of existsSync(clones) ? readdirSync(clones) : []) {
     const path = join(clones, name);
     if (knowledge.files.rootFolders.includes(join(path, ENTRIES))) continue;
-    const unpushed = await runGit(path, ["rev-list", "--count", "HEAD", "--not", "--remotes"]).then(
-      Number,
-      () => 0,
-    );
-    if (unpushed)
-      yield `${path} is a clone that no setting names, with ${plural(unpushed, "commit")} never pushed; if its remote has moved, copy what is new in its entries/ into the clone in use, then delete it.`;
+    const count = async (...args: string[]) =>
+      existsSync(join(path, ".git")) ? (await runGit(path, args)).toString().split("\n").length - 1 : 0;
+    const [commits, files] = await Promise.all([
+      count("rev-list", "--ignore-missing", "HEAD", "--not", "--remotes"),
+      count("status", "--porcelain", "--untracked-files=all", "--", ENTRIES),
+    ]).catch((error) => {
+      if (error instanceof GitFailure) return [0, 0];
+      throw error;
+    });
+    const unpushed = [commits && plural(commits, "commit"), files && plural(files, "file")].filter(Boolean);
+    if (unpushed.length)
+      yield `${path} is a clone that no setting names, with ${unpushed.join(" and ")} never pushed; if its remote has moved, copy what is new in its entries/ into the clone in use, then delete it.`;
   }
 }
 

@@ -7,6 +7,13 @@ import { isEntryChange } from "./paths.ts";
 import { isOfPrivateEntry } from "./private.ts";
 import { type LoadedChange, loadChanges, type SharedFolder } from "./shared-folder.ts";
 
+/** Whether the branch has commits that no remote had at the last fetch. */
+export async function hasUnpushed(clone: Clone): Promise<boolean> {
+  return (
+    (await clone.text(["rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--not", "--remotes"])) !== ""
+  );
+}
+
 /**
  * What a push would publish. `ours` must already contain the remote's commit `theirs`. Unless the commits can go as
  * they are, `entries` has the changes that may.

@@ -8,7 +8,7 @@ import type { Branches, Upstream } from "./git/remote.ts";
 const USUAL_DEFAULTS = ["master", "main"];
 
 /** The remote's commit at the last sync. Unlike the tracking ref, no `git fetch` moves it. */
-const syncedRef = ({ remote, branch }: Upstream) => `refs/inkwell/synced/${remote}/${branch}`;
+export const syncedRef = ({ remote, branch }: Upstream) => `refs/inkwell/synced/${remote}/${branch}`;
 /** The last synced commit of an abandoned branch, kept until its replacement has been checked for a rewrite. */
 const ABANDONED_REF = "refs/inkwell/left";
 const defaultRef = ({ remote }: Upstream) => `refs/remotes/${remote}/HEAD`;
@@ -24,6 +24,11 @@ export async function recordSynced(
     network,
     input: `update ${ref} ${commit}\ndelete ${ABANDONED_REF}\n`,
   });
+}
+
+/** Has the next sync check that the remote still has this commit, which a backup brought. */
+export async function checkForRewriteSince(clone: Clone, commit: string): Promise<void> {
+  await clone.mutate([ABANDONED_REF], ["update-ref", ABANDONED_REF, commit]);
 }
 
 /** Detects a force-push: returns advice if our branch has commits that the remote dropped. Works offline. */

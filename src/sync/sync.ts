@@ -3,12 +3,15 @@ import { InkwellError } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { interleaved, type Version } from "../knowledge/read/versions.ts";
+import type { CloneCopy } from "../store/clone-copies.ts";
 import { splitKey } from "../store/entry-files.ts";
 import { type Adoption, adopt } from "./adopt.ts";
 import type { Direction, Tally } from "./exchange.ts";
-import { type Health, healthOf } from "./health.ts";
+import { ExitPush, type PushCommand } from "./exit-push.ts";
+import { type Health, healthOf, orphanedClones } from "./health.ts";
 import type { Location } from "./locations.ts";
 import { failureText, Repository } from "./repository.ts";
+import { restoreCopy } from "./restore-copy.ts";
 import type { Route } from "./routing.ts";
 import type { SharedFolder } from "./shared-folder.ts";
 import { type CommitVersion, commitVersions, recentVersions, versionAt } from "./versions.ts";
@@ -23,18 +26,35 @@ export class Sync {
   readonly #timers = new Map<Repository, NodeJS.Timeout>();
   /** Counts since the last `run`, so that its caller also hears of conflicts in background syncs. */
   readonly #tally: Tally = { pulled: 0, pushed: 0, conflicts: 0 };
+  readonly #knowledge: Knowledge;
   #closed = false;
 
-  /** A server syncs at startup, and then every `intervalSeconds` unless that is 0. */
-  constructor(knowledge: Knowledge, locations: Location[], routes: Route[], intervalSeconds: number) {
+  constructor(knowledge: Knowledge, locations: Location[], routes: Route[], pushCommand?: PushCommand) {
     this.routes = routes;
+    this.#knowledge = knowledge;
+    const exitPush = new ExitPush(knowledge.options.longLived ? pushCommand : undefined);
     this.#repositories = new Map(
-      locations.map((location) => [location.name, new Repository(location, knowledge)]),
+      locations.map((location) => [location.name, new Repository(location, knowledge, exitPush)]),
     );
-    knowledge.onChange(({ key }) => this.#repositories.get(splitKey(key).root)?.changed());
-    if (!knowledge.options.longLived) return;
-    for (const repository of this.#repositories.values())
-      this.#schedule(repository, FIRST_EXCHANGE_MS, intervalSeconds * 1000);
+    knowledge.onChange((change) => this.#repositories.get(splitKey(change.key).root)?.changed(change));
+  }
+
+  /** Takes in a backup's `copies`. A server then syncs, and again every `intervalSeconds` unless that is 0. */
+  async start(copies: [repository: string, CloneCopy][], intervalSeconds: number): Promise<void> {
+    for (const [name, repository] of this.#repositories) {
+      for (const [, copy] of copies.filter(([of]) => of === name))
+        await repository
+          .shared()
+          .then((shared) => restoreCopy(shared, copy))
+          .catch((error) => {
+            throw new InkwellError(
+              "io",
+              `The backup's ${copy.folder} could not be restored. ${failureText(error)}`,
+            );
+          });
+      if (this.#knowledge.options.longLived)
+        this.#schedule(repository, FIRST_EXCHANGE_MS, intervalSeconds * 1000);
+    }
   }
 
   /** One repository's failure does not stop the others. */
@@ -48,7 +68,8 @@ export class Sync {
         }),
       ),
     );
-    const result = { ...this.#tally, ...sparse({ warnings: held.flat().slice(0, LISTED_WARNINGS) }) };
+    const warnings = [...(await Array.fromAsync(orphanedClones(this.#knowledge))), ...held.flat()];
+    const result = { ...this.#tally, ...sparse({ warnings: warnings.slice(0, LISTED_WARNINGS) }) };
     Object.assign(this.#tally, { pulled: 0, pushed: 0, conflicts: 0 });
     if (failures.length) throw new InkwellError("io", failures.join(" "), result);
     return result;

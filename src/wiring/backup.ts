@@ -4,7 +4,9 @@ import type { Postgres } from "../base/postgres.ts";
 import { expandPath } from "../settings/flags.ts";
 import type { Settings } from "../settings/settings.ts";
 import { backUp } from "../store/backup.ts";
-import { backedUpRepositories, type Layout, layoutOf } from "../store/layout.ts";
+import { backedUpRepositories } from "../store/clone-copies.ts";
+import { type Layout, layoutOf } from "../store/layout.ts";
+import { saveCommits } from "../sync/backup-copy.ts";
 import { locate } from "../sync/locations.ts";
 import { ENTRIES } from "../sync/paths.ts";
 import { createBackend } from "./backend.ts";
@@ -13,7 +15,7 @@ export async function backUpStore(settings: Settings, dest: string) {
   const layout = layoutOf(settings.dataPath, settings.entriesPath);
   const copy = async (database?: Postgres) => {
     const ledgerOf = async (own: Layout) => (await createBackend(settings, own, database)).ledger;
-    return backUp({ layout, shared: await sharedFolders(settings, layout), ledgerOf }, dest);
+    return backUp({ layout, shared: await sharedFolders(settings, layout), saveCommits, ledgerOf }, dest);
   };
   if (settings.backend !== "postgres" || !existsSync(layout.data)) return copy();
   return (await import("./postgres.ts")).withTeams(settings, dest, copy);
@@ -26,8 +28,9 @@ async function sharedFolders(settings: Settings, layout: Layout) {
   const unnamed = (existsSync(clones) ? readdirSync(clones) : [])
     .map((name) => ({ name, path: join(clones, name) }))
     .filter(({ path }) => existsSync(join(path, ENTRIES)) && !locations.some((named) => named.path === path));
-  const clonesByName = [...locations, ...unnamed].map(
-    ({ name, path }) => [name, join(path, ENTRIES)] as const,
-  );
-  return new Map([...backedUpRepositories(layout), ...clonesByName]);
+  const folders = new Map([...locations, ...unnamed].map(({ name, path }) => [name, join(path, ENTRIES)]));
+  for (const [name, entries] of backedUpRepositories(layout))
+    if (![...folders.values()].includes(entries))
+      folders.set(folders.has(name) ? `${name}-backup` : name, entries);
+  return folders;
 }

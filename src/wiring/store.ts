@@ -9,10 +9,13 @@ import type { Schema } from "../entry/schema.ts";
 import { Knowledge } from "../knowledge/knowledge.ts";
 import type { Store } from "../operations/operation.ts";
 import type { Settings } from "../settings/settings.ts";
-import { backedUpRepositories, layoutOf, withCheckout } from "../store/layout.ts";
+import { backedUpRepositories } from "../store/clone-copies.ts";
+import { presenceOfData } from "../store/data-presence.ts";
+import { layoutOf, withCheckout } from "../store/layout.ts";
 import { addOwnFiles } from "../store/own-files.ts";
-import { presenceOfEntries } from "../store/presence.ts";
+import { presenceOfEntries, refuseAway } from "../store/presence.ts";
 import { loadSchema } from "../store/schema-file.ts";
+import { VaultName } from "../store/vault-name.ts";
 import { createBackend } from "./backend.ts";
 import { checkoutFolderFor } from "./checkout.ts";
 import { createEmbedder } from "./embedder.ts";
@@ -35,9 +38,11 @@ export async function openStore(
 ): Promise<Store> {
   const { dataPath, entriesPath, fileNames, allowSecrets, queryLog } = settings;
   refuseNonFolder("--data-path", dataPath, true);
+  refuseAway(presenceOfData(dataPath));
   const [own, checkout] = [layoutOf(dataPath, entriesPath), folder && checkoutFolderFor(settings, folder)];
   const layout = checkout ? withCheckout(own, checkout) : own;
   addOwnFiles(layout, queryLog);
+  new VaultName(layout).refuseEmptyOriginal();
   // A missing folder that was served before may just be unmounted, and back by the next call.
   if (entriesPath)
     refuseNonFolder("--entries-path", entriesPath, presenceOfEntries(layout)?.isKnown ?? false);
@@ -62,7 +67,7 @@ export async function openStore(
     shared: sharing?.shared ?? { folders: backedUpRepositories(layout), route: () => "" },
     log,
   });
-  const sync = sharing?.start(knowledge);
+  const sync = await sharing?.start(knowledge);
   const close = async () => {
     await sync?.close();
     await knowledge.close();

@@ -137,6 +137,7 @@ describe("headings", () => {
     ],
     ["a heading's letter case", "## s|a", "## s|a|x", "## S|a", "## S|a|x"],
     ["an edit of its paragraph", "## S|port 1", "## S|port 1|x", "## S|port 2", "## S|port 2|x"],
+    ["a deletion at the other end", "a||b", "x||a||b", "a", "x||a"],
     ["a ticked item", "- [ ] a|  - b", "- [ ] a|  - b|  - x", "- [x] a|  - b", "- [x] a|  - b|  - x"],
   ])("an addition merges with %s", (_, base, one, other, value) => {
     expect(merge([base, one, other])).toEqual({ value, clashed: false });

@@ -441,13 +441,12 @@ test.each([
   expect(inRepository(shop)).not.toBe(text);
 });
 
-test("a restore over a file without its id says what text it drops, and a purge then leaves none", async () => {
+test("a restore over a file without its id keeps the text that it gained, and a purge then leaves none", async () => {
   const shop = project();
   const id = await shop.note("Contact", "Lives at Zebrastreet 5.");
   const [[name, text]] = Object.entries(shop.stored());
   writeFiles(join(shop.data, "entries"), { [name]: `${text.replace(/^id:.*\n/m, "")}Has a dog.\n` });
-  const { warnings } = await shop.json("history", id, "--restore");
-  await shop.json("history", id, /restore version (\w+)/.exec(warnings.join())[1], "--restore");
+  await shop.json("history", id, "--restore");
   expect((await shop.json("recall", id)).content).toContain("Has a dog.");
   await shop.json("forget", id, "--purge");
   expect(JSON.stringify(readFiles(shop.data))).not.toContain("Zebrastreet");

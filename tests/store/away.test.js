@@ -1,8 +1,10 @@
 import { expect, test } from "bun:test";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { afterMounting, canMount } from "../support/disks.js";
 import {
+  afterTest,
   connect,
   IS_WINDOWS,
   NO_MODEL,
@@ -12,6 +14,7 @@ import {
   tempFolder,
   writeFiles,
 } from "../support/inkwell.js";
+import { hasGit, makeRemote, member } from "../support/team.js";
 
 const NOTE = { title: "Port", content: "It is 5433.", entry_type: "note" };
 
@@ -95,4 +98,68 @@ test("a vault that was emptied, and an entries/ that was deleted, are not away",
   rmSync(own.entries, { recursive: true });
   rmSync(join(vault, "a.md"));
   for (const store of [own, served]) expect((await store.call("remember", NOTE)).action).toBe("created");
+});
+
+test.each([
+  ["is missing", () => {}],
+  ["has left an empty mount point", (data) => mkdirSync(join(data, "lost+found"), { recursive: true })],
+  [
+    "has left what a process makes that finds no store",
+    (data) => mkdirSync(join(data, "state"), { recursive: true }),
+  ],
+])("a data path that %s is not taken for a new one, until the user says so", async (_, leave) => {
+  const drive = tempFolder();
+  const data = join(drive, "mnt/data");
+  const args = ["--data-path", data, ...NO_MODEL];
+  const remember = () => run(["remember", "Port", "It is 5433.", "--entry-type", "note", ...args]);
+  await remember();
+  const running = await connect(args);
+  await running.call("list");
+  renameSync(join(drive, "mnt"), join(drive, "unmounted"));
+  leave(data);
+  const { stderr } = await remember();
+  expect(stderr).toContain("is away");
+  expect((await running.refusal("remember", NOTE)).error).toContain("is away");
+  expect(readFiles(join(drive, "mnt"))).toEqual({});
+  mkdirSync(/mkdir -p "(.*)"/.exec(stderr)[1], { recursive: true });
+  expect((await remember()).status).toBe(0);
+});
+
+test.each([
+  ["in the temporary folder starts afresh", true],
+  ["elsewhere is away", false],
+])("a deleted data path %s", async (_, isScratch) => {
+  const top = mkdtempSync(join(isScratch ? tempFolder() : homedir(), "inkwell-test-"));
+  afterTest(() => rmSync(top, { recursive: true, force: true }));
+  const args = [
+    "remember",
+    "Port",
+    "Text.",
+    "--entry-type",
+    "note",
+    "--data-path",
+    join(top, "data"),
+    ...NO_MODEL,
+  ];
+  const env = { XDG_STATE_HOME: tempFolder() };
+  await run(args, { env });
+  rmSync(join(top, "data"), { recursive: true });
+  expect((await run(args, { env })).stderr.includes("is away")).toBe(!isScratch);
+});
+
+test.skipIf(!hasGit)("a clone that is away is not cloned again", async () => {
+  const [remote, drive] = [makeRemote(), tempFolder()];
+  const [config, clone] = [join(tempFolder(), "sync.json"), join(drive, "clone")];
+  writeFiles(config, {
+    ".": JSON.stringify({ repos: [{ name: "team", path: clone, remote: remote.path }] }),
+  });
+  const ann = member("Ann", clone, { flags: ["--sync-config", config] });
+  await ann.note("Pool size", "Twenty.");
+  renameSync(clone, join(drive, "unmounted"));
+  await expect(ann.note("Port", "It is 5433.", "--project", "")).rejects.toThrow("is away");
+  await expect(ann.cli("sync")).rejects.toThrow("is away");
+  expect((await ann.cli("list")).warning).toContain("is away");
+  expect(existsSync(clone)).toBe(false);
+  renameSync(join(drive, "unmounted"), clone);
+  expect((await ann.cli("sync")).pushed).toBe(1);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { readdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { afterMounting, canMount } from "../support/disks.js";
@@ -137,4 +137,29 @@ test.skipIf(!canMount)("a backup that runs out of space says so", async () => {
     code: "io",
     error: expect.stringContaining("disk is full"),
   });
+});
+
+test("a backup hides what the vault's tools hide, and names a vault that it left out", async () => {
+  const [vault, data] = [tempFolder(), tempFolder()];
+  writeFiles(vault, {
+    "a.md": "A.",
+    "Templates/b.md": "B.",
+    "sub/old/c.md": "C.",
+    ".obsidian/templates.json": '{"folder": "Templates"}',
+    ".obsidian/workspace.json": "{}",
+    "sub/.vscode/settings.json": '{"foam.files.exclude": ["old/**"]}',
+  });
+  const args = ["--data-path", data, "--entries-path", vault, ...NO_MODEL];
+  const server = await connect(args);
+  await server.note("Port", "It is 5433.");
+  const { dest } = await backup(args);
+  const listed = await (await connect(["--data-path", dest, ...NO_MODEL])).call("list");
+  expect([listed.total, listed]).toEqual([2, await server.call("list")]);
+  expect(readdirSync(join(dest, "entries/.obsidian"))).toEqual(["templates.json"]);
+  expect((await backup(["--data-path", data])).other_vaults).toEqual([vault]);
+  await server.close();
+  for (const name of readdirSync(vault)) rmSync(join(vault, name), { recursive: true });
+  expect((await run(["list", "--data-path", dest, "--entries-path", vault])).stderr).toContain(
+    "copy them back",
+  );
 });

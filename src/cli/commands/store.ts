@@ -50,8 +50,12 @@ export const STORE_COMMANDS: Command[] = [
       const { backUpStore } = await import("../../wiring/backup.ts");
       const result = await backUpStore(invocation.settings, expandPath(dest));
       const lines = [
-        `Copied ${plural(result.files, "file")} to ${result.dest}; pass it as --data-path to use it.`,
+        `Copied ${plural(result.files, "file")} to ${result.dest}; pass it as --data-path to use it${invocation.settings.entriesPath ? ", without --entries-path" : ""}.`,
         ...(result.skipped ?? []).map((path) => `Not copied, since it is not a plain file: ${path}`),
+        ...(result.other_vaults ?? []).map(
+          (path) =>
+            `Not copied, though this data path has served it: ${path}; to back it up, pass it as --entries-path.`,
+        ),
       ];
       await invocation.print(result, () => printable(lines.join("\n")));
       return undefined;

@@ -31,8 +31,7 @@ export function sideOf(base: Line[], lines: Line[]): Side {
   const keepUntil = (end: number) => {
     while (side.kept.length < end) side.kept.push(lines[next++]);
   };
-  for (const { buffer1, buffer2 } of diffIndices(before, after)) {
-    let [[start, length], [from, count]] = [buffer1, buffer2];
+  for (let { start, length, from, count } of differences(before, after)) {
     // An addition or deletion that could be at several places goes to the first, so that both sides agree.
     const first = side.hunks.length ? side.kept.length + 1 : 0;
     const canMoveUp = () => before[start + length - 1] === after[from + count - 1];
@@ -53,6 +52,27 @@ export function sideOf(base: Line[], lines: Line[]): Side {
   keepUntil(base.length);
   return side;
 }
+
+/** Matches the lines with text first, since a plain diff would give up such a line to match a blank one. */
+function* differences(before: string[], after: string[]) {
+  const [old, now] = [filledIn(before), filledIn(after)];
+  const changes = diffIndices(
+    old.map(([, text]) => text),
+    now.map(([, text]) => text),
+  );
+  const unmatched = (side: "buffer1" | "buffer2") =>
+    new Set(changes.flatMap(({ [side]: [at, size] }) => Array.from({ length: size }, (_, i) => at + i)));
+  const [removed, added] = [unmatched("buffer1"), unmatched("buffer2")];
+  const ends = [...old.flatMap(([index], i) => (removed.has(i) ? [] : index)), before.length];
+  const tos = [...now.flatMap(([index], i) => (added.has(i) ? [] : index)), after.length];
+  for (const [i, end] of ends.entries()) {
+    const [start, from] = [(ends[i - 1] ?? -1) + 1, (tos[i - 1] ?? -1) + 1];
+    for (const { buffer1, buffer2 } of diffIndices(before.slice(start, end), after.slice(from, tos[i])))
+      yield { start: start + buffer1[0], length: buffer1[1], from: from + buffer2[0], count: buffer2[1] };
+  }
+}
+
+const filledIn = (lines: string[]) => [...lines.entries()].filter(([, text]) => text.trim());
 
 /** A test of whether a line lives on in `text`, edited or reflowed: at least half of its words do. */
 function survivalIn(text: string): (line: string) => boolean {

@@ -1,5 +1,4 @@
 import { InkwellError } from "../../base/errors.ts";
-import { decode } from "../../entry/encoding.ts";
 import { describeFile, type Entry } from "../../entry/entry.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { parseFile } from "../../entry/parse.ts";
@@ -21,6 +20,7 @@ import { refuseOtherVersion } from "./guards.ts";
 import { isReferenced } from "./references.ts";
 import { lastReplacements, unlink } from "./replace.ts";
 import { supersede } from "./supersede.ts";
+import { undoKeepingLater, undoLoss, warnOfDroppedText } from "./undo.ts";
 
 interface RestoreRequest {
   id: string;
@@ -29,7 +29,7 @@ interface RestoreRequest {
   expected_version?: string;
 }
 
-/** Writes an earlier version back, byte for byte, as a new change. With none named, it undoes the last change. */
+/** Writes an earlier version back, byte for byte, as a new change. With none named, it undoes the last one. */
 export function restore(
   knowledge: Knowledge,
   { id, version: wanted, expected_version }: RestoreRequest,
@@ -73,21 +73,30 @@ export function restore(
         `The history under this id is that of a forgotten note, and not of ${known.key}; to put its text in that file all the same, pass its version.`,
       );
     }
-    const name = wanted ?? versionBefore(versions, known);
+    const damaged = !known && occupant && hasOverwritten(occupant, last) ? occupant : undefined;
+    const undoing = { knowledge, transaction, caller };
+    const isLost = !known && last && last.action !== "deleted";
+    const undo = wanted
+      ? undefined
+      : known
+        ? await undoKeepingLater(undoing, known)
+        : isLost
+          ? await undoLoss(undoing, last, damaged)
+          : undefined;
+    const name = undo?.version ?? wanted ?? versionBefore(versions, known);
     if (!name)
       throw new InkwellError(
         "not_found",
         "The entry has no earlier version; use forget to undo its creation.",
       );
-    const { version, bytes, home } = await findVersion(versions, name);
+    const { version, bytes, home } = undo ? { ...undo, home: undefined } : await findVersion(versions, name);
     if (!known && expected_version && expected_version !== version)
       throw new InkwellError(
         "version_conflict",
         `The entry has been forgotten since version ${expected_version}; leave out expected_version to restore it all the same.`,
       );
     refusePrivateDraft(knowledge, id, version);
-    const writing = { knowledge, transaction, caller, reason: `Restored version ${version}` };
-    const damaged = occupant && hasOverwritten(occupant, last) ? occupant : undefined;
+    const writing = { knowledge, transaction, caller, reason: undo?.reason ?? `Restored version ${version}` };
     const outcome = known
       ? await overwrite(writing, known, bytes)
       : await recreate(writing, id, bytes, lastKey ?? home, damaged);
@@ -178,20 +187,13 @@ async function recreate(
     // Its copy is kept under the entry's id, where an undo and a purge look for it.
     damaged && { ...damaged, id },
   );
-  if (damaged && hasOtherLines(damaged.body, decode(bytes).text))
-    transaction.warnings.push(
-      `The file had text that this version lacks, such as an edit by hand or by a teammate; to have that instead, restore version ${damaged.version}.`,
-    );
+  if (damaged) warnOfDroppedText(writing, damaged, bytes);
   await transaction.tidy("update the rest of its chain", async () => {
     if (later) await relink(writing, later, { supersedes: id });
     for (const old of earlier ? [earlier, ...others] : others)
       await relink(writing, old, { superseded_by: id });
   });
   return { entry, action: "restored" };
-}
-
-function hasOtherLines(text: string, other: string): boolean {
-  return text.split("\n").some((line) => !other.includes(line.trim()));
 }
 
 /** Updates an old version's id and chain links. It may lack an id only at its old path, if nothing refers to it. */

@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, resolve, sep } from "node:path";
+import { shortHash } from "../base/hash.ts";
+import { removePath } from "../base/held-files.ts";
+import { makePrivateFolder } from "../base/private-files.ts";
+import { readState, writeState } from "../base/state-file.ts";
+import { FolderPresence, identityOf, makeEntriesIn } from "./presence.ts";
+import { realPath } from "./real-path.ts";
+
+// A data path cannot say that it existed once it is away, so the user's state folder has a file for each.
+
+interface Seen {
+  identity: string;
+  /** For a data path in the system's temporary folder: it and each folder above it, up to that one. */
+  scratch?: { path: string; mark: string }[];
+}
+
+/** What only a store has. A process that finds none may still leave `state/`, `index/` or a key. */
+const STORED = ["entries", "history", "repos", "shared", "teams"];
+
+export function presenceOfData(dataPath: string): FolderPresence {
+  const data = resolve(dataPath);
+  const folder = join(
+    process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"),
+    "inkwell",
+    "data-paths",
+  );
+  const file = join(folder, `${shortHash(data)}.json`);
+  const record = {
+    read() {
+      const seen = readState<Seen>(file);
+      return wasDeleted(seen) ? undefined : seen.identity;
+    },
+    write(identity: string) {
+      makePrivateFolder(folder);
+      for (const other of readdirSync(folder).map((name) => join(folder, name)))
+        if (wasDeleted(readState<Seen>(other))) removePath(other, { force: true });
+      writeState(file, { identity, scratch: scratchOf(data) });
+    },
+  };
+  const isGenuine = () => STORED.some((name) => existsSync(join(data, name)));
+  return new FolderPresence(data, { record, isGenuine, afresh: makeEntriesIn(data) });
+}
+
+function scratchOf(data: string): Seen["scratch"] {
+  const start = realPath(data);
+  const top = [tmpdir(), "/tmp"].map(realPath).find((folder) => start.startsWith(folder + sep));
+  const paths = top ? [start] : [];
+  for (let path = start; top && path !== top; paths.push(path)) path = dirname(path);
+  return top ? paths.map((path) => ({ path, mark: markOf(path) ?? "" })) : undefined;
+}
+
+/** With the birth time, since a new folder often gets the inode of one that was just deleted. */
+function markOf(path: string): string | undefined {
+  const identity = identityOf(path);
+  return identity && `${identity}:${statSync(path, { throwIfNoEntry: false })?.birthtimeMs}`;
+}
+
+/** Scratch folders are deleted and made again all the time. One that was renamed, or was on a drive, is away. */
+function wasDeleted({ scratch = [] }: Partial<Seen>): boolean {
+  const intact = scratch.findIndex(({ path, mark }) => markOf(path) === mark);
+  const [gone, parent] = [scratch[intact - 1], scratch[intact]];
+  // Without either, it is intact itself, or the whole temporary folder is new.
+  if (!gone || !parent) return scratch.length > 0 && intact < 0;
+  const isOneDevice = new Set(scratch.slice(0, intact + 1).map(({ mark }) => mark.split(":")[0])).size === 1;
+  return (
+    isOneDevice && !readdirSync(parent.path).some((name) => markOf(join(parent.path, name)) === gone.mark)
+  );
+}
