@@ -56,6 +56,8 @@ test.skipIf(!canTrace)("the old bytes, the new, and their copy are synced before
 async function whileHeld(times, args) {
   const data = tempFolder();
   writeFiles(data, { "entries/a.md": "Old." });
+  // The first process to see a data path records it, with a rename of its own.
+  await run(["list", "--data-path", data, ...NO_MODEL]);
   // strace can pick a deletion by its path, but a rename only by its turn: the first is the copy in history.
   const faults =
     args[0] === "forget"
