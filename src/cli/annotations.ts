@@ -1,16 +1,12 @@
 import type { Finding } from "../code/checker.ts";
 import { explain, explainChanges } from "../knowledge/causes.ts";
 import type { Output } from "../operations/index.ts";
+import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { type SourceFinding, sourceFindingText } from "./source-findings.ts";
 
 /** The result of `check` as GitHub Actions workflow commands, which show up on the lines of a pull request. */
-export function annotationsOf({
-  stale,
-  code_changed,
-  damaged = [],
-  checked,
-  warning,
-}: Output<"check">): string {
+export function annotationsOf(result: Output<"check">): string {
+  const { stale, code_changed, checked, warning } = result;
   return [
     ...stale.flatMap(({ id, title, source, because }) =>
       because.map((cause) =>
@@ -36,8 +32,9 @@ export function annotationsOf({
             ),
       ),
     ),
-    ...damaged.map((file) => command("warning", "Damaged note", file.message, file)),
-    warning ? command("warning", "Inkwell", warning, {}) : `${stale.length} of ${checked} stale.`,
+    ...problemsOf(result).map(({ heading, message, ...place }) => command("error", heading, message, place)),
+    ...(warning ? [command("warning", "Inkwell", warning, {})] : []),
+    `${stale.length} of ${checked} stale${shortfallOf(result)}.`,
   ].join("\n");
 }
 

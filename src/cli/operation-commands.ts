@@ -2,16 +2,14 @@ import { text as readAll } from "node:stream/consumers";
 import { InkwellError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { BUILT_IN_SCHEMA } from "../entry/schema.ts";
-import { OPERATIONS } from "../operations/index.ts";
+import { OPERATIONS, type Output } from "../operations/index.ts";
 import type { Operation } from "../operations/operation.ts";
 import type { Parameter, Parameters } from "../operations/parameters.ts";
 import { flagName } from "../settings/flags.ts";
-import type { Settings } from "../settings/settings.ts";
-import { checkoutFolderFor, workingFolder } from "../wiring/checkout.ts";
 import { localCaller, openService } from "../wiring/service.ts";
 import type { Command, Invocation, Option } from "./command.ts";
 import { readable } from "./readable.ts";
-import { printableDeep, progressBar, write } from "./terminal.ts";
+import { printableDeep, progressBar } from "./terminal.ts";
 
 export function operationCommands(name?: string): Command[] {
   return OPERATIONS.filter((operation) => !name || operation.name === name).map((operation) => {
@@ -56,22 +54,16 @@ async function run(operation: Operation, parameters: Parameters, invocation: Inv
   const caller = localCaller({ ...invocation.settings, ...(isFilter && { project: undefined }) }, "cli");
   const service = await openService(invocation.settings, { longLived: false, progress: progressBar() });
   try {
-    const result = await service.call(operation.name, args, caller);
+    let result: object = await service.call(operation.name, args, caller);
+    if (operation.name === "check" && invocation.settings.url) {
+      const { withCheckoutsOwn } = await import("./check-beside-server.ts");
+      result = await withCheckoutsOwn(result as Output<"check">, args, invocation.settings, caller);
+    }
     await invocation.print(result, () => readable(operation.name, printableDeep(result)));
-    if (operation.name === "check") await warnOfUnreadFolder(invocation.settings);
     return "success" in result && !result.success ? 1 : 0;
   } finally {
     await service.close();
   }
-}
-
-/** A check that passes must not seem to cover what it never read. */
-async function warnOfUnreadFolder(settings: Settings): Promise<void> {
-  if (settings.url && checkoutFolderFor(settings, workingFolder()))
-    await write(
-      process.stderr,
-      "inkwell: .inkwell/ was not checked; run check once more, without --url and INKWELL_URL.\n",
-    );
 }
 
 async function argumentsOf(

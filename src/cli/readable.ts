@@ -1,7 +1,14 @@
 import { plural } from "../base/text.ts";
 import type { Finding } from "../code/checker.ts";
-import { explain, explainAbsence, explainChanges, type Marks } from "../knowledge/causes.ts";
+import {
+  explain,
+  explainAbsence,
+  explainChanges,
+  explainUnchecked,
+  type Marks,
+} from "../knowledge/causes.ts";
 import type { OperationName, Output } from "../operations/index.ts";
+import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { sourceFindingText } from "./source-findings.ts";
 import { bold, dim, green, indent, table, yellow } from "./terminal.ts";
 
@@ -25,6 +32,7 @@ function retired(
     entry.stale && `Stale: ${explain(entry.stale)}`,
     entry.code_changed && `May be out of date: ${explainChanges(entry.code_changed)}`,
     entry.not_in_checkout && `Written for other code: ${explainAbsence(entry.not_in_checkout)}`,
+    entry.unchecked && `Not checked: ${explainUnchecked(entry.unchecked)}`,
     entry.newer && `A newer entry may replace it: ${short(entry.newer.id)} ${entry.newer.title}`,
     entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
     entry.deprecated && `Deprecated: ${entry.deprecated}`,
@@ -38,7 +46,17 @@ function evidence({ path, line, commit, diff }: Partial<Finding>): string {
   return text && indent(text);
 }
 
-function checkText({ stale, code_changed, damaged = [], checked, warning }: Output<"check">): string {
+/** A filter by mark misses these entries. */
+function uncheckedText({ pending_checks = 0, failed_checks = 0 }): Maybe {
+  const count = pending_checks + failed_checks;
+  return (
+    count &&
+    yellow(`Not checked against the code: ${plural(count, "entry", "entries")}; "inkwell check" says why.`)
+  );
+}
+
+function checkText(result: Output<"check">): string {
+  const { stale, code_changed, checked } = result;
   const heading = ({ id, title }: { id: string; title: string }) => `${bold(title)} ${dim(short(id))}`;
   return blocks(
     ...stale.map((entry) =>
@@ -65,11 +83,10 @@ function checkText({ stale, code_changed, damaged = [], checked, warning }: Outp
     ),
     [...stale, ...code_changed].some(({ source }) => source) &&
       dim('To dismiss the findings on a source, run "inkwell review <its path> confirm".'),
-    ...damaged.map(
-      ({ path, line, message }) => `${path}${line ? `:${line}` : ""}: ${message}; mend it in an editor.`,
+    ...problemsOf(result).map(({ path, line, message }) =>
+      yellow(path ? `${path}${line ? `:${line}` : ""}: ${message}` : message),
     ),
-    !warning &&
-      `${plural(checked, "entry", "entries")}: ${stale.length} stale, ${code_changed.length} with changed code.`,
+    `${plural(checked, "entry", "entries")}: ${stale.length} stale, ${code_changed.length} with changed code${shortfallOf(result)}.`,
   );
 }
 
@@ -105,7 +122,7 @@ function searchText(result: Output<"search">): string {
     result.pending_embeddings &&
       `${result.pending_embeddings} entries are not searchable by meaning yet; "inkwell rebuild" does that now.`,
   );
-  return blocks(...hits, notes && yellow(notes));
+  return blocks(...hits, notes && yellow(notes), uncheckedText(result));
 }
 
 function recallText(entry: Output<"recall">): string {
@@ -178,16 +195,19 @@ function writeText(
   );
 }
 
-function listText({ entries, count, total }: Output<"list">): string {
-  const rows = entries.map(({ id, type, date, title, members, stale, code_changed, superseded_by }) => [
-    short(id),
-    type,
-    date,
-    `${title}${members ? ` (${plural(members, "member")})` : ""}${stale ? yellow(" stale") : code_changed ? yellow(" code changed") : ""}${superseded_by ? yellow(" superseded") : ""}`,
-  ]);
+function listText({ entries, count, total, ...rest }: Output<"list">): string {
+  const rows = entries.map(
+    ({ id, type, date, title, members, stale, code_changed, unchecked, superseded_by }) => [
+      short(id),
+      type,
+      date,
+      `${title}${members ? ` (${plural(members, "member")})` : ""}${stale ? yellow(" stale") : code_changed ? yellow(" code changed") : ""}${unchecked ? yellow(" not checked") : ""}${superseded_by ? yellow(" superseded") : ""}`,
+    ],
+  );
   return lines(
     table(rows),
     count < total ? dim(`${count} of ${total}; see --offset and --limit`) : !count && "No entries.",
+    uncheckedText(rest),
   );
 }
 
@@ -212,7 +232,10 @@ function doctorText({ checks, ...rest }: Output<"doctor">): string {
   const found = Object.entries(checks).filter(([, { count }]) => count > 0);
   const repositories = Object.values(rest.sync ?? {});
   const isSound =
-    found.length === 0 && !rest.stats.model_error && !repositories.some(({ problems }) => problems?.length);
+    found.length === 0 &&
+    !uncheckedText(rest) &&
+    !rest.stats.model_error &&
+    !repositories.some(({ problems }) => problems?.length);
   const reports = found.map(([kind, { count, details = [], remedy = "", next_offset }]) =>
     lines(
       yellow(`${kind}: ${count}`),
@@ -227,7 +250,7 @@ function doctorText({ checks, ...rest }: Output<"doctor">): string {
       ),
     ),
   );
-  return blocks(...reports, isSound && green("No problems found."), fieldsText(rest));
+  return blocks(...reports, isSound && green("No problems found."), uncheckedText(rest), fieldsText(rest));
 }
 
 export function fieldsText(result: object): string {

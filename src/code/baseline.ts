@@ -3,6 +3,7 @@ import { excerptsOf, hashOf } from "./excerpts.ts";
 import type { Mention } from "./mentions.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Source } from "./source.ts";
+import { CannotCheck } from "./unchecked.ts";
 
 /** One thing that a note names, as its record has it. */
 export interface Claim {
@@ -10,7 +11,7 @@ export interface Claim {
   anchor: Anchor;
 }
 
-/** The point in this checkout's past at which a claim held. A shallow clone knows only that there was one. */
+/** The point in this checkout's past at which a claim held. It is empty where all that is known is that there was one. */
 export interface Baseline {
   commit?: string;
   source?: Source;
@@ -45,51 +46,61 @@ export async function baselineAtNote(
 
 /**
  * For a claim that does not hold now: when it did, or none if this checkout has not received that code. It goes by
- * content, not by commit ids, so squashes and rebases make no difference.
+ * content, not by commit ids, so squashes and rebases make no difference. Throws if the clone has too little of its
+ * history to tell.
  */
 export async function baselineOf(
   snapshot: Snapshot,
   claim: Claim,
   isGone: boolean,
-  noteDate: number,
 ): Promise<Baseline | undefined> {
   const { history } = snapshot;
-  const { path, commit: recorded, isAhead, hash } = claim.anchor;
-  const { is, commit, fork } = await history.standingOf(recorded);
+  const { path, commit: recorded, isAhead } = claim.anchor;
+  const { is, fork } = await history.standingOf(recorded);
   if (is === "ahead") return undefined;
   const forkTree = fork === undefined ? undefined : await history.treeAt(fork);
-  const atFork = { commit: fork, source: await forkTree?.source(path) };
-  if (is === "behind" && !isAhead) return forkTree?.has(path) ? atFork : undefined;
+  if (is === "behind" && !isAhead)
+    return forkTree?.has(path) ? { commit: fork, source: await forkTree.source(path) } : undefined;
 
   const changes = (await history.changesTo(path, fork)).filter(({ after }) => after);
-  const sources = await history.versionsOf(
-    path,
-    changes.map(({ after }) => after),
-  );
+  const ids = [...changes.map(({ after }) => after), forkTree?.files.get(path)];
+  const { sources, isWhole } = await history.versionsOf(path, ids);
   const versions: Baseline[] = changes.map(({ commit }, i) => ({ commit, source: sources[i] }));
-  if (forkTree?.has(path)) versions.push(atFork);
-  const fits = ({ source }: Baseline) => !hash || (isGone ? holds : matches)(claim, source);
-  const committed = versions.find(({ source }) => matches(claim, source)) ?? versions.find(fits);
-  if (committed) return committed;
-  if (!isAhead) return !commit && (await history.isCutAfter(recorded, noteDate)) ? {} : undefined;
+  if (forkTree?.has(path)) versions.push({ commit: fork, source: sources.at(-1) });
+  const baseline =
+    versions.find(({ source }) => matches(claim, source)) ??
+    versions.find(({ source }) => fits(claim, isGone, source)) ??
+    (isAhead && is === "behind" ? await baselineInDraft(snapshot, claim, isGone, sources.at(-1)) : undefined);
+  if (baseline) return baseline;
+  if (fork === undefined && (await history.cuts()).length > 0) throw new CannotCheck("shallow_clone");
+  if (!isWhole) throw new CannotCheck("partial_clone");
+  return undefined;
+}
 
-  // No commit of this branch has it. If it was written here, it has been changed since, unless it went to another branch.
-  const draft = is === "behind" && snapshot.drafts?.of(claim.anchor);
+function fits(claim: Claim, isGone: boolean, source: Source | undefined): boolean {
+  return !claim.anchor.hash || (isGone ? holds : matches)(claim, source);
+}
+
+/** For code that no commit of this branch has. If it was written here, it has been changed since, unless it went to another branch. */
+async function baselineInDraft(
+  { drafts, tree, git, history }: Snapshot,
+  claim: Claim,
+  isGone: boolean,
+  atFork: Source | undefined,
+): Promise<Baseline | undefined> {
+  const { path } = claim.anchor;
+  const draft = drafts?.of(claim.anchor);
   if (!draft) return undefined;
-  const current = await snapshot.tree.source(path);
+  const [current] = await tree.sources([path]);
   const isUntouched =
     current &&
-    atFork.source &&
-    excerptsOf(atFork.source, claim.mention).some((old) =>
+    atFork &&
+    excerptsOf(atFork, claim.mention).some((old) =>
       matches({ ...claim, anchor: { ...claim.anchor, hash: hashOf(old) } }, current),
     );
   if (!isGone && isUntouched) return undefined;
-  const elsewhere = (
-    await snapshot.git.changesTo(path, ["--all", ...(history.head ? [`^${history.head}`] : [])])
-  ).filter(({ after }) => after);
-  const others = await history.versionsOf(
-    path,
-    elsewhere.map(({ after }) => after),
-  );
-  return others.some((source) => fits({ source })) ? undefined : { source: draft };
+  const otherBranches = ["--all", ...(history.head ? [`^${history.head}`] : [])];
+  const elsewhere = (await git.changesTo(path, otherBranches)).flatMap(({ after }) => after ?? []);
+  const { sources } = await history.versionsOf(path, elsewhere);
+  return sources.some((source) => fits(claim, isGone, source)) ? undefined : { source: draft };
 }

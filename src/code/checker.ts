@@ -1,4 +1,5 @@
 import type { AnchorRecord } from "../entry/anchors.ts";
+import type { Unchecked, UncheckedReason } from "./unchecked.ts";
 
 /** What a check needs of an entry. It is plain data, since with `--url` the checkout is on another machine. */
 export interface Note {
@@ -15,6 +16,8 @@ export interface Note {
   file?: string;
   /** Each line of `file` has its own date, as in an AGENTS.md that grows over years. */
   isByLine?: boolean;
+  /** Inkwell wrote its file, as opposed to a person or another program. */
+  isByInkwell?: boolean;
   /** It belongs to the checkout's project. Otherwise it belongs to none, and may be about any repository. */
   isOwn: boolean;
 }
@@ -37,7 +40,11 @@ export interface Verdict {
   changed: Finding[];
   /** What the note names that only exists on a branch, or in a commit, that this checkout has not received. */
   awaited: string[];
+  /** Set unless all of the note was checked. What was found holds all the same. */
+  unchecked?: Unchecked;
 }
+
+export const NO_FINDINGS: Verdict = { gone: [], changed: [], awaited: [] };
 
 export interface CheckOptions {
   /** Say of each finding where it is, what changed and in which commit. */
@@ -46,6 +53,8 @@ export interface CheckOptions {
   since?: string;
   /** Stop waiting after this long. The checks go on, for a later call. */
   waitMs?: number;
+  /** Wait for all of them, even in a server. */
+  isPatient?: boolean;
 }
 
 export interface Checks {
@@ -53,14 +62,14 @@ export interface Checks {
   verdicts: Record<string, Verdict>;
   /** How many notes were not checked in time. */
   pending: number;
-  /** Why there are no verdicts, such as that git is not installed. */
-  failure?: string;
 }
 
 export interface Recording {
   anchors?: AnchorRecord;
   /** What the note still names although it is gone. */
   gone?: string[];
+  /** Why the record is still the old one. */
+  unchecked?: UncheckedReason;
 }
 
 /** Makes the record for a note that is about to be written. With `isRenewed`, the writer vouches for all of it. */

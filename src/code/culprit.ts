@@ -7,12 +7,13 @@ import type { Outcome } from "./judge.ts";
 import { isInOwner } from "./members.ts";
 import { placesElsewhere } from "./moves.ts";
 import type { Source } from "./source.ts";
+import { ifCloned } from "./unchecked.ts";
 
 type Test = (version: Source) => boolean;
 
 /** The short id and subject of the commit that broke a claim; none if that is uncommitted or unknown. */
 export async function culpritOf(outcome: Outcome, history: History): Promise<string | undefined> {
-  const edit = await breakingEditOf(outcome, history);
+  const edit = await ifCloned(breakingEditOf(outcome, history));
   return edit && clip(`${edit.commit.slice(0, 7)} ${edit.subject}`, 120);
 }
 
@@ -77,7 +78,7 @@ async function lastToBreak(
   history: History,
 ): Promise<Edit | undefined> {
   const ids = [...new Set(edits.flatMap(({ before }) => before))];
-  const versions = await history.versionsOf(path, ids);
+  const { sources: versions } = await history.versionsOf(path, ids);
   const broken = new Set([edits[0]?.after]);
   for (const edit of edits) {
     if (!broken.has(edit.after)) continue;

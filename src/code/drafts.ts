@@ -1,11 +1,12 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { systemCode } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { removePath } from "../base/held-files.ts";
 import { makePrivateFolder, PRIVATE_FILE } from "../base/private-files.ts";
 import { DAY_MS } from "../base/time.ts";
 import { type Anchor, formatAnchor } from "../entry/anchors.ts";
-import { readPlainFile } from "./disk.ts";
+import { isDenied, readPlainFile } from "./disk.ts";
 import { Source } from "./source.ts";
 
 const KEPT_MS = 30 * DAY_MS;
@@ -29,14 +30,20 @@ export class Drafts {
       makePrivateFolder(this.#folder);
       writeFileSync(this.#pathOf(anchor), text, { mode: PRIVATE_FILE });
       this.#sweep();
-    } catch {
+    } catch (error) {
       // Without a copy, the anchor is judged once its code is committed.
+      if (!systemCode(error)) throw error;
     }
   }
 
   of(anchor: Anchor): Source | undefined {
-    const bytes = readPlainFile(this.#pathOf(anchor));
-    return bytes && new Source(anchor.path, bytes);
+    try {
+      const bytes = readPlainFile(this.#pathOf(anchor));
+      return bytes && new Source(anchor.path, bytes);
+    } catch (error) {
+      if (isDenied(error)) return undefined;
+      throw error;
+    }
   }
 
   #pathOf(anchor: Anchor): string {

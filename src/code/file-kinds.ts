@@ -5,7 +5,7 @@
 export type FileKind = "code" | "config" | "test" | "prose" | "generated";
 
 const GENERATED =
-  /(?:^|\/)(?:node_modules|vendor|third_party|dist|__snapshots__|[^/]+\.(?:dist|egg)-info)\/|[.-]min\.\w+$|[.-]lock\.(?:json|yaml)$|(?:^|\/)go\.sum$|\.(?:map|lock|lockb|snap|pyc|svg|png|jpe?g|gif|ico|webp|pdf|zip|gz|jar|woff2?|ttf|wasm|log|csv|tsv|jsonl|patch|diff)$/i;
+  /(?:^|\/)(?:node_modules|vendor|third_party|dist|__snapshots__|[^/]+\.(?:dist|egg)-info)\/|[.-]min\.\w+$|[.-]lock\.(?:json|yaml)$|(?:^|\/)go\.sum$|\.(?:map|lock|lockb|snap|pyc|svg|png|jpe?g|gif|ico|webp|pdf|zip|gz|jar|woff2?|ttf|wasm|log|csv|tsv|jsonl|patch|diff|(?:db|sqlite3?)(?:-wal|-shm|-journal)?)$/i;
 const PROSE =
   /\.(?:mdx?|mdc|markdown|rst|adoc|org)$|(?<!requirements[^/]*|CMakeLists)\.txt$|(?:^|\/)(?:CHANGE(?:S|LOG)|HISTORY|NEWS|README|LICEN[CS]E|AUTHORS)$/;
 const DOCS_FOLDER = /(?:^|\/)docs?\//;

@@ -4,15 +4,18 @@ import type { Finding, Verdict } from "./checker.ts";
 import { culpritOf } from "./culprit.ts";
 import type { Outcome } from "./judge.ts";
 import type { Snapshot } from "./snapshot.ts";
+import type { Unchecked } from "./unchecked.ts";
+import type { Claims } from "./unrecorded.ts";
 
 const DETAILED_FINDINGS = 8;
 
 export async function verdictOf(
   outcomes: Outcome[],
+  unchecked: Unchecked | undefined,
   isDetailed: boolean,
   snapshot: Snapshot,
 ): Promise<Verdict | undefined> {
-  if (outcomes.every(({ is }) => is === "intact")) return undefined;
+  if (!unchecked && outcomes.every(({ is }) => is === "intact")) return undefined;
   const { gone = [], changed = [], awaited = [] } = Object.groupBy(outcomes, ({ is }) => is);
   const shown = new Set<string>();
   const findingsOf = (group: Outcome[]) =>
@@ -29,7 +32,17 @@ export async function verdictOf(
     gone: await findingsOf(gone),
     changed: await findingsOf(changed),
     awaited: awaited.map(({ claim }) => claim.mention.ref),
+    unchecked,
   };
+}
+
+/** What of a note could not be checked, if anything. Of several reasons it gives the first. */
+export function uncheckedOf(outcomes: Outcome[], gap?: Claims["gap"]): Unchecked | undefined {
+  const open = outcomes.filter(({ obstacle }) => obstacle);
+  const refs = [...new Set([...open.map(({ claim }) => claim.mention.ref), ...(gap?.refs ?? [])])];
+  const obstacle = open[0]?.obstacle;
+  const reason = obstacle?.reason ?? gap?.reason;
+  return reason && refs.length > 0 ? { reason, refs, ...sparse({ detail: obstacle?.detail }) } : undefined;
 }
 
 function findingOf({ claim, now }: Outcome): Finding {

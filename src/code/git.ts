@@ -37,6 +37,7 @@ const idOf = (id?: string) => (/^0+$/.test(id ?? "") ? undefined : id);
 /** The questions that code checks ask git. None of them changes the repository. */
 export class Git {
   readonly root: string;
+  #isPartial: boolean | undefined;
 
   constructor(root: string) {
     this.root = root;
@@ -55,7 +56,13 @@ export class Git {
   }
 
   async ignores(path: string): Promise<boolean> {
-    return Boolean(await this.#answer(["--no-literal-pathspecs", "check-ignore", path]));
+    try {
+      return Boolean(await this.#answer(["--no-literal-pathspecs", "check-ignore", path]));
+    } catch (error) {
+      // Where git cannot be used, it ignores nothing.
+      if (error instanceof CannotCheck) return false;
+      throw error;
+    }
   }
 
   /** The tracked files in a folder that git does not look for on disk, as in a sparse checkout. */
@@ -75,11 +82,25 @@ export class Git {
     );
   }
 
-  /** Leaves out the contents that are huge, or missing from a partial clone. */
+  /** Leaves out the contents that a partial clone has not fetched. Asking `cat-file` for one of those would fail. */
+  async fetchedAmong(ids: string[]): Promise<string[]> {
+    if (ids.length === 0) return ids;
+    const promisors = String.raw`^(remote\..*\.promisor|extensions\.partialclone)$`;
+    this.#isPartial ??= Boolean(await this.#answer(["config", "--get-regexp", promisors]));
+    if (!this.#isPartial) return ids;
+    const flags = "--objects --no-object-names --missing=allow-any --ignore-missing --stdin";
+    const listed = await this.#text(["rev-list", ...flags.split(" ")], `${ids.join("\n")}\n`);
+    const fetched = new Set(listed.split("\n"));
+    return ids.filter((id) => fetched.has(id));
+  }
+
+  /** Leaves out the contents that are huge. */
   async smallAmong(ids: string[]): Promise<string[]> {
-    const listed = await this.#answer(["cat-file", "--batch-check"], `${ids.join("\n")}\n`);
-    const rows = [...(listed ?? "").matchAll(/^(\w+) blob (\d+)$/gm)];
-    return rows.flatMap(([, id = "", size]) => (Number(size) <= LARGEST_SOURCE ? id : []));
+    const listed = await this.#text(["cat-file", "--batch-check"], `${ids.join("\n")}\n`);
+    return listed.split("\n").flatMap((row) => {
+      const { id, size } = objectIn(row);
+      return size <= LARGEST_SOURCE ? id : [];
+    });
   }
 
   async contents(ids: string[]): Promise<Map<string, Buffer>> {
@@ -88,9 +109,9 @@ export class Git {
     const printed = await this.#run(["cat-file", "--batch", "--buffer"], `${ids.join("\n")}\n`);
     for (let at = 0; at < printed.length; ) {
       const start = printed.indexOf("\n", at) + 1;
-      const [id = "", , size] = printed.toString("latin1", at, start - 1).split(" ");
-      if (size) contents.set(id, printed.subarray(start, start + Number(size)));
-      at = size ? start + Number(size) + 1 : start;
+      const { id, size } = objectIn(printed.toString("latin1", at, start - 1));
+      contents.set(id, printed.subarray(start, start + size));
+      at = start + size + 1;
     }
     return contents;
   }
@@ -101,7 +122,8 @@ export class Git {
       "\n",
     );
     const main = MAIN_BRANCHES.find((name) => branches.includes(name));
-    return main && this.commonAncestor(main, "HEAD");
+    const head = main && (await this.resolve("HEAD"));
+    return main && head && this.commonAncestor(main, head);
   }
 
   commonAncestor(a: string, b: string): Promise<string | undefined> {
@@ -113,8 +135,12 @@ export class Git {
     return this.#answer(["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
   }
 
-  async isShallow(): Promise<boolean> {
-    return (await this.#text(["rev-parse", "--is-shallow-repository"])) === "true";
+  /** The commits behind `head` at which a shallow clone's history is cut off. */
+  async cutsBehind(head: string): Promise<string[]> {
+    if (!head || (await this.#text(["rev-parse", "--is-shallow-repository"])) !== "true") return [];
+    const roots = (await this.#text(["rev-list", "--max-parents=0", head])).split("\n");
+    const parents = await Array.fromAsync(roots, (root) => this.parentsOf(root));
+    return roots.filter((_, i) => parents[i]?.length);
   }
 
   /** Read from the commit itself, which names its parents even where a shallow clone lacks them. */
@@ -135,7 +161,8 @@ export class Git {
   /** The commits that were made in this checkout since `time`, in milliseconds, rather than fetched or checked out. */
   async commitsMadeSince(time: number): Promise<string[]> {
     const flags = `-${MOST_CHANGES} --walk-reflogs --no-show-signature --date=unix --format=%H%x20%gd%x20%gs`;
-    const log = (await this.#answer(["log", ...flags.split(" "), "HEAD", "--"])) ?? "";
+    if (!(await this.resolve("HEAD"))) return [];
+    const log = await this.#text(["log", ...flags.split(" "), "HEAD", "--"]);
     const made = log.matchAll(
       /^(\w+) HEAD@\{(\d+)\} (?:commit|cherry-pick|revert|[^:\n]*\((?:pick|reword|squash|fixup|continue)\))/gm,
     );
@@ -147,8 +174,8 @@ export class Git {
   /** What the commits in `range` did to a file, or to those in a folder, newest first. */
   async changesTo(path: string, range: string[]): Promise<FileChange[]> {
     const flags = `-${MOST_CHANGES} -m --root --raw --no-abbrev --no-renames --no-follow --no-show-signature --format=%x00%H%x20%s`;
-    const log = await this.#answer(["log", ...flags.split(" "), ...range, "--", path]);
-    return (log ?? "").split("\0").flatMap((text) => {
+    const log = await this.#text(["log", ...flags.split(" "), ...range, "--", path]);
+    return log.split("\0").flatMap((text) => {
       const [, commit = "", subject = ""] = /^(\w+) (.*)/.exec(text) ?? [];
       return [...text.matchAll(/^:\d+ \d+ (\w+) (\w+)/gm)].map(([, before, after]) => ({
         commit,
@@ -165,8 +192,8 @@ export class Git {
    */
   async editsTo(path: string, range: string[]): Promise<Edit[]> {
     const flags = `-${MOST_CHANGES} -c --topo-order --root --raw --no-abbrev --no-renames --no-follow --no-show-signature --format=%x00%H%x20%s`;
-    const log = await this.#answer(["log", ...flags.split(" "), ...range, "--", path]);
-    return (log ?? "").split("\0").flatMap((text) => {
+    const log = await this.#text(["log", ...flags.split(" "), ...range, "--", path]);
+    return log.split("\0").flatMap((text) => {
       const [, commit = "", subject = ""] = /^(\w+) (.*)/.exec(text) ?? [];
       const ids = /^:[^\t]+/m
         .exec(text)?.[0]
@@ -180,7 +207,7 @@ export class Git {
   async lastWrites(folder: string): Promise<Map<string, { commit: string; time: number }>> {
     const flags =
       "--first-parent -m -M100% --name-status -z --no-follow --no-show-signature --format=%x01%H%x20%ct";
-    const log = (await this.#answer(["log", ...flags.split(" "), "--", folder || "."])) ?? "";
+    const log = await this.#text(["log", ...flags.split(" "), "--", folder || "."]);
     const writes = new Map<string, { commit: string; time: number }>();
     for (const text of log.split("\x01").reverse()) {
       const [header = "", ...fields] = text.split("\0");
@@ -208,7 +235,9 @@ export class Git {
         time: Number.parseInt(text, 10) * 1000,
       })),
     );
-    const contents = await this.contents([...new Set(written.flatMap(({ id }) => idOf(id) ?? []))]);
+    const contents = await this.contents(
+      await this.fetchedAmong([...new Set(written.flatMap(({ id }) => idOf(id) ?? []))]),
+    );
     return written.flatMap(({ id, ...version }) => {
       const bytes = contents.get(id);
       return bytes ? { ...version, bytes } : [];
@@ -217,18 +246,19 @@ export class Git {
 
   /** A file's lines, by the commit that last changed more than their white space. Uncommitted ones are left out. */
   async linesByCommit(path: string): Promise<Map<string, string[]>> {
-    const printed =
-      (await this.#answer(["blame", "--porcelain", "-w", "-M", "--no-textconv", "--", path])) ?? "";
+    // Many set `blame.ignoreRevsFile` for all repositories, and blame fails in those that lack the file.
+    const flags = "--porcelain -w -M --no-textconv --no-ignore-revs-file";
+    const printed = await this.#text(["blame", ...flags.split(" "), "--", path]);
     const lines = new Map<string, string[]>();
     for (const [, commit = "", line = ""] of printed.matchAll(/^(\w{40,64}) \d+ \d+[\s\S]*?^\t(.*)/gm))
       if (/[^0]/.test(commit)) lines.set(commit, [...(lines.get(commit) ?? []), line]);
     return lines;
   }
 
-  /** For a question that git answers with a failure if the answer is no. */
+  /** For a question that git answers with exit status 1 if the answer is no. */
   #answer(args: string[], input?: string): Promise<string | undefined> {
     return this.#text(args, input).catch((error) => {
-      if (error.cause instanceof GitFailure && error.cause.status !== null) return undefined;
+      if (error.cause instanceof GitFailure && error.cause.status === 1) return undefined;
       throw error;
     });
   }
@@ -243,6 +273,18 @@ export class Git {
       throw Object.assign(failureOf(error, this.root), { cause: error });
     });
   }
+}
+
+/** Reads the line that `cat-file` prints for an object. */
+function objectIn(row: string): { id: string; size: number } {
+  const [id = "", , size] = row.split(" ");
+  if (size) return { id, size: Number(size) };
+  throw new CannotCheck("git_failed", `git has lost the object ${id}; run "git fsck", or clone again.`);
+}
+
+/** Whether git ran into its time limit, or was killed. */
+export function wasStopped(error: unknown): boolean {
+  return error instanceof CannotCheck && error.cause instanceof GitFailure && error.cause.status === null;
 }
 
 function failureOf(error: unknown, root: string): CannotCheck {

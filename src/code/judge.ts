@@ -9,6 +9,8 @@ import { newNameOf, newPathOf, placesElsewhere } from "./moves.ts";
 import { isRelevantChange, isReworded, snippetTest, type Wording } from "./relevance.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Source } from "./source.ts";
+import { CannotCheck, isNotCloned } from "./unchecked.ts";
+import { hasArrived, isSurelyKept } from "./without-history.ts";
 
 /**
  * What became of one claim. Two outcomes are for code that this checkout has not received: `awaited` if it lacks the
@@ -17,6 +19,10 @@ import type { Source } from "./source.ts";
 export interface Outcome {
   claim: Claim;
   is: "intact" | "gone" | "changed" | "awaited" | "unknown";
+  /** Why it may be gone all the same. */
+  obstacle?: CannotCheck;
+  /** It was judged without the old code, which a fetch may bring. */
+  lacksHistory?: boolean;
   /** Its new path or name. */
   now?: string;
   baseline?: Baseline;
@@ -35,6 +41,8 @@ export interface Outcome {
 export interface Context extends Wording {
   snapshot: Snapshot;
   date: number;
+  /** The checkout has the note itself committed. */
+  isCommitted: boolean;
   /** The commit that last wrote the note, if the checkout has it committed. */
   noteCommit(): Promise<string | undefined>;
   /** The refs that the note is mainly about. */
@@ -52,24 +60,68 @@ type Facts = Omit<Outcome, "is">;
 /** A plain word that this many files still use has not gone anywhere. */
 const COMMON_FROM = 12;
 
+/** Throws only if git fails. Any other obstacle is part of the outcome. */
 export async function judge(claim: Claim, context: Context): Promise<Outcome> {
-  const { tree, git, history } = context.snapshot;
+  let outcome: Outcome;
+  try {
+    outcome = await judgeIfReadable(claim, context);
+  } catch (error) {
+    if (!(error instanceof CannotCheck) || error.reason === "git_failed") throw error;
+    return { claim, is: "unknown", obstacle: error };
+  }
+  // A name may have moved to a file that a sparse partial clone has not fetched.
+  const wasSought =
+    outcome.is === "gone" && !outcome.now && ["name", "text", "word"].includes(claim.mention.kind);
+  return wasSought && !(await context.snapshot.tree.isWhole())
+    ? { ...outcome, is: "changed", obstacle: new CannotCheck("partial_clone") }
+    : outcome;
+}
+
+async function judgeIfReadable(claim: Claim, context: Context): Promise<Outcome> {
+  const { snapshot } = context;
+  const { tree, git } = snapshot;
   const { path, hash } = claim.anchor;
-  // A file that has come to be ignored is still there.
-  const exists = tree.has(path) || stampOf(join(git.root, path)) !== "";
+  // A file that has come to be ignored is still there, but a folder in its place does not have its code.
+  const exists = tree.has(path) ? !hash || tree.files.has(path) : stampOf(join(git.root, path)) !== "";
   const source = hash ? await tree.source(path) : undefined;
-  if ((exists && !source) || matches(claim, source)) return { claim, is: "intact" };
+  if (hash ? matches(claim, source) : exists) return { claim, is: "intact" };
+  if (exists && !source) {
+    const detail = `${path} is not read, as it is ignored, binary, a link, over 1 MB or Inkwell's own; confirm the note if it still holds.`;
+    return { claim, is: "intact", obstacle: new CannotCheck("unreadable", detail) };
+  }
 
   const isGone = claim.mention.kind === "line" ? !source : !holds(claim, source);
-  const baseline =
-    (await baselineOf(context.snapshot, claim, isGone, context.date)) ??
-    (await baselineAtNote(context.snapshot, claim, await context.noteCommit()));
-  if (!baseline) return { claim, is: isGone ? "awaited" : "unknown" };
+  const notReceived: Outcome = { claim, is: isGone ? "awaited" : "unknown" };
+  try {
+    const baseline =
+      (await baselineOf(snapshot, claim, isGone)) ??
+      (await baselineAtNote(snapshot, claim, await context.noteCommit()));
+    return baseline ? await judgeSince(baseline, claim, source, context) : notReceived;
+  } catch (obstacle) {
+    if (!isNotCloned(obstacle)) throw obstacle;
+    if (!context.isCommitted && !(await hasArrived(claim, context.date, snapshot.history)))
+      return { ...notReceived, obstacle };
+    const outcome = await judgeSince({}, claim, source, context);
+    const homes = [outcome, ...context.outcomes].flatMap((other) => other.source ?? []);
+    const isSure = outcome.is === "gone" || (await isSurelyKept(outcome, homes, tree));
+    return { ...outcome, lacksHistory: true, obstacle: isSure ? undefined : obstacle };
+  }
+}
+
+/** For a claim that held at `baseline` and does not now. `source` is its file, if that is still there. */
+async function judgeSince(
+  baseline: Baseline,
+  claim: Claim,
+  source: Source | undefined,
+  context: Context,
+): Promise<Outcome> {
+  const { tree, history } = context.snapshot;
+  const { path, hash } = claim.anchor;
   const olds = baseline.source && hash ? excerptsOf(baseline.source, claim.mention) : [];
   const before = olds.find((excerpt) => hashOf(excerpt) === hash) ?? likeliestExcerpt(olds, context.terms);
   // A file that was never committed can only have moved to one that is not committed either.
   const commit = baseline.commit ?? (baseline.source && history.head);
-  const newPath = exists
+  const newPath = source
     ? undefined
     : await newPathOf(path, tree, commit ? await history.treeAt(commit) : undefined, baseline.source);
   const facts = {
@@ -93,7 +145,8 @@ function judgePath(facts: Facts, newPath: string | undefined): Outcome {
 
 /** Line numbers shift, so the old line's code is looked for anywhere in the file. The path has a claim of its own. */
 function judgeLine(facts: Facts, context: Context): Outcome {
-  const { before, source } = facts;
+  const { baseline, before, source } = facts;
+  if (source && !baseline?.source) return { ...facts, is: "changed" };
   if (!before || !source || snippetTest(tokensOf(source.code))(codeOf(before)))
     return { ...facts, is: "intact" };
   // A line that opens a function stands for that function.

@@ -31,7 +31,6 @@ export interface Subject {
   root: string;
 }
 
-const MOST_PLACES = 40;
 const MOST_READ_AHEAD = 150;
 
 /** Finds each thing that a note names in a tree; what is not there is left out. */
@@ -50,8 +49,7 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
   };
   const places = new Map<string, Place>();
   const add = (mention: Mention, excerpt: Excerpt | undefined, path = excerpt?.source.path) => {
-    if (path && places.size < MOST_PLACES && !places.has(mention.ref))
-      places.set(mention.ref, { mention, path, excerpt });
+    if (path && !places.has(mention.ref)) places.set(mention.ref, { mention, path, excerpt });
   };
   const inCode = () =>
     [...places.values()].flatMap(({ mention, excerpt }) => (excerpt ? { mention, excerpt } : []));

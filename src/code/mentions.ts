@@ -16,7 +16,7 @@ export interface Mention {
 const KINDS = ["path", "line", "name", "text", "value", "word"] as const;
 
 export const LONGEST_TEXT = 30_000;
-const MOST_MENTIONS = 150;
+export const MOST_MENTIONS = 150;
 
 const ADDRESS = /\b[a-z][a-z0-9+.-]{0,20}:\/\/[^\s)>`'"]+|\[\[[^\]\n]{1,200}\]\]/gi;
 /** A link to a note beside this one is for the link graph to follow. */
@@ -94,6 +94,15 @@ export function snippetsIn(given: string): string[] {
   );
   const expressions = [CODE_SPAN, BARE_EXPRESSION].flatMap((pattern) => text.match(pattern) ?? []);
   return [...new Set([...refs, ...expressions.slice(0, MOST_MENTIONS)])];
+}
+
+/** A note with such a mention gets a record from a write, even if none of its code is found. */
+export const earnsRecord = ({ kind }: Mention) => kind === "name" || kind === "path";
+
+/** As opposed to a number, or what may well be plain language. */
+export function mustBeCode({ ref, kind }: Mention, text: string): boolean {
+  const isMarked = [..."`\"'“"].some((quote) => text.includes(quote + ref)) || text.includes(`${ref}(`);
+  return kind === "name" || (kind !== "value" && (isMarked || /\w\w\.\w/.test(ref)));
 }
 
 /** As in `make test`: the script's name stands for it, wherever else the command is spelt out. */

@@ -30,7 +30,7 @@ export async function newPathOf(
   if (inside) {
     // A folder goes where its first file went.
     const [moved, ending] = [
-      await newPathOf(inside, tree, before, await before?.source(inside)),
+      await newPathOf(inside, tree, before, (await before?.sources([inside]))?.[0]),
       inside.slice(path.length),
     ];
     return moved?.endsWith(ending) ? moved.slice(0, -ending.length) : undefined;

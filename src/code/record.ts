@@ -1,10 +1,11 @@
 import { formatAnchor, REPOSITORY_KEY } from "../entry/anchors.ts";
 import { type Claim, matches } from "./baseline.ts";
 import type { Note, Recording } from "./checker.ts";
-import { anchorAt, claimsOf, isOfRepository, judgeAll, recordedClaims } from "./claims.ts";
+import { claimsOf, isOfRepository, judgeAll, recordedClaims } from "./claims.ts";
 import { locate, type Place } from "./locate.ts";
-import { type Mention, mentionsIn } from "./mentions.ts";
+import { earnsRecord, type Mention, mentionsIn, mustBeCode } from "./mentions.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { anchorAt } from "./unrecorded.ts";
 
 export interface Writer {
   snapshot: Snapshot;
@@ -29,7 +30,8 @@ export async function recordOf(note: Note, isRenewed: boolean, writer: Writer): 
   if (recorded.length > 0 && !(await isOfRepository(note, recorded, snapshot)))
     return { recording: { anchors: note.anchors }, isComplete: true, paths: [] };
 
-  const outcomes = await judgeAll(note, isRenewed ? recorded : await claimsOf(note, snapshot), snapshot);
+  const old = isRenewed ? recorded : (await claimsOf(note, snapshot)).claims;
+  const outcomes = await judgeAll(note, old, snapshot);
   const kept = outcomes
     .filter(({ is }) => !isRenewed || is === "awaited" || is === "unknown")
     .map(({ claim }) => claim);
@@ -37,7 +39,7 @@ export async function recordOf(note: Note, isRenewed: boolean, writer: Writer): 
   const fresh = places.filter((place) => !kept.some(({ mention }) => mention.ref === place.mention.ref));
   const claims = [...kept, ...(await Array.fromAsync(fresh, (place) => claimAt(place, recorded, writer)))];
   // An empty record still says that the names were looked for, so that history is not asked about them.
-  if (claims.length === 0 && !mentions.some(({ kind }) => kind === "name" || kind === "path"))
+  if (claims.length === 0 && !mentions.some(earnsRecord))
     return { recording: {}, isComplete: false, paths: [] };
   const anchors = claims.map(({ mention, anchor }) => [mention.ref, formatAnchor(anchor)]);
   const isFound = ({ ref }: Mention) => places.some(({ mention }) => mention.ref === ref);
@@ -52,18 +54,13 @@ export async function recordOf(note: Note, isRenewed: boolean, writer: Writer): 
   };
 }
 
-/** As opposed to a number, or what may well be plain language. */
-function mustBeCode({ ref, kind }: Mention, text: string): boolean {
-  const isMarked = [..."`\"'“"].some((quote) => text.includes(quote + ref)) || text.includes(`${ref}(`);
-  return kind === "name" || (kind !== "value" && (isMarked || /\w\w\.\w/.test(ref)));
-}
-
 async function claimAt(place: Place, recorded: Claim[], { snapshot, base }: Writer): Promise<Claim> {
   const { mention, path, excerpt } = place;
   const claim = { mention, anchor: anchorAt(place, base) };
   const main = await snapshot.history.treeAt(base);
   const isSameFile = main.files.get(path) === snapshot.tree.files.get(path);
-  const isOnMain = main.has(path) && (!excerpt || isSameFile || matches(claim, await main.source(path)));
+  const isOnMain =
+    main.has(path) && (!excerpt || isSameFile || matches(claim, (await main.sources([path]))[0]));
   // Leave an anchor as it is while it holds: a newer commit in it would only change the file.
   const old = recorded.find(
     ({ mention: { ref }, anchor }) =>
@@ -72,6 +69,9 @@ async function claimAt(place: Place, recorded: Claim[], { snapshot, base }: Writ
   if (old && !old.anchor.isAhead && isOnMain) return old;
   claim.anchor.isAhead = !isOnMain;
   if (!isOnMain && snapshot.tree.files.has(path))
-    snapshot.drafts?.keep(claim.anchor, (excerpt?.source ?? (await snapshot.tree.source(path)))?.text ?? "");
+    snapshot.drafts?.keep(
+      claim.anchor,
+      (excerpt?.source ?? (await snapshot.tree.sources([path]))[0])?.text ?? "",
+    );
   return claim;
 }

@@ -29,7 +29,11 @@ export async function takeSnapshot(repository: Repository, last?: Snapshot): Pro
   const { git, blobs } = repository;
   const startedAt = Date.now();
   const { head, changed, removed } = await git.status();
-  const stamps = changed.map((path) => [path, stampOf(join(git.root, path))] as const);
+  // Inkwell's own files change with every call, and only their being there matters.
+  const stamps = changed.map((path) => {
+    const stamp = stampOf(join(git.root, path));
+    return [path, stamp && blobs.isOwn(path) ? "own" : stamp] as const;
+  });
   const state = JSON.stringify([head, removed, stamps]);
   if (last?.state === state) return last;
 

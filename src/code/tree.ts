@@ -1,7 +1,9 @@
 import { posix } from "node:path";
+import { Answers } from "./answers.ts";
 import type { Blob, Blobs } from "./blobs.ts";
 import { kindOf } from "./file-kinds.ts";
-import type { Source } from "./source.ts";
+import { Source } from "./source.ts";
+import { CannotCheck } from "./unchecked.ts";
 import { declarationTest, type WordFilter, wordTest } from "./word-filters.ts";
 
 /** The files of a commit or of the working tree. Ignored files are not among them. */
@@ -11,7 +13,7 @@ export class Tree {
   readonly #blobs: Blobs;
   readonly #readFromDisk: ((path: string) => Buffer | undefined) | undefined;
   #byName: Map<string, string[]> | undefined;
-  #index: Promise<{ paths: string[]; filters: WordFilter[] }> | undefined;
+  readonly #answers = new Answers();
 
   constructor(
     files: ReadonlyMap<string, string>,
@@ -35,14 +37,23 @@ export class Tree {
     return named.filter((path) => path === ending || path.endsWith(`/${ending}`));
   }
 
-  /** Leaves out those that are absent, binary or huge. */
+  /** Leaves out those that are absent, binary or huge, or cannot be had. */
   async sources(paths: string[]): Promise<Source[]> {
-    const blobs = paths.filter((path) => this.files.get(path)).map((path) => this.#blobAt(path));
-    return (await this.#blobs.sources(blobs)).flatMap((source) => source ?? []);
+    return (await this.#read(paths)).filter((source) => source instanceof Source);
   }
 
+  /** None if it is absent, binary or huge. Throws if it cannot be had. */
   async source(path: string): Promise<Source | undefined> {
-    return (await this.sources([path]))[0];
+    const [source] = await this.#read([path]);
+    if (source instanceof CannotCheck) throw source;
+    return source;
+  }
+
+  /** False if a partial clone lacks some of the code. A name that is found nowhere may then still be there. */
+  isWhole(): Promise<boolean> {
+    return this.#answers.once("whole", () =>
+      this.#blobs.hasAll(this.#codePaths().map((path) => this.#blobAt(path).id)),
+    );
   }
 
   /** The files that may hold every word of `text`, prose and generated files aside. */
@@ -59,11 +70,21 @@ export class Tree {
   }
 
   index(): Promise<{ paths: string[]; filters: WordFilter[] }> {
-    this.#index ??= (async () => {
-      const paths = [...this.files.keys()].filter((path) => !["prose", "generated"].includes(kindOf(path)));
+    return this.#answers.once("index", async () => {
+      const paths = this.#codePaths();
       return { paths, filters: await this.#blobs.filters(paths.map((path) => this.#blobAt(path))) };
-    })();
-    return this.#index;
+    });
+  }
+
+  #codePaths(): string[] {
+    return [...this.files.keys()].filter(
+      (path) => !["prose", "generated"].includes(kindOf(path)) && !this.#blobs.isOwn(path),
+    );
+  }
+
+  #read(paths: string[]) {
+    const readable = paths.filter((path) => this.files.get(path) && !this.#blobs.isOwn(path));
+    return this.#blobs.sources(readable.map((path) => this.#blobAt(path)));
   }
 
   #blobAt(path: string): Blob {

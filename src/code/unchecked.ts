@@ -7,6 +7,7 @@ export const UNCHECKED_REASONS = [
   "partial_clone",
   "git_failed",
   "unreadable",
+  "error",
   "unrecorded_link",
   "no_checkout",
 ] as const;
@@ -21,13 +22,21 @@ export interface Unchecked {
   detail?: string;
 }
 
+/** For the reasons that have no `detail` of their own. */
+export const REMEDIES: Partial<Record<UncheckedReason, string>> = {
+  pending: "The checks go on in the background; ask again.",
+  shallow_clone: 'Run "git fetch --unshallow", or give actions/checkout "fetch-depth: 0".',
+  partial_clone: "Inkwell fetches nothing; check in a clone made without --filter or a sparse checkout.",
+  unrecorded_link: "Compare it with the entry that it links to, then confirm or correct it.",
+};
+
 /** Thrown where a check needs something that it cannot get. */
 export class CannotCheck extends InkwellError {
   readonly reason: UncheckedReason;
   readonly detail: string | undefined;
 
   constructor(reason: UncheckedReason, detail?: string) {
-    super("io", detail ?? `This clone lacks part of the repository (${reason}); fetch the rest.`);
+    super("io", detail ?? REMEDIES[reason] ?? reason);
     this.reason = reason;
     this.detail = detail;
   }

@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import { readCacheFile, writeCacheFile } from "../base/cache-file.ts";
+import { systemCode } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { sparse } from "../base/sparse.ts";
 import { VERSION } from "../base/version.ts";
 import type { Note, Verdict } from "./checker.ts";
-import { commitAtWriting } from "./claims.ts";
 import { stampOf } from "./disk.ts";
 import type { Outcome } from "./judge.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { commitAtWriting } from "./unrecorded.ts";
 
 // Raise the number whenever a rule changes.
-const FORMAT = `inkwell ${VERSION} verdicts 9`;
+const FORMAT = `inkwell ${VERSION} verdicts 10`;
 const MOST_SAVED = 20_000;
 
 /** A ref, as its start and length in the note. The cache holds no words of a note, so a purge need not reach it. */
@@ -87,8 +88,9 @@ export class SavedVerdicts {
   save(): void {
     try {
       writeCacheFile(this.#path, FORMAT, [JSON.stringify([...this.#all].slice(-MOST_SAVED))]);
-    } catch {
+    } catch (error) {
       // Without the cache the next process only judges them again.
+      if (!systemCode(error)) throw error;
     }
   }
 

@@ -1,6 +1,7 @@
 import { readCacheFile, writeCacheFile } from "../base/cache-file.ts";
+import { systemCode } from "../base/errors.ts";
 
-const FORMAT = "inkwell word filters 2";
+const FORMAT = "inkwell word filters 3";
 // These let about one file in 25,000 pass for a word that it lacks.
 const BITS_PER_WORD = 24;
 const PROBES = 8;
@@ -92,7 +93,8 @@ export function saveFilters(path: string, filters: [id: string, filter: WordFilt
   const list = JSON.stringify(newest.map(([id, { length }]) => [id, length]));
   try {
     writeCacheFile(path, FORMAT, [list, Buffer.concat(newest.map(([, filter]) => filter))]);
-  } catch {
+  } catch (error) {
     // Without the cache the next process only builds them again.
+    if (!systemCode(error)) throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Queue } from "../base/async.ts";
 import { isOlderThan, stampOf } from "./disk.ts";
 import { type Repository, type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -25,7 +25,7 @@ export class WorkingTree {
     this.#headStamp = headStamp;
   }
 
-  /** None once another commit is checked out. */
+  /** None once another commit is checked out, or more is fetched. */
   get last(): Sighting | undefined {
     return this.#last?.head === this.#headStamp() ? this.#last : undefined;
   }
@@ -36,9 +36,15 @@ export class WorkingTree {
     return this.#looks.run(async () => {
       if (this.#last && this.#last.time > askedAt) return this.#last;
       const [head, time] = [this.#headStamp(), Date.now()];
-      this.#last = { head, time, snapshot: await takeSnapshot(this.#repository, this.#last?.snapshot) };
+      const last = this.#last?.head === head ? this.#last.snapshot : undefined;
+      this.#last = { head, time, snapshot: await takeSnapshot(this.#repository, last) };
       return this.#last;
     });
+  }
+
+  /** Makes the next check ask git. */
+  forget(): void {
+    this.#last = undefined;
   }
 
   stampOf(path: string): string {
@@ -48,7 +54,14 @@ export class WorkingTree {
   /** Whether none of the files was saved or deleted after the sighting. */
   isAsSeen({ snapshot, time }: Sighting, stamps: Iterable<readonly [path: string, stamp: string]>): boolean {
     return [...stamps].every(([path, stamp]) =>
-      stamp ? isOlderThan(stamp, time) : !snapshot.tree.has(path),
+      stamp ? isOlderThan(stamp, time) : !snapshot.tree.has(path) || this.#wasAbsentAt(path, time),
     );
+  }
+
+  /** For a file that git has and the disk lacks, as in a sparse checkout. Deleting it would have changed its folder. */
+  #wasAbsentAt(path: string, time: number): boolean {
+    const folder = dirname(path);
+    const stamp = this.stampOf(folder);
+    return stamp ? isOlderThan(stamp, time) : folder !== path && this.#wasAbsentAt(folder, time);
   }
 }

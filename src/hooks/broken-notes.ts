@@ -6,9 +6,12 @@ import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
 import { type Cause, explain, explainChanges } from "../knowledge/causes.ts";
 import { realOrGiven } from "../knowledge/repository.ts";
+import type { Output } from "../operations/index.ts";
+import type { Conversation } from "./conversation.ts";
 import type { Hook } from "./hook.ts";
 import type { Memory } from "./memory.ts";
-import { quotedText } from "./quote.ts";
+import { hasTimeForCall, isReportOwed, oweReport, settleReport } from "./owed-report.ts";
+import { originLabelOf, quotedText } from "./quote.ts";
 
 const MOST_LISTED = 10;
 const MOST_KNOWN = 500;
@@ -16,28 +19,30 @@ const LEAD =
   "Changes during your work made these Inkwell notes stale, or touched what they say. Correct each now with remember and its entry_id, or confirm or deprecate it with review. You are told this once.";
 const LEAD_AT_WORK =
   "Your changes so far make these Inkwell notes stale, or touch what they say. If the changes stay, correct each with remember and its entry_id, or confirm or deprecate it with review, before you give your final answer. You are told this once.";
+const LEAD_LATE =
+  "Changes during or since your last turn made these Inkwell notes stale, or touched what they say. Correct each with remember and its entry_id, or confirm or deprecate it with review. You are told this once.";
 
 const staleMark = (id: string) => `stale ${id}`;
 const changedMark = (id: string) => `changed ${id}`;
 const editedMark = (path: string) => `edited ${shortHash(realOrGiven(path))}`;
 
-/** The marks that the store's entries have now. */
-async function marksIn(memory: Memory): Promise<string[]> {
+/** The marks that the store's entries have now; some are missing unless `isComplete`. */
+async function marksIn(memory: Memory): Promise<{ marks: string[]; isComplete: boolean }> {
   const stale = await memory.call("list", { stale: true, limit: MOST_KNOWN });
-  // A server of an earlier release has no such filter.
-  const changed = await memory
-    .call("list", { code_changed: true, limit: MOST_KNOWN })
-    .catch(() => ({ entries: [] }));
-  return [
-    ...stale.entries.map(({ id }) => staleMark(id)),
-    ...changed.entries.flatMap(({ id, stale }) => (stale ? [] : changedMark(id))),
-  ];
+  const changed = await memory.call("list", { code_changed: true, limit: MOST_KNOWN });
+  return {
+    marks: [
+      ...stale.entries.map(({ id }) => staleMark(id)),
+      ...changed.entries.flatMap(({ id, stale }) => (stale ? [] : changedMark(id))),
+    ],
+    isComplete: [stale, changed].every((list) => !list.pending_checks && !list.failed_checks),
+  };
 }
 
-/** What is marked before the agent starts is not its doing. */
+/** What is marked before the agent starts is not its doing, unless it has yet to be told of its last turn. */
 export async function noteWhatIsStale({ conversation, memory }: Hook): Promise<void> {
-  if (conversation && memory.project?.checkout)
-    conversation.claimAll(["baseline", ...(await marksIn(memory))]);
+  if (conversation && memory.project?.checkout && !isReportOwed(conversation))
+    conversation.claimAll(["baseline", ...(await marksIn(memory)).marks]);
 }
 
 export async function noteEdits(hook: Hook, paths: string[]): Promise<void> {
@@ -45,21 +50,49 @@ export async function noteEdits(hook: Hook, paths: string[]): Promise<void> {
   if (!hook.conversation?.count("baseline")) await noteWhatIsStale(hook);
 }
 
+/** Whether the agent has been told of every mark. Unlike the report, that needs no cause's commit, and so is quick. */
+async function isUpToDate(conversation: Conversation, memory: Memory): Promise<boolean> {
+  const { marks, isComplete } = await marksIn(memory);
+  return isComplete && marks.every((mark) => conversation.count(mark));
+}
+
+/** For a `Stop` that may not speak: what it would have said comes at the next hook. */
+export async function putOffReport({ conversation, memory }: Hook): Promise<void> {
+  if (!conversation || !memory.project?.checkout || isReportOwed(conversation)) return;
+  oweReport(conversation);
+  if (await isUpToDate(conversation, memory)) settleReport(conversation);
+}
+
+/** Each call waits only briefly, and the checks go on between the calls. */
+async function checkInTime(memory: Memory): Promise<Output<"check">> {
+  for (;;) {
+    const result = await memory.call("check", {});
+    if (!result.pending_checks || !hasTimeForCall()) return result;
+  }
+}
+
 /** The notes that were marked through uncommitted changes, a commit made here, or a file that the agent edited. */
 export async function brokenNotes({ conversation, memory, event }: Hook): Promise<string | undefined> {
   const start = conversation?.timeOf("baseline");
   const checkout = memory.project?.checkout;
   if (!conversation || !start || !checkout) return undefined;
-  // Finding each cause's commit takes a while, so first see whether anything is new.
-  if ((await marksIn(memory)).every((mark) => conversation.count(mark))) return undefined;
-  const ownCommits = await new (await import("../code/git.ts")).Git(checkout).commitsMadeSince(start);
+  const isLate = isReportOwed(conversation);
+  // It is owed from the start, since the hook may be cut off at any point.
+  if (event === "Stop") oweReport(conversation);
+  if (!isLate && (await isUpToDate(conversation, memory))) return void settleReport(conversation);
+  if (!hasTimeForCall()) return undefined;
+  const { stale, code_changed, unchecked = [] } = await checkInTime(memory);
+  const isComplete = !unchecked.some(({ reason }) => reason === "pending" || reason === "git_failed");
+  const mayBeOwn = stale.length + code_changed.length > 0;
+  const ownCommits = mayBeOwn
+    ? await new (await import("../code/git.ts")).Git(checkout).commitsMadeSince(start)
+    : [];
   const isOwnDoing = ({ path = "", commit }: { path?: string; commit?: string }) =>
     !commit ||
     ownCommits.some((id) => id.startsWith(commit.split(" ")[0] as string)) ||
     conversation.count(editedMark(resolve(checkout, path))) > 0;
   const isOwnCause = ({ reason, id, path = id, commit }: Cause) =>
     (reason === "code" || reason === "missing") && isOwnDoing({ path, commit });
-  const { stale, code_changed } = await memory.call("check", {});
   const broken = [
     ...stale
       .filter(({ id, because }) => because.some(isOwnCause) && conversation.claim(staleMark(id)))
@@ -72,10 +105,14 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
       )
       .map((note) => ({ ...note, why: explainChanges(note.changes.map(({ ref }) => ref)) })),
   ];
+  if (isComplete) settleReport(conversation);
   const listed = broken.slice(0, MOST_LISTED);
   memory.deliver(listed);
-  const lines = listed.map((note) => `${clip(collapse(note.title), 120)} (id ${shortId(note)}): ${note.why}`);
+  const factsOf = (note: (typeof listed)[number]) =>
+    [`id ${shortId(note)}`, originLabelOf(note) ?? []].flat().join(", ");
+  const lines = listed.map((note) => `${clip(collapse(note.title), 120)} (${factsOf(note)}): ${note.why}`);
   if (broken.length > MOST_LISTED)
     lines.push(`and ${broken.length - MOST_LISTED} more; list with stale or code_changed shows them`);
-  return lines.length ? quotedText(event === "Stop" ? LEAD : LEAD_AT_WORK, lines.join("\n")) : undefined;
+  const lead = event === "Stop" ? LEAD : isLate ? LEAD_LATE : LEAD_AT_WORK;
+  return lines.length ? quotedText(lead, lines.join("\n")) : undefined;
 }

@@ -40,6 +40,12 @@ export class Conversation {
     return line ? Number(line.slice(line.lastIndexOf(".") + 1)) : undefined;
   }
 
+  /** Whether `mark` has been set since `other` last was. */
+  isLater(mark: string, other: string): boolean {
+    const marks = this.#log().map((line) => line.split("\t")[0]);
+    return marks.lastIndexOf(JSON.stringify(mark)) > marks.lastIndexOf(JSON.stringify(other));
+  }
+
   /** Sets a marker. Returns true only for the first caller, even among concurrent hooks. */
   claim(mark: string): boolean {
     return this.count(mark) === 0 && this.add(mark) === this.#lines(mark)[0];

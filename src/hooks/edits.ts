@@ -1,5 +1,4 @@
 // What a call to an editing tool is about to change.
-import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type HookInput, textOf } from "./hook.ts";
 
@@ -17,11 +16,11 @@ export function editedPaths({ tool_input, cwd }: HookInput): string[] {
   return [...new Set(paths.map((path) => resolve(textOf(cwd), path)))].slice(0, MOST_FILES);
 }
 
-/** The old and new text of the edit. An agent may give only `= 1000`, so its surroundings in the file come too. */
-export async function editedCode({ tool_input }: HookInput, path: string): Promise<string> {
+/** The old and new text of the edit. An agent may give only `= 1000`, so its surroundings in `fileText` come too. */
+export function editedCode({ tool_input }: HookInput, fileText: string): string {
   const edits = [tool_input, (tool_input as HookInput | null)?.edits].flat() as (HookInput | undefined)[];
   const pieces = edits.flatMap((edit) => TEXT_KEYS.flatMap((key) => edit?.[key]).map(textOf)).filter(Boolean);
-  const file = (await readFile(path, "utf8").catch(() => "")).replaceAll("\r\n", "\n");
+  const file = fileText.replaceAll("\r\n", "\n");
   const offset = pieces.map((piece) => file.indexOf(piece)).find((index) => index >= 0);
   return [...(offset === undefined ? [] : enclosingLines(file, offset)), ...pieces].join("\n");
 }

@@ -2,6 +2,9 @@ import { dirname } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import type { CurrentProject } from "../knowledge/caller.ts";
 import { currentProjectAt } from "../knowledge/repository.ts";
+import type { Settings } from "../settings/settings.ts";
+import { layoutOf } from "../store/layout.ts";
+import { realPath } from "../store/real-path.ts";
 import { editedCode, editedPaths } from "./edits.ts";
 import { claimUnseen, type Hook } from "./hook.ts";
 import { MOST_NOTES, type Note, quotedNotes, TOKENS } from "./quote.ts";
@@ -45,7 +48,7 @@ async function inOrderOfUse<T extends { id: string }>(
 ): Promise<T[]> {
   const isFirstEdit = claimUnseen(hook, [{ id: shortHash(resource) }], 1).length > 0;
   if (notes.length <= MOST_NOTES || hook.memory.settings.url) return notes;
-  const code = await editedCode(hook.input, resource);
+  const code = editedCode(hook.input, await textOfCode(resource, hook.memory.settings, project));
   if (!code) return notes;
   const { mentionsIn } = await import("../code/mentions.ts");
   const names = mentionsIn(code).flatMap(({ ref }) => (/^[\p{L}_][\w.]{3,}$/u.test(ref) ? `"${ref}"` : []));
@@ -58,4 +61,22 @@ async function inOrderOfUse<T extends { id: string }>(
   const hits = names.length ? (await hook.memory.call("search", request, project)).results : [];
   const closest = hits.flatMap((hit) => notes.filter(({ id }) => id === hit.id));
   return isFirstEdit ? [...new Set([...closest, ...notes])] : closest;
+}
+
+/** Empty for a file that is new, huge, forbidden or one of Inkwell's own. */
+async function textOfCode(path: string, settings: Settings, project?: CurrentProject): Promise<string> {
+  const [{ isDenied, readPlainFile }, { addOwnFiles, ownFileTest }] = await Promise.all([
+    import("../code/disk.ts"),
+    import("../store/own-files.ts"),
+  ]);
+  // The store may be open in the agent's server, and not in this process.
+  addOwnFiles(layoutOf(settings.dataPath, settings.entriesPath), settings.queryLog);
+  const file = realPath(path);
+  if (ownFileTest(project?.checkout)(file)) return "";
+  try {
+    return readPlainFile(file)?.toString() ?? "";
+  } catch (error) {
+    if (isDenied(error)) return "";
+    throw error;
+  }
 }

@@ -1,5 +1,6 @@
 import type { Output } from "../operations/index.ts";
 import { addContext, claimUnseen, type Handler, type Hook, takesContext, textOf } from "./hook.ts";
+import { hasTimeForCall, isReportOwed } from "./owed-report.ts";
 import { isRoutine, queriesFor, typedIn } from "./prompt-text.ts";
 import { MOST_NOTES, quotedNotes, REPLY_TOKENS } from "./quote.ts";
 
@@ -13,13 +14,22 @@ const LIKELY_FROM = { ofBest: 0.6, score: 0.14 };
 const MOST_HITS = 4;
 
 export const promptSubmitted: Handler = async (hook) => {
-  const text = typedIn(textOf(hook.input.prompt));
-  const queries = queriesFor(text);
-  if (queries.length === 0) return undefined;
-  const found = takesContext(hook, hook.event) ? await bestAnswer(hook, queries) : undefined;
-  // What the user changed between turns is not the agent's doing. Failing to note that must not cost the notes.
-  await (await import("./broken-notes.ts")).noteWhatIsStale(hook).catch(() => {});
-  if (!found) return undefined;
+  const typed = typedIn(textOf(hook.input.prompt));
+  const queries = queriesFor(typed);
+  const isHeard = takesContext(hook, hook.event);
+  const isOwed = isHeard && isReportOwed(hook.conversation);
+  if (queries.length === 0 && !isOwed) return undefined;
+  const found = isHeard && queries.length > 0 ? await bestAnswer(hook, queries) : undefined;
+  const { brokenNotes, noteWhatIsStale } = await import("./broken-notes.ts");
+  // Failing at either must not cost the notes. A report that fails stays owed.
+  const report = isOwed && (await brokenNotes(hook).catch(() => {}));
+  // What the user changed between turns is not the agent's doing.
+  if (!isOwed || hasTimeForCall()) await noteWhatIsStale(hook).catch(() => {});
+  const text = [report, found && notesFor(hook, typed, found)].filter(Boolean).join("\n\n");
+  return text ? addContext(hook, text) : undefined;
+};
+
+function notesFor(hook: Hook, text: string, found: Found): string | undefined {
   const { results, match } = found;
   if (match === "none" || (match === "weak" && isRoutine(text))) return undefined;
 
@@ -44,8 +54,8 @@ export const promptSubmitted: Handler = async (hook) => {
   const lead = notes.length
     ? "Inkwell has notes that match this request."
     : "Inkwell has notes that may bear on this.";
-  return addContext(hook, quotedNotes(lead, notes, lines));
-};
+  return quotedNotes(lead, notes, lines);
+}
 
 /** The first strong answer, or else the first that found anything. */
 async function bestAnswer({ memory }: Hook, queries: string[]): Promise<Found> {

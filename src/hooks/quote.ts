@@ -1,7 +1,8 @@
 import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
-import { explain, type Marks } from "../knowledge/causes.ts";
+import { explain, explainUnchecked, type Marks } from "../knowledge/causes.ts";
+import { INKWELL_FOLDER } from "../store/checkout-folder.ts";
 
 export const MOST_NOTES = 3;
 /** The budget that the notes of one hook share. */
@@ -14,6 +15,7 @@ export interface Heading extends Marks {
   short_id?: string;
   title: string;
   date?: string;
+  repo?: string;
   newer?: { id: string; title: string };
 }
 
@@ -49,17 +51,24 @@ export function quotedNotes(lead: string, notes: Note[], mentioned: Heading[] = 
   return `${lead} ${CAUTION}\n\n${blocks.join("\n\n")}`;
 }
 
+/** A clone may be a stranger's. */
+export function originLabelOf({ repo }: { repo?: string }): string | undefined {
+  return repo === INKWELL_FOLDER ? "FROM THE REPOSITORY, not the user's own" : undefined;
+}
+
 function headOf(
-  { id, title, stale, code_changed, not_in_checkout, newer }: Heading,
+  { id, title, stale, code_changed, not_in_checkout, unchecked, newer, repo }: Heading,
   more: (string | undefined)[],
   idOf: (id: string) => string,
 ): string {
   const facts = [
     `id ${idOf(id)}`,
+    originLabelOf({ repo }),
     ...more,
     stale && "STALE: check it, then review it",
     stale ? explain(stale, 1) : code_changed && `CODE CHANGED: ${code_changed.slice(0, 3).join(", ")}`,
     not_in_checkout && `NOT IN THIS CHECKOUT: ${not_in_checkout.slice(0, 3).join(", ")}`,
+    unchecked && `NOT CHECKED: ${explainUnchecked(unchecked)}`,
     newer && `NEWER entry may replace it: ${idOf(newer.id)}`,
     newer && idOf(newer.id) === newer.id && `"${newer.title}"`,
   ];

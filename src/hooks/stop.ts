@@ -11,9 +11,11 @@ const REMINDER =
 
 export const beforeStop: Handler = async (hook) => {
   // The agent's reply to this hook would replace the result of a headless run.
-  if (hook.input.stop_hook_active || isHeadless(hook)) return undefined;
-  const broken =
-    hook.conversation?.count("baseline") && (await (await import("./broken-notes.ts")).brokenNotes(hook));
+  if (isHeadless(hook)) return undefined;
+  const notes = hook.conversation?.count("baseline") ? await import("./broken-notes.ts") : undefined;
+  // The agent is answering this hook already, and blocking it again could go on for ever.
+  if (hook.input.stop_hook_active) return void (await notes?.putOffReport(hook));
+  const broken = await notes?.brokenNotes(hook);
   const reason = [needsReminder(hook) && REMINDER, broken].filter(Boolean).join("\n\n");
   return reason ? { decision: "block", reason } : undefined;
 };

@@ -9,6 +9,7 @@ import {
   takesContext,
   textOf,
 } from "./hook.ts";
+import { claimTry } from "./owed-report.ts";
 import { codexCommand } from "./transcript.ts";
 
 /** How a shell reports Ctrl-C. */
@@ -38,10 +39,11 @@ export const afterToolUse: Handler = (hook) => {
 async function afterTool(hook: Hook, error: string): Promise<Answer | undefined> {
   const { conversation } = hook;
   const notes = await notesAfter(hook, error);
-  // A headless run cannot be told at Stop. Failing to tell it here must not cost the other notes.
+  // A headless run cannot be told at Stop, and a subagent is not owed what Stop had no time for.
+  // Failing to tell it here must not cost the other notes.
   const broken =
     conversation?.count("baseline") &&
-    isHeadless(hook) &&
+    (isHeadless(hook) || (!hook.input.agent_id && claimTry(conversation))) &&
     (await (await import("./broken-notes.ts")).brokenNotes(hook).catch((error) => {
       if (!notes) throw error;
     }));

@@ -1,4 +1,5 @@
 import { clip, collapse } from "../base/text.ts";
+import type { UncheckedReason } from "../code/unchecked.ts";
 
 export const CAUSE_REASONS = [
   "changed",
@@ -72,6 +73,24 @@ export interface Marks {
   code_changed?: string[];
   /** What the entry names that only another branch, or a later commit, has. */
   not_in_checkout?: string[];
+  /** Why it was not checked, or not in full. It may be stale without being marked so. */
+  unchecked?: UncheckedReason;
+}
+
+const UNCHECKED_PHRASES: Record<UncheckedReason, string> = {
+  pending: "its check has not finished yet",
+  shallow_clone: "this shallow clone lacks the history",
+  partial_clone: "this partial clone lacks the files",
+  git_failed: "git failed",
+  unreadable: "its code cannot be read",
+  error: "the check failed",
+  unrecorded_link: "an entry that it depends on was written later",
+  no_checkout: "its repository is not checked out here",
+};
+
+/** `unchecked` in words. `refs` are those of the entry's words that are in doubt. */
+export function explainUnchecked(reason: UncheckedReason, refs: string[] = []): string {
+  return UNCHECKED_PHRASES[reason] + (refs.length ? ` (in doubt: ${listed(refs.map(quoted), 5)})` : "");
 }
 
 /** `not_in_checkout` in words. */

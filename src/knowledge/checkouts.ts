@@ -1,10 +1,11 @@
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { causeOf } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
-import type { CodeChecker } from "../code/checker.ts";
+import type { CheckOptions, CodeChecker } from "../code/checker.ts";
 import type { Checkout } from "../code/checkout.ts";
+import { stampOf } from "../code/disk.ts";
 import { type Caller, checkedProjectOf } from "./caller.ts";
-import { headStampOf, repositoryIdOf } from "./repository.ts";
+import { commonGitFolder, headStampOf, repositoryIdOf } from "./repository.ts";
 import { SparseFolders } from "./sparse-checkout.ts";
 
 /** A server's call waits this long for code checks, which leaves room for the rest of it within 300 ms. */
@@ -28,10 +29,11 @@ export class Checkouts {
     const root = project?.checkout;
     if (caller.checker || !root) return caller.checker;
     const checkout = () => this.#checkoutAt(root, repositoryIdOf(project));
-    const waitMs = caller.checkWaitMs ?? (this.#isServer ? SERVER_WAIT_MS : undefined);
+    const waitFor = ({ isPatient, waitMs }: CheckOptions) =>
+      caller.checkWaitMs ?? (this.#isServer && !isPatient ? SERVER_WAIT_MS : waitMs);
     return {
       check: async (notes, options) =>
-        (await checkout()).check(notes, { ...options, waitMs: waitMs ?? options.waitMs }),
+        (await checkout()).check(notes, { ...options, waitMs: waitFor(options) }),
       recorder: async () =>
         (await checkout()).recorder(relative(root, project.folder ?? root).replaceAll("\\", "/")),
     };
@@ -43,7 +45,7 @@ export class Checkouts {
 
   #checkoutAt(root: string, id: string): Promise<Checkout> {
     const key = `${id} ${root}`;
-    // A missing or failing git is no error; only a bug is worth a line in the log.
+    // The reply tells of every failure; only a bug is worth a line in the log too.
     const onFailure = (error: unknown) => {
       const cause = causeOf(error);
       if (cause.stack) this.#log("error", "A code check failed", cause);
@@ -51,9 +53,16 @@ export class Checkouts {
     const checkout =
       this.#open.get(key) ??
       import("../code/checkout.ts").then(
-        ({ Checkout }) => new Checkout({ root, id, headStamp: () => headStampOf(root) }, onFailure),
+        ({ Checkout }) => new Checkout({ root, id, headStamp: historyStamp(root) }, onFailure),
       );
     this.#open.set(key, checkout);
     return checkout;
   }
+}
+
+/** A stamp that changes with the checked-out commit, and when a shallow or partial clone fetches more of its past. */
+function historyStamp(root: string): () => string {
+  const gitFolder = commonGitFolder(root) ?? root;
+  const fetched = ["shallow", "objects/pack"].map((name) => join(gitFolder, name));
+  return () => [headStampOf(root), ...fetched.map(stampOf)].join();
 }

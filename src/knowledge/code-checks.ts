@@ -1,5 +1,7 @@
-import type { CheckOptions, Checks, Finding, Note } from "../code/checker.ts";
+import { sep } from "node:path";
+import type { CheckOptions, Checks, Note, Verdict } from "../code/checker.ts";
 import { LONGEST_TEXT, mayNameCode } from "../code/mentions.ts";
+import { hasAnchors } from "../entry/anchors.ts";
 import { dateOf, type Entry } from "../entry/entry.ts";
 import { isInRepository, isSource } from "../store/checkout-folder.ts";
 import { dismissalOf, readDismissals } from "../store/dismissals.ts";
@@ -22,42 +24,48 @@ export async function stalenessOf(
 ): Promise<Staleness> {
   const { catalog } = knowledge;
   const checker = knowledge.checkouts.checkerFor(caller);
-  if (!checker) return new Staleness(catalog, caller.project);
-  const inScope = projectScope(catalog, currentHub(catalog, checkedProjectOf(caller)));
-  const relevant = new Set([...entries].flatMap((entry) => [entry, ...reliedOn(catalog, entry)]));
+  const project = checkedProjectOf(caller);
+  const inScope = checker ? projectScope(catalog, currentHub(catalog, project)) : () => false;
+  const relevant = new Set(checker && [...entries].flatMap((entry) => [entry, ...reliedOn(catalog, entry)]));
+  // A client's checkout has none of the server's files.
+  const checkout = caller.checker ? undefined : project?.checkout;
+  const isVaultInside =
+    checkout && `${realOrGiven(knowledge.options.layout.entries)}${sep}`.startsWith(checkout + sep);
   const notes = [...relevant].flatMap((entry) => {
-    const note =
-      inScope(entry) && isCurrent(catalog, entry) && cachedNoteOf(knowledge, entry, !caller.checker);
+    const note = inScope(entry) && isCurrent(catalog, entry) && cachedNoteOf(catalog, entry);
     if (!note) return [];
     const isOwn = catalog.isHub(entry) || hubsOf(catalog, entry).length > 0;
-    return { ...note, isOwn, version: `${entry.version} ${entry.confirmed} ${note.date} ${isOwn}` };
+    const isUndated = !entry.anchors && !entry.updated && !entry.created && !entry.valid_at;
+    const gitKnowsMore =
+      isUndated || isSource(entry.key) || (entry.anchors && (isInRepository(entry.key) || isVaultInside));
+    const file = checkout && gitKnowsMore ? realOrGiven(knowledge.files.pathOf(entry.key)) : undefined;
+    return { ...note, file, isOwn, version: `${entry.version} ${entry.confirmed} ${note.date} ${isOwn}` };
   });
-  const checks = notes.length ? await checker.check(notes, options) : undefined;
-  return new Staleness(
-    catalog,
-    caller.project,
-    checks && { ...checks, verdicts: asTheyCount(knowledge, checks.verdicts) },
-  );
+  const checks = notes.length ? await checker?.check(notes, options) : undefined;
+  return new Staleness(catalog, caller.project, {
+    verdicts: asTheyCount(knowledge, checks?.verdicts ?? {}),
+    pending: checks?.pending ?? 0,
+    inScope,
+  });
 }
 
 /** An ADR is a record of its time, so what is gone only marks it as changed. Dismissed findings are left out. */
 function asTheyCount({ catalog, memory }: Knowledge, verdicts: Checks["verdicts"]): Checks["verdicts"] {
   let dismissed: Set<string> | undefined;
-  const counted = Object.entries(verdicts).map(([id, { gone, changed, awaited }]) => {
+  const counted = Object.entries(verdicts).map(([id, { gone, changed, awaited, unchecked }]) => {
     const { isAdr, key = "" } = catalog.get(id) ?? {};
     if (memory && isSource(key)) dismissed ??= readDismissals(memory.folder);
-    const open = (what: "gone" | "changed", findings: Finding[]) =>
-      findings.filter(
-        ({ ref }) => !isSource(key) || !dismissed?.has(dismissalOf(splitKey(key).path, what, ref)),
-      );
-    return [
-      id,
-      {
-        gone: open("gone", isAdr ? [] : gone),
-        changed: open("changed", isAdr ? [...gone, ...changed] : changed),
-        awaited,
-      },
-    ];
+    const isOpen = (what: "gone" | "changed", ref: string) =>
+      !isSource(key) || !dismissed?.has(dismissalOf(splitKey(key).path, what, ref));
+    // Words that may be gone count only where they would make the entry stale.
+    const refs = unchecked?.refs?.filter((ref) => !isAdr && isOpen("gone", ref));
+    const verdict: Verdict = {
+      gone: (isAdr ? [] : gone).filter(({ ref }) => isOpen("gone", ref)),
+      changed: (isAdr ? [...gone, ...changed] : changed).filter(({ ref }) => isOpen("changed", ref)),
+      awaited,
+      unchecked: unchecked && refs?.length !== 0 ? { ...unchecked, refs } : undefined,
+    };
+    return [id, verdict];
   });
   return Object.fromEntries(counted);
 }
@@ -81,13 +89,12 @@ export function textToCheck(catalog: Catalog, entry: Draft): Text {
 // A changed file gets a new `Entry`, so this can be cached by object.
 const withoutCode = new WeakSet<Entry>();
 
-function cachedNoteOf({ catalog, files }: Knowledge, entry: Entry, isLocal: boolean) {
+function cachedNoteOf(catalog: Catalog, entry: Entry) {
   if (withoutCode.has(entry)) return undefined;
   const text = textToCheck(catalog, entry);
-  if (!text.resource && !text.anchors && !mayNameCode(text.text)) return void withoutCode.add(entry);
-  const isUndated = !entry.anchors && !entry.updated && !entry.created && !entry.valid_at;
   const isByLine = isSource(entry.key) && !entry.isAdr;
-  const gitKnowsMore = isUndated || isSource(entry.key) || (isInRepository(entry.key) && entry.anchors);
-  const file = isLocal && gitKnowsMore ? realOrGiven(files.pathOf(entry.key)) : undefined;
-  return { id: entry.id, ...text, date: dateOf(entry), file, isByLine };
+  const namesCode =
+    text.anchors && !isByLine ? hasAnchors(text.anchors) : text.resource || mayNameCode(text.text);
+  if (!namesCode) return void withoutCode.add(entry);
+  return { id: entry.id, ...text, date: dateOf(entry), isByLine, isByInkwell: entry.declaresId };
 }

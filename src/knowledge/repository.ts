@@ -59,7 +59,7 @@ function mainCheckoutOf(common: string): string {
 }
 
 /** The `.git` folder that all worktrees of this checkout share. */
-function commonGitFolder(checkout: string): string | undefined {
+export function commonGitFolder(checkout: string): string | undefined {
   const own = ownGitFolder(checkout);
   if (!textOf(join(own, "HEAD"))) return undefined;
   return realOrGiven(resolve(own, textOf(join(own, "commondir")).trim()));

@@ -1,6 +1,9 @@
 import { shortHash } from "../base/hash.ts";
 import { round, sparse } from "../base/sparse.ts";
+import { parseTime } from "../base/time.ts";
 import type { Checks, Finding } from "../code/checker.ts";
+import type { Unchecked } from "../code/unchecked.ts";
+import { anchorOf, hasAnchors } from "../entry/anchors.ts";
 import { type Entry, fingerprint } from "../entry/entry.ts";
 import { isTentative } from "../entry/links.ts";
 import { weightOf } from "../entry/schema.ts";
@@ -11,6 +14,12 @@ import { isCurrent, latestOf, lineageOf } from "./chains.ts";
 import { type LinkSource, linksIn, resolveLink } from "./link-graph.ts";
 import { currentHub, hubsOf } from "./projects.ts";
 import { isRelativePath, resourceExists, resourceFingerprint } from "./resources.ts";
+import { mayBeSparse } from "./sparse-checkout.ts";
+
+interface CodeChecks extends Checks {
+  /** Whether an entry is of a project whose code the caller has. */
+  inScope(entry: Entry): boolean;
+}
 
 interface Dependency {
   id: string;
@@ -99,26 +108,25 @@ export function recorded({ checked }: Pick<Entry, "checked">, name: string): str
 export class Staleness {
   readonly #catalog: Catalog;
   readonly #project: CurrentProject | undefined;
-  readonly #checks: Checks | undefined;
+  readonly #checks: CodeChecks | undefined;
   /** Many entries may rely on one, which is then assessed once. */
   readonly #behind = cachedByRevision(() => new Map<Entry, Assessment>());
   #last: { entry: Entry; because: Cause[] } | undefined;
   #hub: { entry?: Entry } | undefined;
 
-  constructor(catalog: Catalog, project?: CurrentProject, checks?: Checks) {
+  constructor(catalog: Catalog, project?: CurrentProject, checks?: CodeChecks) {
     this.#catalog = catalog;
     this.#project = project;
     this.#checks = checks;
   }
 
-  /** How many entries were not checked against the code in time. */
-  get pendingChecks(): number {
-    return this.#checks?.pending ?? 0;
-  }
-
-  /** Why none could be. */
-  get checkFailure(): string | undefined {
-    return this.#checks?.failure;
+  /** How many entries were not checked against the code: for lack of time, and for any other reason. */
+  get uncheckedCounts(): { pending_checks: number; failed_checks: number } {
+    const { verdicts = {}, pending = 0 } = this.#checks ?? {};
+    const failed = Object.values(verdicts).filter(
+      ({ unchecked }) => unchecked && unchecked.reason !== "pending",
+    );
+    return { pending_checks: pending, failed_checks: failed.length };
   }
 
   marksOf(entry: Entry): Marks {
@@ -126,6 +134,27 @@ export class Staleness {
       stale: this.of(entry),
       code_changed: this.codeChangesOf(entry).map(({ ref }) => ref),
       not_in_checkout: this.#verdictOn(entry.id)?.awaited,
+      unchecked: this.uncheckedOf(entry)?.reason,
+    });
+  }
+
+  /** Why the entry may be stale without being marked so, if it may. */
+  uncheckedOf(entry: Entry): Unchecked | undefined {
+    const inCode = this.#verdictOn(entry.id)?.unchecked;
+    if (inCode || !isCurrent(this.#catalog, entry)) return inCode;
+    const refs = this.#unrecordedChanges(entry).map(({ title }) => title);
+    if (refs.length > 0) return { reason: "unrecorded_link", refs };
+    const isElsewhere =
+      hasAnchors(entry.anchors) && hubsOf(this.#catalog, entry).length > 0 && !this.#checks?.inScope(entry);
+    return isElsewhere ? { reason: "no_checkout" } : undefined;
+  }
+
+  /** A link that was added by hand has no hash, so all that shows is that its target was written later. */
+  #unrecordedChanges(entry: Entry): Entry[] {
+    return dependenciesOf(this.#catalog, entry).flatMap(({ id, weight, target }) => {
+      const isOpen =
+        target && weight >= STALE_FROM && !recorded(entry, id) && isCurrent(this.#catalog, target);
+      return isOpen && (parseTime(target.updated) ?? 0) > entry.modified ? target : [];
     });
   }
 
@@ -172,6 +201,9 @@ export class Staleness {
     const checkout = this.#project?.checkout;
     const fingerprint = resource && checkout && isRelativePath(resource) && recorded(entry, resource);
     if (!fingerprint || this.#verdictOn(entry.id)?.awaited.includes(resource)) return undefined;
+    // A sparse checkout has tracked files that are not on disk, and the code check knows those from git.
+    const isTracked = !entry.anchors || anchorOf(entry.anchors, resource);
+    if (isTracked && !resourceExists(checkout, resource) && mayBeSparse(checkout)) return undefined;
     this.#hub ??= { entry: currentHub(this.#catalog, this.#project) };
     return hubsOf(this.#catalog, entry).includes(this.#hub.entry as Entry)
       ? { checkout, resource, fingerprint }

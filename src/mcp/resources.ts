@@ -3,7 +3,7 @@ import { InkwellError, messageOf } from "../base/errors.ts";
 import { collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
 import type { Caller } from "../knowledge/caller.ts";
-import { explain, explainAbsence, explainChanges } from "../knowledge/causes.ts";
+import { explain, explainAbsence, explainChanges, explainUnchecked } from "../knowledge/causes.ts";
 import { PAGE_TOKENS } from "../knowledge/read/recall.ts";
 import type { Service } from "../operations/service.ts";
 import { INKWELL_FOLDER } from "../store/checkout-folder.ts";
@@ -66,7 +66,8 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
   if (reference) {
     const args = { entry_id: decodeURIComponent(reference), max_tokens: 2 ** 22, relations_limit: 0 };
     const entry = await service.call("recall", args, caller);
-    const { title, stale, code_changed, not_in_checkout, newer, superseded_by, deprecated } = entry;
+    const { title, stale, code_changed, not_in_checkout, unchecked, newer, superseded_by, deprecated } =
+      entry;
     const isFromCheckout = entry.repo === INKWELL_FOLDER;
     const end = isFromCheckout ? offsetAfterTokens(entry.content, 0, PAGE_TOKENS) : entry.content.length;
     const content = entry.content.slice(0, end);
@@ -79,6 +80,7 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
       newer && `> A newer entry may replace it: kb://${newer.id}`,
       code_changed && `> May be out of date: ${explainChanges(code_changed)}`,
       not_in_checkout && `> Written for other code: ${explainAbsence(not_in_checkout)}`,
+      unchecked && `> Not checked: ${explainUnchecked(unchecked)}`,
     ];
     return [content.startsWith(`# ${title}`) || `# ${collapse(title)}`, ...flags, content]
       .filter((part) => typeof part === "string" && part)
@@ -87,5 +89,6 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
   if (uri !== BRIEF.uri && !uri.startsWith(`${BRIEF.uri}/`))
     throw new Error(`There is no such resource; use kb://<id> or ${BRIEF.uri}.`);
   const project = decodeURIComponent(uri.slice(BRIEF.uri.length + 1));
-  return (await service.call("brief", { project }, caller)).text;
+  const { text, warning } = await service.call("brief", { project }, caller);
+  return warning ? `${warning}\n${text}` : text;
 }

@@ -14,7 +14,11 @@ export const brief = defineOperation({
     max_tokens: count({ default: 800, min: 10, max: 8000 }),
   }),
   positional: ["project"],
-  output: () => result({ text: z.string() }, { project: z.string(), pending_checks: z.number() }),
+  output: () =>
+    result(
+      { text: z.string() },
+      { project: z.string(), pending_checks: z.number(), failed_checks: z.number() },
+    ),
   examples: ["brief", "brief billing --max-tokens 300"],
   effect: "reads",
   run: (args, { knowledge, caller }) => compose(knowledge, args, caller),

@@ -1,35 +1,40 @@
 import * as z from "zod/mini";
 import { check as run } from "../knowledge/read/check.ts";
+import { UNREAD_REASONS } from "../knowledge/read/unread.ts";
 import { defineOperation } from "./operation.ts";
-import { codeChanges, fields, named, result, stale } from "./outputs.ts";
+import { codeChanges, fields, named, result, stale, strings, uncheckedReason } from "./outputs.ts";
 import { text } from "./parameters.ts";
 
 export const check = defineOperation({
   name: "check",
-  summary: "List the stale entries of this checkout, and exit 1 if there are any",
+  summary:
+    "List the stale entries of this checkout, and exit 1 if there are any or some could not be checked",
   parameters: () => ({
     since: text("A branch or commit: only what has broken since this checkout forked from it"),
   }),
-  output: () =>
-    result(
+  output: () => {
+    const origin = { short_id: z.string(), source: z.string(), repo: z.string() };
+    return result(
       {
         success: z.boolean(),
         checked: z.number(),
-        stale: z.array(
-          fields(
-            { ...named(), because: stale().shape.because },
-            { short_id: z.string(), source: z.string() },
-          ),
-        ),
-        code_changed: z.array(
-          fields({ ...named(), changes: codeChanges() }, { short_id: z.string(), source: z.string() }),
-        ),
+        stale: z.array(fields({ ...named(), because: stale().shape.because }, origin)),
+        code_changed: z.array(fields({ ...named(), changes: codeChanges() }, origin)),
       },
       {
         damaged: z.array(fields({ path: z.string(), message: z.string() }, { line: z.number() })),
+        private: z.array(z.object({ id: z.string(), path: z.string() })),
+        unchecked: z.array(
+          fields(
+            { ...named(), reason: uncheckedReason() },
+            { ...origin, refs: strings(), detail: z.string() },
+          ),
+        ),
+        unread: z.array(z.object({ reason: z.enum(UNREAD_REASONS), message: z.string() })),
         pending_checks: z.number(),
       },
-    ),
+    );
+  },
   examples: ["check", "check --since HEAD --json"],
   effect: "reads",
   run: ({ since }, { knowledge, caller }) => run(knowledge, { since: since || undefined }, caller),

@@ -60,6 +60,7 @@ export const doctor = defineOperation({
         hidden: z.object({ count: z.number(), by_reason: counts(), paths: strings() }),
         fixed: counts(),
         pending_checks: z.number(),
+        failed_checks: z.number(),
       },
     ),
   isSlow: true,
@@ -86,7 +87,7 @@ export const doctor = defineOperation({
       stats: await statsOf(knowledge),
       sync: await sync?.health(),
       ...repaired,
-      ...sparse({ hidden: hiddenReport(others), pending_checks: staleness.pendingChecks }),
+      ...sparse({ hidden: hiddenReport(others), ...staleness.uncheckedCounts }),
     };
   },
 });

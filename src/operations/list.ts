@@ -48,7 +48,7 @@ export const list = defineOperation({
           ),
         ),
       },
-      { pending_checks: z.number() },
+      { pending_checks: z.number(), failed_checks: z.number() },
     ),
   examples: ["list --entry-type hub", "list --stale --project billing", "list --resource src/db/pool.ts"],
   effect: "reads",
@@ -78,7 +78,7 @@ export const list = defineOperation({
       count: entries.length,
       total: all.length,
       entries,
-      ...sparse({ pending_checks: staleness.pendingChecks }),
+      ...sparse({ ...staleness.uncheckedCounts }),
     };
   },
 });

@@ -1,6 +1,7 @@
 // The parts that several operations' results share. Each is a function, since building a schema
 // takes time and only the docs, OpenAPI and the tests need one.
 import * as z from "zod/mini";
+import { UNCHECKED_REASONS } from "../code/unchecked.ts";
 import { CAUSE_REASONS } from "../knowledge/causes.ts";
 
 export const strings = () => z.array(z.string());
@@ -55,10 +56,13 @@ export const stale = () =>
     ),
   });
 
+export const uncheckedReason = () => z.enum(UNCHECKED_REASONS);
+
 export const validity = () => ({
   stale: stale(),
   code_changed: strings(),
   not_in_checkout: strings(),
+  unchecked: uncheckedReason(),
   superseded_by: z.string(),
   deprecated: z.string(),
 });

@@ -12,6 +12,7 @@ import {
   result,
   stale,
   strings,
+  uncheckedReason,
 } from "./outputs.ts";
 import { count, text } from "./parameters.ts";
 import { entryId } from "./shared-parameters.ts";
@@ -66,6 +67,7 @@ export const recall = defineOperation({
         newer: newer(),
         code_changed: strings(),
         not_in_checkout: strings(),
+        unchecked: uncheckedReason(),
         code_changes: codeChanges(),
         pending_checks: z.number(),
         resource_state: z.enum(["changed", "missing"]),

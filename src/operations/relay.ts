@@ -2,7 +2,8 @@
 // both takes two rounds: the server answers with a question, and the client repeats the call with the answer.
 import * as z from "zod/mini";
 import { InkwellError } from "../base/errors.ts";
-import type { CheckOptions, CodeChecker, Note } from "../code/checker.ts";
+import { type CheckOptions, type Checks, type CodeChecker, NO_FINDINGS, type Note } from "../code/checker.ts";
+import { uncheckedReason } from "./outputs.ts";
 
 /** Sent by a client that can answer. */
 export const CHECKOUT_HEADER = "inkwell-checkout";
@@ -12,16 +13,25 @@ export type Question = { check: Note[]; options: CheckOptions } | { record: Note
 /** It holds the notes' own words and their records. What the client saw of the code stays with it. */
 const answerSchema = () => {
   const findings = z.array(z.object({ ref: z.string() }));
-  const verdict = z.object({ gone: findings, changed: findings, awaited: z.array(z.string()) });
+  const unchecked = z.object({ reason: uncheckedReason(), refs: z.optional(z.array(z.string())) });
+  const verdict = z.object({
+    gone: findings,
+    changed: findings,
+    awaited: z.array(z.string()),
+    unchecked: z.optional(unchecked),
+  });
   return z.partial(
     z.object({
       checks: z.object({
         verdicts: z.record(z.string(), verdict),
         pending: z.number(),
-        failure: z.optional(z.string()),
       }),
       recording: z.partial(
-        z.object({ anchors: z.record(z.string(), z.string()), gone: z.array(z.string()) }),
+        z.object({
+          anchors: z.record(z.string(), z.string()),
+          gone: z.array(z.string()),
+          unchecked: uncheckedReason(),
+        }),
       ),
     }),
   );
@@ -47,11 +57,16 @@ export function relayedChecker(given: unknown): CodeChecker {
   return {
     async check(notes, options) {
       if (!answer) throw new OpenQuestion({ check: notes, options });
-      return answer.checks ?? { verdicts: {}, pending: notes.length };
+      return answer.checks ?? allPending(notes);
     },
     recorder: async () => async (note, isRenewed) => {
       if (!answer) throw new OpenQuestion({ record: note, isRenewed });
       return answer.recording ?? { anchors: note.anchors };
     },
   };
+}
+
+function allPending(notes: Note[]): Checks {
+  const verdict = { ...NO_FINDINGS, unchecked: { reason: "pending" as const } };
+  return { verdicts: Object.fromEntries(notes.map(({ id }) => [id, verdict])), pending: notes.length };
 }

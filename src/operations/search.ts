@@ -12,7 +12,7 @@ export const search = defineOperation({
   name: "search",
   summary: "Find entries by keyword and by meaning",
   description: () =>
-    "Search the memory by keyword and meaning, before you act. Ask in plain words, or paste an error. A hit with complete: true is the whole entry: no recall needed. match says whether an answer is stored (strong, weak, none); on none, stop searching. Check a stale, code_changed or not_in_checkout hit before you use it, and read the newer entry of a hit that has one.",
+    "Search the memory by keyword and meaning, before you act. Ask in plain words, or paste an error. A hit with complete: true is the whole entry: no recall needed. match says whether an answer is stored (strong, weak, none); on none, stop searching. Check a stale, code_changed, unchecked or not_in_checkout hit before you use it, and read the newer entry of a hit that has one.",
   parameters: () => ({
     query: required(text('Also takes "a phrase", -word, prefix*, AND, OR, NOT')),
     ...filters,
@@ -44,6 +44,7 @@ export const search = defineOperation({
         removed_by_operators: z.number(),
         pending_embeddings: z.number(),
         pending_checks: z.number(),
+        failed_checks: z.number(),
       },
     );
   },

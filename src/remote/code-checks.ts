@@ -26,13 +26,18 @@ export async function answerQuestion(
   };
 }
 
-function withRefsOnly({ verdicts, pending, failure }: Checks): Checks {
+function withRefsOnly({ verdicts, pending }: Checks): Checks {
   const refsOf = (findings: Finding[]) => findings.map(({ ref }) => ({ ref }));
-  const pairs = Object.entries(verdicts).map(([id, { gone, changed, awaited }]) => [
+  const pairs = Object.entries(verdicts).map(([id, { gone, changed, awaited, unchecked }]) => [
     id,
-    { gone: refsOf(gone), changed: refsOf(changed), awaited },
+    {
+      gone: refsOf(gone),
+      changed: refsOf(changed),
+      awaited,
+      unchecked: unchecked && { reason: unchecked.reason, refs: unchecked.refs },
+    },
   ]);
-  return { verdicts: Object.fromEntries(pairs), pending, failure };
+  return { verdicts: Object.fromEntries(pairs), pending };
 }
 
 /** Finds each cause and change in a result, below the entry that it belongs to. */
@@ -41,7 +46,10 @@ function addFindings(value: unknown, verdicts: Map<string, Verdict>, verdict?: V
   if (!isObject(value)) return;
   const findingFor = (ref: unknown) =>
     [verdict?.gone ?? [], verdict?.changed ?? []].flat().find((finding) => finding.ref === ref);
+  const unchecked = verdicts.get(String(value.id))?.unchecked;
   if ("ref" in value) Object.assign(value, findingFor(value.ref));
+  else if (typeof value.reason === "string" && value.reason === unchecked?.reason)
+    Object.assign(value, unchecked);
   else if (value.reason === "missing")
     Object.assign(value, sparse({ now: findingFor(value.id)?.now, commit: findingFor(value.id)?.commit }));
   else

@@ -29,11 +29,17 @@ export function checkoutFolderAt(checkout: string, lastingName = shortHash(check
   };
 }
 
+/** Whether the folder is where the user's own memory is kept. `own` are the folders of that store. */
+export function isOwnStore({ checkout }: CheckoutFolder, own: string[]): boolean {
+  const folder = join(checkout, INKWELL_FOLDER) + sep;
+  return checkout === realPath(homedir()) || own.some((path) => `${realPath(path)}${sep}`.startsWith(folder));
+}
+
 /** Why the checkout cannot have such a folder, if it cannot. `own` are the folders of the user's own store. */
-export function obstacleTo({ checkout, entries }: CheckoutFolder, own: string[]): string | undefined {
+export function obstacleTo(found: CheckoutFolder, own: string[]): string | undefined {
+  const { checkout, entries } = found;
   const folder = join(checkout, INKWELL_FOLDER);
-  const isOwnStore = own.some((path) => `${realPath(path)}${sep}`.startsWith(folder + sep));
-  if (isOwnStore || checkout === realPath(homedir())) return `${folder} is where your own memory is kept`;
+  if (isOwnStore(found, own)) return `${folder} is where your own memory is kept`;
   // A link in a stranger's repository could lead anywhere.
   return realPath(entries) === entries ? undefined : `${folder} or its entries/ is a symlink`;
 }

@@ -18,11 +18,11 @@ export function addOwnFiles(layout: Layout, queryLog?: string): void {
 }
 
 /** A test for whether a file is Inkwell's own. It takes an absolute path without symlinks. */
-export function ownFileTest(checkout: string): (path: string) => boolean {
-  const asFolder = (path: string) => `${path.replaceAll(sep, "/")}/`;
+export function ownFileTest(checkout: string | undefined): (path: string) => boolean {
+  const asFolder = (path: string) => `${path.replaceAll(sep, "/").replace(/\/$/, "")}/`;
   const resolved = (paths: Iterable<string>) => [...paths].map(realPath).map(asFolder);
   // Where the data path holds the checkout itself, only Inkwell's folders in it count.
-  const root = asFolder(realPath(checkout));
+  const root = checkout ? asFolder(realPath(checkout)) : "";
   const own = resolved([...ownPaths, userCacheFolder()]).filter((folder) => !root.startsWith(folder));
   const vaults = resolved(entryFolders);
   return (path) => {

@@ -59,7 +59,6 @@ test("the CI step in the docs works as it is written", async () => {
   const env = {
     PATH: `${join(BINARY, "..")}:${process.env.PATH}`,
     GITHUB_ACTIONS: "true",
-    GITHUB_BASE_REF: "main",
     INKWELL_URL: (await serve({ data: shop.data })).url,
   };
   const { status, stdout } = await run(["-c", step], { command: ["/bin/sh"], cwd: runner.root, env });

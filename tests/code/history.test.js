@@ -188,7 +188,8 @@ test("entries without a record are judged at their date, and are not written to"
   expect(shop.stored()).toEqual(stored);
   expect(await shop.clone("--depth", "1").marks()).toEqual({});
   const withoutGit = await shop.command(["list", "--stale", "--json"], { env: { PATH: tempFolder() } });
-  expect(withoutGit).toMatchObject({ status: 0, stderr: "", stdout: '{"count":0,"total":0,"entries":[]}\n' });
+  expect(withoutGit).toMatchObject({ status: 0, stderr: "" });
+  expect(JSON.parse(withoutGit.stdout)).toEqual({ count: 0, total: 0, entries: [], failed_checks: 4 });
 
   // A new tag gives it a new date, which must not clear it.
   await shop.json("remember", "--entry-id", "Old", "--tags", "net");

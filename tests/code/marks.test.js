@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { checkoutAt, marksIn, project, RETRY } from "../support/checkouts.js";
+import { checkoutAt, marksIn, project, RETRY, stalledGit } from "../support/checkouts.js";
 import { DENO, eventually, tempFolder, writeFiles } from "../support/inkwell.js";
 
 const FILE = "src/net/retry.ts";
@@ -547,15 +547,20 @@ test("a server answers while git is slow, and says that checks are pending", asy
   const shop = project();
   await shop.note("Note", "retryDelay doubles.");
   remove(FILE)(shop);
-  const folder = tempFolder();
-  const script = `#!/bin/sh\nuntil [ -e ${folder}/go ]; do sleep 0.05; done\nexec ${Bun.which("git")} "$@"\n`;
-  writeFileSync(join(folder, "git"), script, { mode: 0o755 });
-  const agent = await checkoutAt(shop.root, shop.args, shop.data, {
-    PATH: `${folder}:${process.env.PATH}`,
-  }).agent();
-  const first = await agent.call("search", { query: "doubles" });
-  writeFiles(folder, { go: "" });
-  expect([first.pending_checks, marksIn(first)]).toEqual([1, {}]);
+  const git = stalledGit();
+  git.on();
+  const agent = await checkoutAt(shop.root, shop.args, shop.data, git.env).agent();
+  const pending = { unchecked: "pending" };
+  expect(await agent.call("search", { query: "doubles" })).toMatchObject({
+    pending_checks: 1,
+    results: [pending],
+  });
+  expect((await agent.call("list", { entry_type: "note" })).entries).toMatchObject([pending]);
+  expect(await agent.call("recall", { entry_id: "Note" })).toMatchObject(pending);
+  expect((await agent.call("brief")).text).toMatch(
+    /Not checked, so may be stale:\n- Note .*not finished yet$/,
+  );
+  git.off();
   expect(marksIn(await agent.settled("search", { query: "doubles" }))).toEqual({ Note: "gone retryDelay" });
 });
 

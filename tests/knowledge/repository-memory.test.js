@@ -11,7 +11,6 @@ import {
   titles,
   worktreeOf,
 } from "../support/checkouts.js";
-import { serve } from "../support/http.js";
 import { eventually, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
@@ -382,7 +381,7 @@ test("check names damaged files, and a title with a colon costs a note nothing e
   expect(stdout).toContain(".inkwell/entries/a.md:2: ");
   expect(stdout).toContain(".inkwell/entries/b.md:3: its frontmatter holds git's conflict markers");
   expect((await shop.command(["check", "--github"])).stdout).toContain(
-    "::warning file=.inkwell/entries/b.md,line=3",
+    "::error file=.inkwell/entries/b.md,line=3",
   );
   expect((await shop.command(["edit", "B", "append", "More."])).stderr).toContain(
     ".inkwell/entries/b.md cannot",
@@ -409,17 +408,13 @@ test("on a branch from before init, a moved entry is not restored as a private c
   });
 });
 
-test("check through a server, and an import, say what they left in the checkout", async () => {
+test("an import says what it left in the checkout", async () => {
   const shop = await initialised();
   await teamNote(shop, "Pool size", "Twenty connections.");
   const file = join(tempFolder(), "all.jsonl");
   await shop.json("export", file);
   const imported = await run(["import", file, "--data-path", tempFolder(), ...NO_MODEL], { cwd: shop.root });
   expect(imported.stdout).toContain("only this checkout has 2");
-  const server = await serve();
-  expect((await run(["check", "--url", server.url], { cwd: shop.root })).stderr).toContain(
-    ".inkwell/ was not checked",
-  );
 });
 
 test.each([

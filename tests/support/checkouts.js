@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { open } from "../../src/index.ts";
 import {
@@ -102,6 +102,7 @@ export function checkoutAt(root, args, data, env) {
     /** A clone elsewhere, with the same origin. */
     clone(...flags) {
       const folder = join(tempFolder(), "clone");
+      git(root, "config", "uploadpack.allowFilter", "true");
       git(root, "clone", "-q", ...flags, `file://${root}`, folder);
       return checkoutAt(folder, args, data, env);
     },
@@ -140,3 +141,20 @@ export function marksIn({ entries, results = entries }) {
   ]);
   return Object.fromEntries(pairs.filter(([, marks]) => marks));
 }
+
+/** A git that runs `script` first, for as long as it is switched on. `env` puts it on the PATH. */
+export function gitThatFirst(script) {
+  const folder = tempFolder();
+  const flag = join(folder, "on");
+  const text = `#!/bin/sh\nif [ -e ${flag} ]; then ${script}; fi\nexec ${Bun.which("git")} "$@"\n`;
+  writeFileSync(join(folder, "git"), text.replaceAll("$FLAG", flag), { mode: 0o755 });
+  return {
+    env: { PATH: `${folder}:${process.env.PATH}` },
+    on: () => writeFileSync(flag, ""),
+    off: () => rmSync(flag),
+  };
+}
+
+/** Its `git status` waits until it is switched off. */
+export const stalledGit = () =>
+  gitThatFirst('case " $* " in *" status "*) while [ -e $FLAG ]; do sleep 0.05; done;; esac');

@@ -12,8 +12,8 @@ import { useRemote } from "../shell/remote.ts";
 export function Stale() {
   return (
     <Loaded remote={useRemote(api.stale)}>
-      {({ total, entries, pending_checks, checks_code }) =>
-        total + pending_checks === 0 ? (
+      {({ total, entries, pending_checks, failed_checks, checks_code }) =>
+        total + pending_checks + failed_checks === 0 ? (
           <Empty title="Nothing is stale">
             An entry appears here when one that it relies on changes
             {checks_code
@@ -28,6 +28,8 @@ export function Stale() {
                 ` These are the newest ${entries.length}; more follow as you settle them.`}
               {pending_checks > 0 &&
                 ` ${counted(pending_checks)} had not been checked against the code yet; reload in a moment.`}
+              {failed_checks > 0 &&
+                ` ${counted(failed_checks)} could not be checked against the code; “inkwell check” says why.`}
             </p>
             <ul>
               {entries.map((entry) => (

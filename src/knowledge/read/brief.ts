@@ -8,7 +8,7 @@ import { isFromCheckout, isSource } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller, CurrentProject } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
-import { explain, explainAbsence, explainChanges } from "../causes.ts";
+import { explain, explainAbsence, explainChanges, explainUnchecked } from "../causes.ts";
 import { isCurrent, predecessorsOf } from "../chains.ts";
 import { stalenessOf } from "../code-checks.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -21,7 +21,11 @@ interface Part {
   heading: string;
   entries: Entry[];
   line(entry: Entry): string;
+  /** It gets no line until the first part has all of its own. */
+  yieldsToFirst?: boolean;
 }
+
+const FROM_CHECKOUT = "from the repository";
 
 /** The first check of a large repository can take a minute, and the brief is of use without it. */
 const COMMAND_WAIT_MS = 5000;
@@ -30,7 +34,7 @@ const RECENT = 8;
 const ID_SURCHARGE = 3;
 const SHORTEST_LINE_TOKENS = 12;
 
-/** The text of `brief`. Its parts share the token budget round-robin, a line at a time. */
+/** The text of `brief`. Its parts share the token budget, a line at a time. */
 export async function brief(
   knowledge: Knowledge,
   request: { project?: string; max_tokens: number },
@@ -52,13 +56,17 @@ export async function brief(
   const {
     stale = [],
     changed = [],
+    unchecked = [],
     preference = [],
     decision = [],
     other = [],
   } = Object.groupBy(entries, (entry) => {
     if (staleness.of(entry)) return "stale";
     if (entry.type === "preference" || entry.type === "decision") return entry.type;
-    return staleness.codeChangesOf(entry).length ? "changed" : "other";
+    if (staleness.codeChangesOf(entry).length) return "changed";
+    // Away from its checkout every entry is unchecked, and is still listed by its date.
+    const reason = staleness.uncheckedOf(entry)?.reason;
+    return reason && reason !== "no_checkout" ? "unchecked" : "other";
   });
   // A project's preferences apply to its children, not to its parents.
   const applies = (entry: Entry) => {
@@ -71,18 +79,29 @@ export async function brief(
     const refs = staleness.marksOf(entry).not_in_checkout;
     return refs ? ` (${explainAbsence(refs, 2)})` : "";
   };
+  const whyUnchecked = (entry: Entry) => {
+    const reason = staleness.uncheckedOf(entry)?.reason;
+    return reason ? explainUnchecked(reason) : "";
+  };
+  const doubt = (entry: Entry) => (whyUnchecked(entry) ? ` (not checked: ${whyUnchecked(entry)})` : "");
   const gistOf = (label: string) => (entry: Entry) =>
     gist(entry, label) +
     scopeOf(entry) +
-    (staleness.codeChangesOf(entry).length ? ` (${changes(entry)})` : absence(entry));
+    (staleness.codeChangesOf(entry).length ? ` (${changes(entry)})` : absence(entry)) +
+    doubt(entry);
   // When the budget is short, a project's own entries matter more than its parents' or children's.
   const isOwn = (entry: Entry) => hubsOf(catalog, entry).includes(hub as Entry);
   const ownFirst = (list: Entry[]) => [...list.filter(isOwn), ...list.filter((entry) => !isOwn(entry))];
+  const preferences = Object.groupBy(preference.filter(applies), ({ key }) =>
+    isFromCheckout(key) ? "theirs" : "own",
+  );
   const parts: Part[] = [
+    { heading: "Preferences", entries: preferences.own ?? [], line: gistOf("Preference") },
     {
-      heading: "Preferences",
-      entries: preference.filter(applies),
+      heading: "Preferences in this repository's files, which are not the user's own",
+      entries: preferences.theirs ?? [],
       line: gistOf("Preference"),
+      yieldsToFirst: true,
     },
     {
       heading: "Stale: check before use, then review",
@@ -90,12 +109,21 @@ export async function brief(
       line: why,
     },
     { heading: "Current decisions", entries: ownFirst(decision), line: gistOf("Chosen") },
-    { heading: "May be out of date", entries: ownFirst(changed), line: changes },
+    {
+      heading: "May be out of date",
+      entries: ownFirst(changed),
+      line: (entry) => changes(entry) + doubt(entry),
+    },
+    {
+      heading: "Not checked, so may be stale",
+      entries: ownFirst(unchecked),
+      line: (entry) => whyUnchecked(entry) + absence(entry),
+    },
     {
       heading: "Recent changes",
       // A source's date is only that of the clone.
       entries: other.filter(({ key }) => !isSource(key)).slice(0, RECENT),
-      line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}${absence(entry)}`,
+      line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}${absence(entry)}${doubt(entry)}`,
     },
   ];
   // No more lines than these can fit.
@@ -114,7 +142,7 @@ export async function brief(
   const head = clip([intro, ...reasons].join("\n"), request.max_tokens);
   const { text, listed } = fill(catalog, parts, newer, request.max_tokens - countTokens(head));
   knowledge.usage.delivered(listed.map(({ id }) => id));
-  return { ...sparse({ project, pending_checks: staleness.pendingChecks }), text: head + text };
+  return { ...sparse({ project, ...staleness.uncheckedCounts }), text: head + text };
 }
 
 function introOf(catalog: Catalog, name: string, [hub, ...above]: Entry[], count: number): string {
@@ -127,7 +155,9 @@ function introOf(catalog: Catalog, name: string, [hub, ...above]: Entry[], count
       .trim();
   // A checkout's hub describes the project until the user's own does.
   const fromCheckout = hub ? predecessorsOf(catalog, hub).filter(({ key }) => isFromCheckout(key)) : [];
-  const about = [...(hub ? [hub] : []), ...fromCheckout].map(textOf).find(Boolean) ?? "";
+  const described = [...(hub ? [hub] : []), ...fromCheckout].find(textOf);
+  const origin = described && isFromCheckout(described.key) ? "The repository describes itself: " : "";
+  const about = described ? origin + textOf(described) : "";
   const lines = [
     `${name}${parents}: ${count ? `${count} current ${count === 1 ? "entry" : "entries"}` : "nothing is stored yet"}.`,
     oneLine(about.replaceAll("**", ""), 300),
@@ -154,24 +184,30 @@ function whyEmpty({ catalog, options }: Knowledge, unknown?: CurrentProject): st
   ].flat();
 }
 
+/** The first part, the user's own preferences, may take half of the tokens. Then all parts take turns. */
 function fill(catalog: Catalog, parts: Part[], newer: Map<Entry, Entry>, tokens: number) {
-  const nameOf = (entry: Entry) => `${oneLine(entry.title, 100)} (${uniqueShortId(catalog, entry)})`;
+  const nameOf = (entry: Entry) =>
+    `${oneLine(entry.title, 100)} (${uniqueShortId(catalog, entry)}${isFromCheckout(entry.key) ? `, ${FROM_CHECKOUT}` : ""})`;
   const filled = parts.map((part) => ({ ...part, lines: [] as string[] }));
   const more = (count: number) => `\n- and ${count} more`;
   let left = tokens;
-  for (let open = filled; open.length > 0; ) {
-    open = open.filter(({ heading, entries, line, lines }) => {
-      const entry = entries[lines.length];
-      if (!entry) return false;
-      const rival = newer.get(entry);
-      const text = `\n- ${nameOf(entry)}: ${line(entry)}${rival ? ` [newer, may replace it: ${nameOf(rival)}]` : ""}`;
-      const cost =
-        ID_SURCHARGE + countTokens(lines.length ? text : `\n\n${heading}:${text}${more(entries.length)}`);
-      if (cost > left) return false;
-      left -= cost;
-      return lines.push(text);
-    });
-  }
+  const addLine = ({ heading, entries, line, lines }: (typeof filled)[number], reserve = 0) => {
+    const entry = entries[lines.length];
+    if (!entry) return false;
+    const rival = newer.get(entry);
+    const text = `\n- ${nameOf(entry)}: ${line(entry)}${rival ? ` [newer, may replace it: ${nameOf(rival)}]` : ""}`;
+    const cost =
+      ID_SURCHARGE + countTokens(lines.length ? text : `\n\n${heading}:${text}${more(entries.length)}`);
+    if (cost > left - reserve) return false;
+    left -= cost;
+    lines.push(text);
+    return true;
+  };
+  const [first] = filled as [(typeof filled)[number]];
+  for (let fits = true; fits; ) fits = addLine(first, tokens / 2);
+  const mustWait = (part: Part) => part.yieldsToFirst && first.lines.length < first.entries.length;
+  for (let open = filled; open.some((part) => !mustWait(part)); )
+    open = open.filter((part) => mustWait(part) || addLine(part));
   const text = filled
     .filter(({ lines }) => lines.length)
     .map(

@@ -1,8 +1,15 @@
 import { sparse } from "../../base/sparse.ts";
+import { mayNameCode } from "../../code/mentions.ts";
 import { hasConflictMarkers } from "../../entry/conflict-markers.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
-import { isFromCheckout, isSource, shownPathOf, sourcePathOf } from "../../store/checkout-folder.ts";
+import {
+  isFromCheckout,
+  isInRepository,
+  isSource,
+  shownPathOf,
+  sourcePathOf,
+} from "../../store/checkout-folder.ts";
 import type { Caller } from "../caller.ts";
 import { byTitle } from "../catalog.ts";
 import { isCurrent } from "../chains.ts";
@@ -10,64 +17,77 @@ import { stalenessOf } from "../code-checks.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { currentHub, hubsOf, projectScope } from "../projects.ts";
 import { unusualShortId } from "../short-ids.ts";
+import { originOf } from "./origin.ts";
+import { unreadParts } from "./unread.ts";
 
-/** The entries of the caller's checkout that are stale, and those whose code has changed. */
+/** The entries of the caller's checkout that are stale or whose code has changed, and all that could not be checked. */
 export async function check(knowledge: Knowledge, { since }: { since?: string }, caller: Caller) {
   await knowledge.refresh();
   const { catalog } = knowledge;
   const inScope = projectScope(catalog, currentHub(catalog, caller.project));
-  const entries = [...catalog.all().filter((entry) => inScope(entry) && isCurrent(catalog, entry))].sort(
-    byTitle,
-  );
-  const staleness = await stalenessOf(knowledge, caller, entries, { isDetailed: true, since });
+  const all = [...catalog.all().filter((entry) => isFromCheckout(entry.key) || inScope(entry))].sort(byTitle);
+  const entries = all.filter((entry) => isCurrent(catalog, entry));
+  const staleness = await stalenessOf(knowledge, caller, entries, {
+    isDetailed: true,
+    isPatient: true,
+    since,
+  });
+  const described = (entry: Entry) => ({
+    ...named(entry),
+    ...sparse({
+      short_id: unusualShortId(catalog, entry),
+      source: sourcePathOf(entry),
+      repo: originOf(knowledge, entry).repo,
+    }),
+  });
 
   // Only the code ties an entry of no project to this checkout, and only the code tells what a branch broke.
-  const isListed = (entry: Entry) =>
-    staleness.hasLostCode(entry) || (since === undefined && hubsOf(catalog, entry).length > 0);
+  const countsLinks = (entry: Entry) => since === undefined && hubsOf(catalog, entry).length > 0;
   const stale = entries.flatMap((entry) => {
-    const because = isListed(entry) && staleness.of(entry)?.because;
-    return because
-      ? {
-          ...named(entry),
-          ...sparse({ short_id: unusualShortId(catalog, entry), source: sourcePathOf(entry) }),
-          because: withLines(knowledge, entry, because),
-        }
-      : [];
+    const because = (staleness.hasLostCode(entry) || countsLinks(entry)) && staleness.of(entry)?.because;
+    return because ? { ...described(entry), because: withLines(knowledge, entry, because) } : [];
   });
   const code_changed = entries.flatMap((entry) => {
     const changes = staleness.hasLostCode(entry) ? [] : staleness.codeChangesOf(entry);
-    return changes.length
-      ? {
-          ...named(entry),
-          ...sparse({ short_id: unusualShortId(catalog, entry), source: sourcePathOf(entry) }),
-          changes: withLines(knowledge, entry, changes),
-        }
-      : [];
+    return changes.length ? { ...described(entry), changes: withLines(knowledge, entry, changes) } : [];
   });
-  const damaged = entries.flatMap((entry) => {
-    const problem = isFromCheckout(entry.key) && damageOf(entry);
+  const unchecked = entries.flatMap((entry) => {
+    const why = staleness.uncheckedOf(entry);
+    if (!why || (why.reason === "unrecorded_link" && !countsLinks(entry))) return [];
+    return { ...described(entry), reason: why.reason, ...sparse({ refs: why.refs, detail: why.detail }) };
+  });
+  const damaged = all.flatMap((entry) => {
+    const problem = damageOf(entry);
     return problem ? { path: shownPathOf(entry), ...problem } : [];
   });
-  const obstacle = knowledge.checkouts.checkerFor(caller)
-    ? staleness.checkFailure
-    : "There is no git checkout here; run it inside one.";
+  const exposed = all
+    .filter((entry) => entry.private && isInRepository(entry.key))
+    .map((entry) => ({ id: entry.id, path: shownPathOf(entry) }));
+  const unread = await unreadParts(knowledge, caller);
+  const faults = { damaged, private: exposed, unchecked, unread };
   return {
-    success: stale.length === 0,
+    success: [stale, ...Object.values(faults)].every((list) => list.length === 0),
     checked: entries.filter((entry) => !catalog.isHub(entry)).length,
     stale,
     code_changed,
     ...sparse({
-      damaged,
-      pending_checks: staleness.pendingChecks,
-      warning: obstacle && `Nothing was checked against the code. ${obstacle}`,
+      ...faults,
+      pending_checks: staleness.uncheckedCounts.pending_checks,
+      warning: unread.find(({ reason }) => reason === "no_checkout")?.message,
     }),
   };
 }
 
-/** What would otherwise be committed unnoticed: frontmatter that cannot be read, or an unfinished merge. */
-function damageOf({ problem, body }: Entry): { line?: number; message: string } | undefined {
-  if (problem) return { line: problem.line, message: problem.message };
-  return hasConflictMarkers(body) ? { message: "it holds git's conflict markers" } : undefined;
+/**
+ * An unfinished merge that would be committed unnoticed, or frontmatter that cannot be read, which may hide the
+ * entry's record. A source has no record, and its header is for another program.
+ */
+function damageOf({ key, problem, body }: Entry): { line?: number; message: string } | undefined {
+  if (problem && !isSource(key) && (isInRepository(key) || mayNameCode(body)))
+    return { line: problem.line, message: problem.message };
+  return isFromCheckout(key) && hasConflictMarkers(body)
+    ? { message: "it holds git's conflict markers" }
+    : undefined;
 }
 
 /** For a source, adds the line that names each thing. */

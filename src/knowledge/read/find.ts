@@ -115,7 +115,7 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
       removed_by_operators: ranking.removedByOperators,
       warning,
       pending_embeddings: search.pending,
-      pending_checks: staleness.pendingChecks,
+      ...staleness.uncheckedCounts,
     });
     return { count: results.length, results, match: ranking.match, ...details };
   };

@@ -49,7 +49,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   const text = data ?? (section ? body.slice(section.start, section.end).trimEnd() : body);
   const { content, next_offset } = pageOf(text, request.offset ?? 0, request.max_tokens);
   const staleness = await stalenessOf(knowledge, caller, [entry], { isDetailed: true });
-  const { stale, code_changed, not_in_checkout } = staleness.marksOf(entry);
+  const { stale, code_changed, not_in_checkout, unchecked } = staleness.marksOf(entry);
   const { path } = splitKey(entry.key);
   const newer = (await knowledge.pairs.newerOf([entry])).get(entry);
   return {
@@ -83,8 +83,9 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
       newer: newer && namedWithOrigin(knowledge, newer),
       code_changed,
       not_in_checkout,
+      unchecked,
       code_changes: staleness.codeChangesOf(entry),
-      pending_checks: staleness.pendingChecks,
+      pending_checks: staleness.uncheckedCounts.pending_checks,
       resource_state: staleness.resourceState(entry),
       created: entry.created,
       updated: entry.updated,

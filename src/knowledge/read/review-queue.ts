@@ -52,7 +52,7 @@ export async function staleEntries(knowledge: Knowledge, caller: Caller) {
   return {
     total: stale.length + changed.length,
     entries,
-    pending_checks: staleness.pendingChecks,
+    ...staleness.uncheckedCounts,
     checks_code: knowledge.checkouts.checkerFor(caller) !== undefined,
   };
 }

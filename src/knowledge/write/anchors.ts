@@ -1,7 +1,7 @@
-import type { AnchorRecord } from "../../entry/anchors.ts";
+import { type AnchorRecord, hasAnchors } from "../../entry/anchors.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
 import { checkedProjectOf } from "../caller.ts";
-import { codeCause, explain } from "../causes.ts";
+import { codeCause, explain, explainUnchecked } from "../causes.ts";
 import { textToCheck } from "../code-checks.ts";
 import { currentHub, projectScope } from "../projects.ts";
 import type { WriteContext } from "./context.ts";
@@ -27,7 +27,11 @@ export async function anchorsAfterWrite(
   const text = textToCheck(catalog, { ...draft, anchors: old?.anchors });
   if (!recorder || (part_of.length > 0 && !isOwn)) return old?.anchors;
   const note = { id: old?.id ?? "", version: "", ...text, date: old ? dateOf(old) : Date.now(), isOwn };
-  const { anchors, gone = [] } = await recorder(note, isRenewed);
+  const { anchors, gone = [], unchecked } = await recorder(note, isRenewed);
+  if (unchecked && hasAnchors(anchors))
+    transaction.warnings.push(
+      `Its record of the code is not renewed, as ${explainUnchecked(unchecked)}; "inkwell check" says more. Confirm it once that is mended.`,
+    );
   const stale = { because: gone.map(codeCause) };
   if (gone.length && !isRenewed) transaction.warnings.push(stillStale(stale));
   else if (gone.length && draft.body !== old?.body)

@@ -16,6 +16,8 @@ export async function dismissFindings(knowledge: Knowledge, entry: Entry, caller
     throw new InkwellError("invalid", 'This checkout has no .inkwell/ to keep that in; run "inkwell init".');
   if (isTooLarge(memory.folder)) throw tooLarge(".inkwell/dismissed.txt", "2 MB", "delete its old lines");
   const staleness = await stalenessOf(knowledge, { ...caller, checkWaitMs: 60_000 }, [entry]);
+  const { reason, detail } = staleness.uncheckedOf(entry) ?? {};
+  if (reason === "git_failed") throw new InkwellError("io", `Nothing was dismissed. ${detail}`);
   const lines = [
     ...(staleness.of(entry)?.because ?? []).flatMap(({ ref }) => (ref ? dismissalOf(path, "gone", ref) : [])),
     ...staleness.codeChangesOf(entry).map(({ ref }) => dismissalOf(path, "changed", ref)),

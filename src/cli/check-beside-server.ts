@@ -1,0 +1,51 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { removePath } from "../base/held-files.ts";
+import { sparse } from "../base/sparse.ts";
+import type { Caller } from "../knowledge/caller.ts";
+import { mayBeSparse } from "../knowledge/sparse-checkout.ts";
+import type { Input, Output } from "../operations/index.ts";
+import { type Settings, settingsFrom } from "../settings/settings.ts";
+import { checkoutFolderAt, isInUse, isOwnStore } from "../store/checkout-folder.ts";
+import { openService } from "../wiring/service.ts";
+
+type Result = Output<"check">;
+
+/** A server never sees the checkout's `.inkwell/`, so that is checked here, beside an empty store, and added. */
+export async function withCheckoutsOwn(
+  onServer: Result,
+  args: Input<"check">,
+  { dataPath, entriesPath = dataPath }: Settings,
+  caller: Caller,
+): Promise<Result> {
+  const root = caller.project?.checkout;
+  const folder = root && checkoutFolderAt(root);
+  if (!folder || isOwnStore(folder, [dataPath, entriesPath]) || !(isInUse(folder) || mayBeSparse(root)))
+    return onServer;
+  const scratch = mkdtempSync(join(tmpdir(), "inkwell-"));
+  try {
+    const settings = settingsFrom({ dataPath: scratch, embeddingProvider: "none" });
+    const service = await openService(settings, { longLived: false });
+    return sumOf(onServer, await service.call("check", args, caller).finally(() => service.close()));
+  } finally {
+    removePath(scratch, { recursive: true, force: true });
+  }
+}
+
+function sumOf(a: Result, b: Result): Result {
+  const both = <T>(first: T[] = [], second: T[] = []) => [...first, ...second];
+  return {
+    success: a.success && b.success,
+    checked: a.checked + b.checked,
+    stale: both(a.stale, b.stale),
+    code_changed: both(a.code_changed, b.code_changed),
+    ...sparse({
+      damaged: both(a.damaged, b.damaged),
+      private: b.private,
+      unchecked: both(a.unchecked, b.unchecked),
+      unread: both(a.unread, b.unread),
+      warning: [a.warning, b.warning].filter(Boolean).join(" "),
+    }),
+  };
+}
