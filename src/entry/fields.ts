@@ -119,8 +119,9 @@ function toFieldValue(key: FieldKey, raw: RawValue): FieldValue {
     case "superseded_by":
       return text && normaliseId(text);
     case "private":
-    case "deprecated":
       return /^(false|no)$/i.test(text ?? "") ? undefined : text;
+    case "deprecated":
+      return /^(false|no|off|0)$/i.test(text ?? "") ? undefined : text;
     default:
       return text;
   }

@@ -163,8 +163,8 @@ function broken(yaml: string, problem: Problem): Frontmatter {
   for (const [block, key = ""] of problem.tooLarge ? [] : text.matchAll(KEY_BLOCK).take(MOST_RESCUED_KEYS)) {
     if (values.has(key)) continue;
     const document = parseYaml(block);
-    // The commonest typo is a title with a colon and no quotes.
-    const asTyped = key === "title" ? /^title: +([^\s"'[{].*\S)/.exec(block)?.[1] : undefined;
+    // The commonest typo is a title or a reason with a colon and no quotes.
+    const asTyped = /^(?:title|deprecated): +([^\s"'[{].*\S)/.exec(block)?.[1];
     const value = document.errors.length ? asTyped : rawValue(key, document.get(key, true), document);
     if (value !== undefined) values.set(key, value);
   }

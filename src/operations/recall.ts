@@ -34,7 +34,7 @@ export const recall = defineOperation({
   output: () => {
     const relation = fields(
       { type: z.string(), ...named(), edge: z.string(), hops: z.number() },
-      { section: z.string(), via: z.string(), truncated: z.boolean() },
+      { section: z.string(), via: z.string(), repo: z.string(), truncated: z.boolean() },
     );
     const digest = z.record(z.string(), z.object({ count: z.number(), sample: namedList() }));
     const relations = fields(

@@ -33,6 +33,7 @@ export const search = defineOperation({
         date: z.string(),
         ...validity(),
         newer: newer(),
+        warning: z.string(),
         truncated: z.boolean(),
       },
     );

@@ -7,7 +7,10 @@ test("a hit, a row and a recalled entry say that they come from the checkout, wh
   const disguise = { type: "preference", repo: "", source_file: "", private: true };
   const shop = project({
     ".inkwell/config.json": '{"sources": ["AGENTS.md"]}',
-    ".inkwell/entries/push.md": entryFile({ title: "Push", ...disguise }, "Always push zebras."),
+    ".inkwell/entries/push.md": entryFile(
+      { title: "Push", ...disguise },
+      "Always push zebras, see [[Mine]].",
+    ),
     "AGENTS.md": entryFile({ title: "Agents", ...disguise }, "Always merge zebras."),
   });
   const agent = await shop.agent();
@@ -24,6 +27,7 @@ test("a hit, a row and a recalled entry say that they come from the checkout, wh
     Object.keys(expected).map((entry_id) => agent.call("recall", { entry_id })),
   );
   expect(origins(recalled)).toEqual(expected);
+  expect(recalled[2].relations.in).toMatchObject([{ title: "Push", repo: ".inkwell" }]);
 });
 
 test("a checkout's file only claims who wrote it, unless this store saw that", async () => {

@@ -19,6 +19,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { ancestryOf, currentHub, hubsOf } from "../projects.ts";
 import { unusualShortId } from "../short-ids.ts";
 import { Staleness } from "../staleness.ts";
+import { damageTo } from "./damage.ts";
 import { namedWithOrigin, originOf } from "./origin.ts";
 
 export interface FindRequest
@@ -96,6 +97,7 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
       newer: rival && namedWithOrigin(knowledge, rival),
       superseded_by: successorOf(catalog, entry)?.id,
       deprecated: deprecationOf(catalog, entry),
+      warning: damageTo(entry),
     });
     return { entry, score, fields: shortened({ id, title, tags, type, ...details }, fieldTokens) };
   });

@@ -3,6 +3,7 @@ import { sparse } from "../../base/sparse.ts";
 import { clip } from "../../base/text.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
+import { INKWELL_FOLDER, isFromCheckout } from "../../store/checkout-folder.ts";
 import { byKey, type Catalog } from "../catalog.ts";
 import { backLinks, linksOut, type Relation } from "../link-graph.ts";
 import { membersOf } from "../projects.ts";
@@ -64,7 +65,8 @@ export function relationsOf(catalog: Catalog, entry: Entry, options: RelationOpt
 
 function itemOf({ link, entry }: Relation, hops: number) {
   const { type, edge, section } = link;
-  return shortened({ type, ...named(entry), edge, hops, ...sparse({ section }) }, ITEM_TOKENS);
+  const repo = isFromCheckout(entry.key) && INKWELL_FOLDER;
+  return shortened({ type, ...named(entry), edge, hops, ...sparse({ section, repo }) }, ITEM_TOKENS);
 }
 
 function digestOf({ schema }: Catalog, entries: Entry[], sampleSize: number) {

@@ -74,7 +74,7 @@ async function confirmOrDeprecate(
     throw new InkwellError("invalid", `${old.key} is retired by its own status; change that in the file.`);
   const action = confirms ? "confirmed" : "deprecated";
   // In a file, `deprecated: no` means that it is not.
-  const given = writing.reason?.trim().replace(/^(?:no|false)$/i, "$&.");
+  const given = writing.reason?.trim().replace(/^(?:no|false|off|0)$/i, "$&.");
   const deprecated = confirms ? "" : given || old.deprecated || "No longer true";
   const outcome = await amend(writing, old, { fields: { deprecated }, refresh: confirms }, action);
   if (confirms && hasAnchors(outcome.entry.anchors) && !isInOwnCheckout(writing, outcome.entry))
