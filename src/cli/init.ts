@@ -25,7 +25,8 @@ import {
   obstacleTo,
 } from "../store/checkout-folder.ts";
 import { realPath } from "../store/real-path.ts";
-import { matchingFiles, readSourceGlobs } from "../store/source-files.ts";
+import { readSourceGlobs } from "../store/source-files.ts";
+import { SourceFinder } from "../store/source-finder.ts";
 import { workingFolder } from "../wiring/checkout.ts";
 import { localCaller, openOwnStore } from "../wiring/service.ts";
 import { type Invocation, isOn } from "./command.ts";
@@ -50,7 +51,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     writeFileSync(join(folder.entries, ".gitkeep"), "", { flag: "wx" });
 
   const { adopted, left, passedOver, linked } = await adopt(invocation);
-  const files = matchingFiles(folder.checkout, sources).length;
+  const files = new SourceFinder(folder.checkout).filesOf(sources).length;
   const isIgnored = await new Git(folder.checkout).ignores(".inkwell/entries/note.md");
   const lines = [
     `${join(folder.checkout, ".inkwell")} is ready; commit it to share it.`,
@@ -104,9 +105,10 @@ function folderToMake({ url, dataPath, entriesPath }: Settings): CheckoutFolder 
 async function writeConfig({ checkout, config }: CheckoutFolder): Promise<string[]> {
   const { globs, problem } = readSourceGlobs(config);
   if (problem) throw new InkwellError("invalid", `${config}: ${problem}.`);
-  const known = new Set(matchingFiles(checkout, globs));
+  const finder = new SourceFinder(checkout);
+  const known = new Set(finder.filesOf(globs));
   const added = (await findSources(checkout)).filter((glob) =>
-    matchingFiles(checkout, [glob]).some((path) => !known.has(path)),
+    finder.filesOf([glob]).some((path) => !known.has(path)),
   );
   const sources = [...globs, ...added];
   if (added.length > 0 || !existsSync(config)) {

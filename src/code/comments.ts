@@ -1,5 +1,5 @@
 // Strings are matched too, so that a comment sign inside one is passed over.
-const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
+const STRING = String.raw`(?<!\\)(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')`;
 const SLASHES = String.raw`(?<![\\:])//.*|(?<![\\\w])/\*[\s\S]*?(?:\*/|$)`;
 const HASH = String.raw`(?<!\S)#.*`;
 const TRIPLE_QUOTED = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''`;

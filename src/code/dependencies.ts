@@ -5,7 +5,7 @@ import type { Tree } from "./tree.ts";
 
 /** `"left-pad": "^1.3.0"`, `serde = "1.0"` or `serde = { version = "1" }`. */
 const NAME_AND_VERSION =
-  /(?:^|[{,])[ \t]*"?([@\w][\w./-]*)(?="?\s*[:=]\s*(?:["'][~^>=]*\d+[."']|\{[^}\n]*\bversion\b))/gm;
+  /(?:^|[{,])[ \t]*"?([@\w][\w./-]*)(?="?\s*[:=]\s*(?:["'][~^>=]*\d+[."']|\{[^}\n]{0,300}\bversion\b))/gm;
 /** Each manifest, with a pattern that captures the names of its dependencies. */
 const MANIFESTS: Record<string, RegExp[]> = {
   "package.json": [NAME_AND_VERSION],
@@ -20,7 +20,7 @@ const MANIFESTS: Record<string, RegExp[]> = {
   "requirements.txt": [/^(\w[\w.-]*)(?=[\s[;><=~!]|$)/gm],
   Gemfile: [/^[ \t]*gem +["']([\w-]+)/gm],
   // A module goes by its whole path, or by its last step.
-  "go.mod": [/([\w.-]+\/[\w./-]+) v\d/g, /\/([\w.-]+)(?:\/v\d+)? v\d[^\s]*[ \t]*$/gm],
+  "go.mod": [/(?<![\w./-])([\w.-]+\/[\w./-]+) v\d/g, /\/([\w.-]+)(?:\/v\d+)? v\d[^\s]*[ \t]*$/gm],
 };
 const NOT_DEPENDENCIES = ["version", "node", "npm", "python"];
 

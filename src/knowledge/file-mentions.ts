@@ -1,10 +1,14 @@
 import { posix } from "node:path";
+import { GlobMatcher, SlowGlob } from "../base/globs.ts";
 import { mentionsIn, pathOf } from "../code/mentions.ts";
 import { anchorOf, REPOSITORY_KEY } from "../entry/anchors.ts";
 import type { Entry } from "../entry/entry.ts";
+import { isFromCheckout } from "../store/checkout-folder.ts";
 import type { CurrentProject } from "./caller.ts";
 import { repositoryIdOf } from "./repository.ts";
 import { insideCheckout, plainPath } from "./resources.ts";
+
+const MATCHING_MS = 1000;
 
 /**
  * Whether an entry's text mentions the file, or code in it, or it is a rule for that file. Its record says which file a bare name meant. With `isScoped`, an entry
@@ -18,9 +22,10 @@ export function mentionTest(
   const path = insideCheckout(given, current) ?? plainPath(given);
   const name = posix.basename(path);
   const repository = isScoped && current ? repositoryIdOf(current) : undefined;
-  return ({ title, body, anchors, part_of, appliesTo }) => {
-    // A glob without a folder fits in any.
-    if (appliesTo?.some((glob) => posix.matchesGlob(glob.includes("/") ? path : name, glob))) return true;
+  // Apart, so that a checkout's rules cannot use up the time of the user's own.
+  const [fitsOwn, fitsCheckouts] = [globTest(path), globTest(path)];
+  return ({ key, title, body, anchors, part_of, appliesTo }) => {
+    if (appliesTo?.some(isFromCheckout(key) ? fitsCheckouts : fitsOwn)) return true;
     if (repository && anchors && part_of.length === 0 && anchors[REPOSITORY_KEY] !== repository) return false;
     const isAnchoredThere = ([ref, anchor]: [string, string]) =>
       anchor.startsWith(`${path}@`) && `${title} ${body}`.includes(ref);
@@ -33,5 +38,18 @@ export function mentionTest(
       const isTied = anchors !== undefined || part_of.length > 0 || written.includes("/");
       return isTied && (path === written || (!anchors && path.endsWith(`/${written}`)));
     });
+  };
+}
+
+/** Whether a rule's glob fits the file. One without a folder fits in any, and one that is too slow to match in none. */
+function globTest(path: string): (glob: string) => boolean {
+  const matcher = new GlobMatcher({ milliseconds: MATCHING_MS, isRule: true });
+  return (glob) => {
+    try {
+      return !matcher.isSpent && matcher.compile(glob)(glob.includes("/") ? path : posix.basename(path));
+    } catch (error) {
+      if (error instanceof SlowGlob) return false;
+      throw error;
+    }
   };
 }

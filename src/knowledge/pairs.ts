@@ -52,6 +52,8 @@ export class Pairs {
       document,
       accepts: catalog.keyTest(
         (other) =>
+          // ADRs say so themselves if one replaces another.
+          !(document.isAdr && other.isAdr) &&
           this.#canPair(other) &&
           !(isSource(document.key) && isSource(other.key)) &&
           isInReach(catalog, document, other) &&
@@ -148,13 +150,13 @@ export function areDistinct(a: Entry, b: Entry): boolean {
   return marks.length > 0 && marks.includes(pairFingerprint(a, b));
 }
 
-/** Whoever linked the two has seen both, and let both stand. ADRs say so themselves if one replaces another. */
+/** Whoever linked the two has seen both, and let both stand. */
 function isSettled(catalog: Catalog, a: Entry, b: Entry): boolean {
   const linksTo = (from: Entry, to: Entry) =>
     linksOut(catalog, from).some(
       ({ entry, link }) => entry === to && ![link.type, link.edge].includes("contradicts"),
     );
-  return (a.isAdr && b.isAdr) || areDistinct(a, b) || linksTo(a, b) || linksTo(b, a);
+  return areDistinct(a, b) || linksTo(a, b) || linksTo(b, a);
 }
 
 /** They are of one project, or of a project and its parent, or one is of none. */

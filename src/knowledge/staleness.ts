@@ -291,7 +291,7 @@ function directCause(known: string | undefined, id: string, target?: Entry, head
 export function watchDependents(catalog: Catalog, entry: Entry, project?: CurrentProject): () => Entry[] {
   const relying = (target: Entry) =>
     linksIn(catalog, target, (link) => weightOf(catalog.schema, link) > 0).map((relation) => relation.entry);
-  const direct = [...new Set(relying(entry))];
+  const direct = [...new Set(relying(entry))].filter((other) => isCurrent(catalog, other));
   const before = new Staleness(catalog, project);
   const fresh = [...new Set([...direct, ...direct.flatMap(relying)])].filter((other) => !before.of(other));
   return () => {

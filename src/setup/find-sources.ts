@@ -1,10 +1,12 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { LIMITS } from "../base/limits.ts";
 import { kindOf } from "../code/file-kinds.ts";
 import { Git } from "../code/git.ts";
 import { describeFile } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
-import { matchingFiles } from "../store/source-files.ts";
+import { isTooDeep } from "../store/deep-paths.ts";
+import { GLOB_SIGNS, SourceFinder } from "../store/source-finder.ts";
 
 const RULE_GLOBS = [
   "AGENTS.md",
@@ -31,32 +33,44 @@ const LEAST_SHARE_OF_ADRS = 1 / 3;
 const NOT_THE_TEAMS =
   /(?:^|\/)(?:tests?|fixtures|testdata|templates?|examples?|archived?|node_modules|vendor|third_party|\.inkwell)\//;
 
+const MOST_SAMPLED = 100;
+
 /** Globs for the checkout's ADRs and its instructions for agents. */
 export async function findSources(checkout: string): Promise<string[]> {
   const paths = (await filesKnownToGit(checkout)).filter(
-    (path) => !NOT_THE_TEAMS.test(path) && kindOf(path) === "prose",
+    (path) => !isTooDeep(posix.dirname(path)) && !NOT_THE_TEAMS.test(path) && kindOf(path) === "prose",
   );
-  const nested = paths.filter((path) => /\/(?:AGENTS|CLAUDE)\.md$/.test(path));
-  const folders = [...USUAL_ADR_FOLDERS, ...paths.map(posix.dirname)].filter((folder) =>
-    ADR_FOLDER.test(folder),
+  const nested = paths.filter((path) => /\/(?:AGENTS|CLAUDE)\.md$/.test(path)).map(globFor);
+  const folders = new Set(
+    [...USUAL_ADR_FOLDERS, ...paths.map(posix.dirname)].filter((folder) => ADR_FOLDER.test(folder)),
   );
-  const isInFolder = (path: string) => folders.some((folder) => path.startsWith(`${folder}/`));
+  const isInFolder = (path: string) =>
+    path.split("/").some((_, i, steps) => folders.has(steps.slice(0, i).join("/")));
   const loose = paths.filter((path) => ADR_FILE.test(posix.basename(path)) && !isInFolder(path));
   const looseGlobs = loose.map((path) =>
-    posix.join(posix.dirname(path), `${posix.basename(path).slice(0, 3)}*.md`),
+    posix.join(globFor(posix.dirname(path)), `${posix.basename(path).slice(0, 3)}*.md`),
   );
-  const adrGlobs = new Set([...folders.map((folder) => `${folder}/**/*.md`), ...looseGlobs]);
-  const globs = [...RULE_GLOBS, ...nested, ...adrGlobs.values().filter((glob) => holdsAdrs(checkout, glob))];
-  return [...new Set(globs)].filter((glob) => matchingFiles(checkout, [glob]).length > 0);
+  const adrGlobs = new Set([...[...folders].map((folder) => `${globFor(folder)}/**/*.md`), ...looseGlobs]);
+  const finder = new SourceFinder(checkout);
+  return [...new Set([...RULE_GLOBS, ...nested, ...adrGlobs])].filter((glob) => {
+    const files = finder.filesOf([glob]);
+    return files.length > 0 && (!adrGlobs.has(glob) || areAdrs(checkout, files));
+  });
 }
 
+/** A folder such as `app/[id]` must not be read as a pattern. Sources have no escapes, so any character stands in. */
+const globFor = (path: string) => path.replace(GLOB_SIGNS, "?");
+
 /** Reviews of ADRs and notes on them are often named like the records themselves. */
-function holdsAdrs(checkout: string, glob: string): boolean {
-  const files = matchingFiles(checkout, [glob]).map((path) =>
-    describeFile(parseFile(readFileSync(join(checkout, path))), path),
-  );
-  const records = files.filter(({ isAdr, isTemplate }) => isAdr || isTemplate);
-  return records.length >= files.length * LEAST_SHARE_OF_ADRS;
+function areAdrs(checkout: string, paths: string[]): boolean {
+  const step = Math.ceil(paths.length / MOST_SAMPLED);
+  const sample = paths.filter((_, i) => i % step === 0);
+  const records = sample.filter((path) => {
+    if (statSync(join(checkout, path)).size > LIMITS.entryBytes) return false;
+    const { isAdr, isTemplate } = describeFile(parseFile(readFileSync(join(checkout, path))), path);
+    return isAdr || isTemplate;
+  });
+  return records.length >= sample.length * LEAST_SHARE_OF_ADRS;
 }
 
 /** None without git, and then only the usual places are looked at. */

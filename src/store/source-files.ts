@@ -1,16 +1,16 @@
-import { globSync, lstatSync, readFileSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import { isObject } from "../base/json.ts";
+import { clip } from "../base/text.ts";
 import { type CheckoutFolder, INKWELL_FOLDER } from "./checkout-folder.ts";
+import { isTooDeep } from "./deep-paths.ts";
 import type { FileContent, Sources } from "./entry-files.ts";
 import { realPath } from "./real-path.ts";
+import { SourceFinder } from "./source-finder.ts";
 
-/** Only prose is read, so that a glob in a stranger's repository cannot show an agent your `.env`. */
-const IS_PROSE = /\.(?:md|mdc|markdown)$|(?:^|\/)\.(?:cursor|windsurf|cline)rules$/i;
-const NEVER_ENTERED = new Set([".git", "node_modules", INKWELL_FOLDER]);
 const LEADS_OUTSIDE = /(?:^|[{,])(?:[/~]|\w:)|\.\.|\0/;
-const MOST_GLOBS = 200;
+const MOST_BYTES = 1024 * 1024;
 const MOST_FILES = 5000;
 
 /** The files that `.inkwell/config.json` lists as `sources`. Nothing else in that file is read. */
@@ -35,13 +35,19 @@ export class SourceFiles implements Sources {
 
   readonly list = () => {
     const { globs, problem } = readSourceGlobs(this.#config);
-    const files = matchingFiles(this.folder, globs);
-    this.problem =
-      problem ??
-      (files.length > MOST_FILES ? `its sources are over ${MOST_FILES} files; narrow them` : undefined);
+    const finder = new SourceFinder(this.folder);
+    const files = finder.filesOf(globs);
+    const problems = [
+      problem,
+      problemWith(finder.leftOut, "is too complex to match", "write it with fewer braces and wildcards"),
+      files.length > MOST_FILES && `its sources are over ${MOST_FILES} files; narrow them`,
+    ];
+    this.problem = problems.filter(Boolean).join(", and ") || undefined;
     this.#files = new Set(files.slice(0, MOST_FILES));
     // A file that is yet to come shows in the deepest folder of its glob that is there, so all of them are watched.
-    const starts = globs.map((glob) => glob.replace(/[*?[{].*/, "x"));
+    const starts = globs
+      .map((glob) => glob.replace(/[*?[{].*/s, "x"))
+      .filter((path) => !isTooDeep(posix.dirname(path)));
     const folders = [`${INKWELL_FOLDER}/x`, ...starts, ...this.#files].flatMap(foldersAbove);
     return {
       files: [...this.#files],
@@ -52,39 +58,43 @@ export class SourceFiles implements Sources {
 
 export function readSourceGlobs(config: string): { globs: string[]; problem?: string } {
   if (!isPlain(join(config, ".."), basename(config), "isFile")) return { globs: [] };
-  const errors: ParseError[] = [];
-  const value: unknown =
-    parse(new TextDecoder().decode(readFileSync(config)), errors, {
-      allowTrailingComma: true,
-      allowEmptyContent: true,
-    }) ?? {};
-  const listed = isObject(value) && errors.length === 0 ? [value.sources ?? []].flat() : [undefined];
+  if (lstatSync(config).size > MOST_BYTES)
+    return { globs: [], problem: "it is over the limit of 1 MB; list fewer sources" };
+  const value = parsed(new TextDecoder().decode(readFileSync(config)));
+  const listed = isObject(value) ? [value.sources ?? []].flat() : [undefined];
   if (!listed.every((glob) => typeof glob === "string"))
     return {
       globs: [],
       problem: 'it is not JSON in UTF-8 of the form {"sources": ["docs/adr/*.md"]}; mend it',
     };
   const globs = listed.map((glob) => glob.replaceAll("\\", "/").replace(/^\.\//, "").replace(/\/$/, "/**/*"));
-  const outside = globs.find((glob) => LEADS_OUTSIDE.test(glob));
+  const outside = globs.filter((glob) => LEADS_OUTSIDE.test(glob));
+  const inside = globs.filter((glob) => !LEADS_OUTSIDE.test(glob));
   return {
-    globs: globs.filter((glob) => !LEADS_OUTSIDE.test(glob)).slice(0, MOST_GLOBS),
+    globs: inside.slice(0, MOST_FILES),
     problem:
-      outside &&
-      `the source ${JSON.stringify(outside)} leads outside the checkout, and is left out; remove it`,
+      problemWith(outside, "leads outside the checkout", "remove it") ??
+      problemWith(inside.slice(MOST_FILES), `comes after the first ${MOST_FILES}`, "list fewer"),
   };
 }
 
-/** As paths from the top of the checkout, sorted. Links are left out. */
-export function matchingFiles(checkout: string, globs: string[]): string[] {
-  const exclude = (path: string) => NEVER_ENTERED.has(basename(path));
-  // An accent can be typed in one Unicode form and stored in the other.
-  const forms = new Set(globs.flatMap((glob) => [glob.normalize("NFC"), glob.normalize("NFD")]));
-  const found = [...forms]
-    .flatMap((glob) => globSync(glob, { cwd: checkout, exclude }))
-    .map((path) => path.replaceAll("\\", "/"));
-  const isWanted = (path: string) =>
-    IS_PROSE.test(path) && !path.split("/").some((step) => step === ".." || NEVER_ENTERED.has(step));
-  return [...new Set(found)].filter((path) => isWanted(path) && isPlain(checkout, path, "isFile")).sort();
+/** None if it is not JSON. */
+function parsed(text: string): unknown {
+  const errors: ParseError[] = [];
+  try {
+    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+    return errors.length === 0 ? value : undefined;
+  } catch (error) {
+    // It is nested too deeply for the parser.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function problemWith([first, ...others]: string[], fault: string, remedy: string): string | undefined {
+  if (first === undefined) return undefined;
+  const more = others.length ? ` with ${others.length} more` : "";
+  return `the source ${JSON.stringify(clip(first, 80))} ${fault}, and is left out${more}; ${remedy}`;
 }
 
 function isPlain(folder: string, path: string, test: "isFile" | "isDirectory"): boolean {

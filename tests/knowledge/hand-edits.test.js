@@ -88,3 +88,20 @@ test("a write builds on a hand edit that the watcher has not reported yet", asyn
   await store.call("edit", append);
   expect(readFiles(store.entries)["a.md"]).toEndWith("Six.\n\nMore.\n");
 });
+
+test("a hit says that its file is damaged, and only a real reason deprecates an entry", async () => {
+  const files = {
+    "merge.md": "Zebra.\n\n<<<<<<< HEAD\nPort 1.\n=======\nPort 2.\n>>>>>>> other\n",
+    "broken.md": "---\ntags: [a\n---\nZebra.\n",
+    "off.md": "---\ndeprecated: off\n---\nZebra.\n",
+    "retired.md": "---\ndeprecated: Replaced: see the new one\n---\nZebra.\n",
+  };
+  const store = await openStore({ files });
+  const { results } = await store.call("search", { query: "zebra", limit: 10 });
+  expect(Object.fromEntries(results.map(({ title, warning = "none" }) => [title, warning]))).toEqual({
+    merge: expect.stringContaining("unfinished git merge"),
+    broken: expect.stringContaining("Line "),
+    off: "none",
+  });
+  expect((await store.call("recall", { entry_id: "merge" })).warning).toContain("unfinished git merge");
+});

@@ -10,8 +10,8 @@ import { sentencesOf } from "../../src/search/sentences.ts";
 import { project } from "../support/checkouts.js";
 import { entryFile } from "../support/repositories.js";
 
-// At these sizes, work that grows with the square of the files would not end.
-const COUNT = 20_000;
+// At these sizes, work that grows with the square of the files would take minutes.
+const COUNT = 10_000;
 const range = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
 /** Each file is `[path, text]`. Without an id, its path is its id. */

@@ -1,8 +1,9 @@
 import { InkwellError } from "../../base/errors.ts";
+import { isUsableGlob } from "../../base/globs.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { shortened } from "../../base/shorten.ts";
 import { sparse } from "../../base/sparse.ts";
-import { wholeCharacter } from "../../base/text.ts";
+import { clip, wholeCharacter } from "../../base/text.ts";
 import { isoSecond } from "../../base/time.ts";
 import { offsetAfterTokens } from "../../base/tokens.ts";
 import { shownItems } from "../../entry/bounds.ts";
@@ -20,6 +21,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { MARK_ADVICE } from "../pasted-marks.ts";
 import { resolveEntry } from "../resolve-entry.ts";
 import { unusualShortId } from "../short-ids.ts";
+import { damageTo } from "./damage.ts";
 import { namedWithOrigin, originOf, sourceOf } from "./origin.ts";
 import { type RelationOptions, relationsOf } from "./relations.ts";
 import { withWhatChanged } from "./what-changed.ts";
@@ -100,11 +102,15 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   };
 }
 
-function warningOn({ problem, unreadLinks }: Entry): string {
+function warningOn(entry: Entry): string {
+  const { unreadLinks, appliesTo } = entry;
+  const slow = appliesTo?.find((glob) => !isUsableGlob(glob));
   const warnings = [
-    problem && `Line ${problem.line}: ${problem.message}; the file cannot be changed until that is mended.`,
+    damageTo(entry),
     unreadLinks &&
       `Only its first ${LIMITS.checkoutLinks} links are followed, and not ${unreadLinks} more; split the file.`,
+    slow &&
+      `The glob ${JSON.stringify(clip(slow, 80))} is too complex, and matches nothing; write it with fewer braces.`,
   ];
   return warnings.filter(Boolean).join(" ");
 }
