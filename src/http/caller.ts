@@ -15,7 +15,9 @@ export function callerOf(c: Context<Env>): Caller {
   // Hooks of earlier versions do not send the header, so recognise them by name.
   const hidesQueries = c.req.header("inkwell-hide-queries") === "true" || name === "hook";
   const staysInProject = c.req.header("inkwell-stay-in-project") === "true";
+  const isOwner = name === "dashboard" && c.get("access")?.role === "open";
   return {
+    machine: isOwner ? undefined : headerText(c, "inkwell-machine") || c.env.peer(),
     staysInProject,
     name: name && clip(name, 100),
     project: project ? { name: project } : undefined,

@@ -1,4 +1,5 @@
 import type { Progress } from "../base/async.ts";
+import { shortHash } from "../base/hash.ts";
 import type { CodeChecker } from "../code/checker.ts";
 
 export interface CurrentProject {
@@ -17,6 +18,8 @@ export interface CurrentProject {
 export interface Caller {
   /** The default `source` of what it writes. */
   name?: string;
+  /** For a caller over HTTP: its machine, which tells teammates apart that share a key and a client. */
+  machine?: string;
   project?: CurrentProject;
   /** Its queries are the user's prompts, and must not be logged. */
   hidesQueries?: boolean;
@@ -35,4 +38,9 @@ export interface Caller {
 /** The project whose code the caller's entries are compared with. */
 export function checkedProjectOf({ checkedAgainst, project }: Caller): CurrentProject | undefined {
   return checkedAgainst ?? project;
+}
+
+/** What history keeps of who made a change, so that an undo can find the caller's own. None for the store's owner. */
+export function writerOf({ machine, name }: Caller): string | undefined {
+  return machine && shortHash(`${machine} ${name}`);
 }

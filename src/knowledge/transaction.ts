@@ -16,6 +16,7 @@ import type { Reconciler } from "./reconciler.ts";
 export interface ChangeNote {
   action: string;
   source?: string;
+  writer?: string;
   reason?: string;
 }
 

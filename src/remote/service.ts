@@ -1,4 +1,6 @@
+import { homedir, hostname } from "node:os";
 import { InkwellError } from "../base/errors.ts";
+import { shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
 import type { Caller, CurrentProject } from "../knowledge/caller.ts";
 import type { Checkouts } from "../knowledge/checkouts.ts";
@@ -63,6 +65,7 @@ export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: 
 function headersOf({ name, project, hidesQueries, staysInProject }: Caller): Record<string, string> {
   const encode = (text: string) => encodeURI(text.toWellFormed());
   return {
+    "inkwell-machine": shortHash(`${hostname()} ${homedir()}`),
     ...(name && { "inkwell-client": encode(name) }),
     ...(hidesQueries && { "inkwell-hide-queries": "true" }),
     ...(staysInProject && { "inkwell-stay-in-project": "true" }),

@@ -17,6 +17,8 @@ export interface ChangeRecord {
   date: string;
   action: string;
   source?: string;
+  /** For a change over HTTP: a hash of the client's machine and name. */
+  writer?: string;
   reason?: string;
   key: string;
   /** See `VaultName`. A line without it applies to every vault on the data path. */

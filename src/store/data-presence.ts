@@ -17,7 +17,7 @@ interface Seen {
 }
 
 /** What only a store has. A process that finds none may still leave `state/`, `index/` or a key. */
-const STORED = ["entries", "history", "repos", "shared", "teams"];
+const STORED = ["entries", "history", "repos", "shared", "teams", "admin.db"];
 
 export function presenceOfData(dataPath: string): FolderPresence {
   const data = resolve(dataPath);

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutAt, project } from "../support/checkouts.js";
+import { serve } from "../support/http.js";
 import { NO_MODEL, openStore, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryText, hasGit, makeRemote, member } from "../support/team.js";
 
@@ -52,6 +53,14 @@ describe.skipIf(!hasGit)("an undo after a teammate's change", () => {
       const remote = makeRemote({ "entries/deploy.md": file });
       const [ann, bob] = ["Ann", "Bob"].map((name) => member(name, remote.clone()));
       return { ann, bob, pass: (from, to) => from.cli("sync").then(() => to.cli("sync")) };
+    },
+    async server() {
+      const env = { INKWELL_API_KEY: "a-key-that-the-whole-team-shares-0123" };
+      const { url } = await serve({ files: { "deploy.md": file }, env });
+      const [ann, bob] = [tempFolder(), tempFolder()].map((home) => ({
+        cli: checkoutAt(home, ["--url", url], home, { ...env, HOME: home, USERPROFILE: home }).json,
+      }));
+      return { ann, bob, pass() {} };
     },
     async git() {
       const shop = project();

@@ -163,3 +163,12 @@ test.skipIf(!hasGit)("a clone that is away is not cloned again", async () => {
   renameSync(join(drive, "unmounted"), clone);
   expect((await ann.cli("sync")).pushed).toBe(1);
 });
+
+test("a data path of teams that is away gets no new list of teams", async () => {
+  const drive = tempFolder();
+  const data = join(drive, "data");
+  const addTeam = (name) => run(["add-team", name, "--data-path", data]);
+  for (const name of ["red", "green"]) expect((await addTeam(name)).status).toBe(0);
+  renameSync(data, join(drive, "unmounted"));
+  expect((await addTeam("blue")).stderr).toContain("is away");
+});

@@ -6,6 +6,7 @@ import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { refuseBroken, renderNew } from "../../entry/render.ts";
 import { isFromCheckout, shownPathOf } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
+import { writerOf } from "../caller.ts";
 import { refuseInCheckout } from "../checkout-guard.ts";
 import type { PlannedHub } from "../projects.ts";
 import { refuseSuperseded, resolveEntry } from "../resolve-entry.ts";
@@ -128,7 +129,7 @@ export async function createHub(
 }
 
 export function noteOf({ caller, source, reason }: WriteContext, action: string): ChangeNote {
-  return { action, source: source || caller.name, reason: reason || undefined };
+  return { action, source: source || caller.name, writer: writerOf(caller), reason: reason || undefined };
 }
 
 /** The result of a write. `advise` adds warnings on the content, for writes that supplied some. */

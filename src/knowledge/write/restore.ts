@@ -20,7 +20,7 @@ import { refuseOtherVersion } from "./guards.ts";
 import { isReferenced } from "./references.ts";
 import { lastReplacements, unlink } from "./replace.ts";
 import { supersede } from "./supersede.ts";
-import { undoKeepingLater, undoLoss, warnOfDroppedText } from "./undo.ts";
+import { isOwn, undoKeepingLater, undoLoss, warnOfDroppedText } from "./undo.ts";
 
 interface RestoreRequest {
   id: string;
@@ -51,7 +51,7 @@ export function restore(
       const entry = knowledge.catalog.get(replaced[0]?.id) ?? known;
       return resultOf(writing, { entry, action: "restored" }, false);
     }
-    const undone = known && !wanted && lastSupersede(knowledge, known);
+    const undone = known && !wanted && lastSupersede(knowledge, known, caller);
     if (undone) {
       const writing = { knowledge, transaction, caller, reason: "Undid a supersede" };
       await remove(writing, undone.successor);
@@ -131,11 +131,11 @@ function versionBefore(versions: Version[], current: Entry | undefined): string 
 }
 
 /** The two ends of a supersede, if that is the last thing that happened to both and `entry` is one of them. */
-function lastSupersede({ catalog, history }: Knowledge, entry: Entry) {
+function lastSupersede({ catalog, history }: Knowledge, entry: Entry, caller: Caller) {
   const successor = successorOf(catalog, entry) ?? entry;
   const old = successor === entry ? catalog.get(entry.supersedes) : entry;
   const [last] = history.changes(successor.id);
-  const isAsCreated = last?.action === "created" && last.version === successor.version;
+  const isAsCreated = last?.action === "created" && last.version === successor.version && isOwn(last, caller);
   return old && isAsCreated && !successorOf(catalog, successor) ? { old, successor } : undefined;
 }
 

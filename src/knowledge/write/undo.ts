@@ -11,11 +11,12 @@ import { lastCommitOf } from "../../git/last-commit.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
 import { isInRepository } from "../../store/checkout-folder.ts";
 import { joinKey, splitKey } from "../../store/entry-files.ts";
+import { type Caller, writerOf } from "../caller.ts";
 import { latestOf, lineageOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { WriteContext } from "./context.ts";
 
-// An undo takes back the user's last change and keeps what came after it: by sync, by git, or by hand. Only an
+// An undo takes back the user's last change and keeps what came after it: by sync, git, a server or hand. Only an
 // overwrite or a deletion by hand is itself taken for the change to undo.
 
 /** The file that an undo writes, and the version that it goes back to. */
@@ -25,14 +26,15 @@ export interface Undo {
   reason?: string;
 }
 
-const isOwn = ({ action }: ChangeRecord) => action !== "pulled";
+export const isOwn = ({ action, writer }: ChangeRecord, caller: Caller) =>
+  action !== "pulled" && writer === writerOf(caller);
 
 /** The undo of an entry that has changed since the user last wrote it. None if going back one version is right. */
 export async function undoKeepingLater(writing: WriteContext, entry: Entry): Promise<Undo | undefined> {
-  const { knowledge, transaction } = writing;
-  if (successorOf(knowledge.catalog, entry)) return void refuseOthersSuccessor(knowledge, entry);
+  const { knowledge, transaction, caller } = writing;
+  if (successorOf(knowledge.catalog, entry)) return void refuseOthersSuccessor(writing, entry);
   const log = [...knowledge.history.changes(entry.id)];
-  const [last, own] = [log[0], log.find(isOwn)];
+  const [last, own] = [log[0], log.find((change) => isOwn(change, caller))];
   const now = transaction.read(entry);
   const written =
     last && last.version !== entry.version && (await lastWritten(knowledge, last, entry.key, now));
@@ -136,13 +138,18 @@ function isOverwrite(before: Buffer, now: Buffer): boolean {
 }
 
 /** Undoing a change to a superseded entry puts its old text in place of its successor's. */
-function refuseOthersSuccessor({ catalog, history }: Knowledge, entry: Entry): void {
+function refuseOthersSuccessor(
+  { knowledge: { catalog, history }, caller }: WriteContext,
+  entry: Entry,
+): void {
   const latest = latestOf(catalog, entry);
   const later = new Set(lineageOf(catalog, latest)).difference(new Set(lineageOf(catalog, entry)));
   const isAllOwn = ({ id, version }: Entry) => {
     const log = [...history.changes(id)];
     const versions = [version, ...log.map(({ previous }) => previous)];
-    return log.length > 0 && log.every((change, i) => isOwn(change) && change.version === versions[i]);
+    return (
+      log.length > 0 && log.every((change, i) => isOwn(change, caller) && change.version === versions[i])
+    );
   };
   if (!later.values().every(isAllOwn))
     throw new InkwellError(
