@@ -13,6 +13,7 @@ import type { Link } from "./links.ts";
 import { blocksOf } from "./markdown.ts";
 import type { ParsedFile } from "./parse.ts";
 import { withoutPastedData } from "./pasted-data.ts";
+import { isMarkedPrivate } from "./privacy.ts";
 import { type Properties, propertiesOf, propertyLinksOf, propertyTextOf } from "./properties.ts";
 import { globsOfRule } from "./rules.ts";
 import { headingsOf } from "./sections.ts";
@@ -117,6 +118,7 @@ export function describeFile(file: ParsedFile, path: string): EntryData {
   if (isDendron(file.values)) data.isDendron = true;
   const appliesTo = globsOfRule(file.values);
   if (appliesTo) data.appliesTo = appliesTo;
+  if (isMarkedPrivate(file)) data.private ??= "true";
   if (problem) data.problem = problem;
   else if (file.encoding.isDamaged) data.damagedCharset = file.encoding.charset;
   return data;

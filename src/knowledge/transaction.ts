@@ -146,7 +146,7 @@ export class Transaction {
     );
     await this.#commit(left.key, left, (path, lastCheck) => writer.remove(path, lastCheck));
     await this.#record(left, note);
-    await this.#record({ ...left, key, version }, note, left.version);
+    await this.#record({ ...left, key, version }, note);
     for (const changed of [left.key, key]) await this.#announce(changed);
     await this.tidy("keep a copy in history", () => history.save(left.id, version, bytes));
     return catalog.byKey.get(key) ?? left;

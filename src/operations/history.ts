@@ -19,6 +19,7 @@ import {
   type Version,
   versionsOf,
 } from "../knowledge/read/versions.ts";
+import { recoverIfLost } from "../knowledge/write/recover.ts";
 import { restore } from "../knowledge/write/restore.ts";
 import { defineOperation, type Store } from "./operation.ts";
 import { consequences, described, fields, named, origin, result, strings, written } from "./outputs.ts";
@@ -118,6 +119,8 @@ export const history = defineOperation({
     }
     if (!entry_id) return { versions: (await recentChanges(store, limit)).map(rowOf) };
 
+    const recovered = args.restore && !version && (await recoverIfLost(knowledge, entry_id, caller));
+    if (recovered) return recovered;
     const id = await idOf(store, entry_id);
     const commits = (await sync?.versions(id, version)) ?? [];
     const known = knowledge.catalog.get(id);

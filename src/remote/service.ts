@@ -9,7 +9,7 @@ import { findOperation } from "../operations/index.ts";
 import { CHECKOUT_HEADER, type Question } from "../operations/relay.ts";
 import type { ResultFor, Service, Tool } from "../operations/service.ts";
 import { answerQuestion } from "./code-checks.ts";
-import { ask, type Remote } from "./connection.ts";
+import { ask, ownServerOf, type Remote } from "./connection.ts";
 import { askOverMcp, callWithProgress } from "./mcp.ts";
 
 const LONG_TIMEOUT_MS = 240_000;
@@ -30,7 +30,7 @@ export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: 
           "not_found",
           `There is no operation "${clip(name, 60)}"; use one of the tools.`,
         );
-      if (String((args as { private?: unknown } | undefined)?.private) === "true")
+      if (String((args as { private?: unknown } | undefined)?.private) === "true" && !ownServerOf(remote))
         throw new InkwellError(
           "invalid",
           "With --url every entry goes to that server; leave out private, or store it without --url.",

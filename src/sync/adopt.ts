@@ -2,6 +2,7 @@ import { sleep } from "../base/async.ts";
 import { type Entry, named } from "../entry/entry.ts";
 import { byKey } from "../knowledge/catalog.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
+import { obstacleInLinks } from "../knowledge/write/move.ts";
 import { isFromCheckout } from "../store/checkout-folder.ts";
 import { splitKey } from "../store/entry-files.ts";
 import { secretIn } from "./commit.ts";
@@ -44,6 +45,14 @@ export function planAdoption(knowledge: Knowledge, routes: Route[]) {
       entry,
       splitKey(sharedTwinOf(knowledge, entry)?.key ?? "").root || routeOf(routes, catalog, entry),
     );
+  // An entry that stays holds back those that link to it by name.
+  for (let size = -1; size !== destinations.size; ) {
+    size = destinations.size;
+    for (const [entry, repo] of destinations) {
+      const obstacle = obstacleInLinks(catalog, entry, repo, destinations);
+      if (obstacle && destinations.delete(entry)) kept.push({ ...named(entry), path: entry.key, reason: `it ${obstacle}` });
+    }
+  }
   const byRepo = Map.groupBy(entries, (entry) => destinations.get(entry) ?? splitKey(entry.key).root);
   for (const [repo, members] of byRepo) for (const hub of localHubsOf(catalog, members)) consider(hub, repo);
   const moves = [...destinations].map(

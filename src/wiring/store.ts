@@ -27,6 +27,8 @@ export interface OpenOptions {
   /** A folder in the checkout whose `.inkwell/` is read too, if it has one. */
   folder?: string;
   log?: Log;
+  /** For a server that others can read: entries marked `private` are left out, and so is their history. */
+  withholdsPrivate?: boolean;
   /** Shared by the stores of one process; by default each creates its own. */
   common?: { schema: Schema; embedder: Embedder | undefined; database?: Postgres };
 }

@@ -13,7 +13,7 @@ import type { ChangeNote } from "../transaction.ts";
 import type { WriteContext } from "./context.ts";
 
 const idOf = (entry: Entry) => confirmedIdOf(writtenIdOf(entry), entry.key);
-const writerOf = ({ options }: Knowledge) => new DurableWriter(options.layout.state);
+const durableWriterOf = ({ options }: Knowledge) => new DurableWriter(options.layout.state);
 
 /** None for an entry that is not in the repository, and is confirmed in its own file. */
 export function confirmationsOf({ memory }: Knowledge, { key }: Entry): Confirmations | undefined {
@@ -32,7 +32,7 @@ export async function writeConfirmation(
     throw new InkwellError("invalid", `${folder} is a symlink, which could lead anywhere; remove it.`);
   const bytes = transaction.read(entry);
   const file = confirmations.render(idOf(entry), parseFile(bytes).fields, entry, renewed);
-  await writerOf(knowledge).write(file.path, file.bytes);
+  await durableWriterOf(knowledge).write(file.path, file.bytes);
   await transaction.recordBeside(entry, bytes, note);
   await knowledge.refresh();
   return knowledge.catalog.byKey.get(entry.key) ?? entry;
@@ -53,7 +53,7 @@ export async function undoConfirmation(
     last.previous !== entry.version
   )
     return undefined;
-  await writerOf(knowledge).remove(path, () => {});
+  await durableWriterOf(knowledge).remove(path, () => {});
   await transaction.recordBeside(entry, transaction.read(entry), note);
   await knowledge.refresh();
   return knowledge.catalog.byKey.get(entry.key);
@@ -66,6 +66,6 @@ export async function dropConfirmations(
 ): Promise<void> {
   for (const path of confirmationsOf(knowledge, entry)?.pathsOf(idOf(entry)) ?? [])
     await transaction.tidy("remove its earlier confirmations", () =>
-      writerOf(knowledge).remove(path, () => {}),
+      durableWriterOf(knowledge).remove(path, () => {}),
     );
 }

@@ -29,6 +29,15 @@ export function obstacleToSharing(
   const twin = copyIn(catalog, entry, root);
   if (twin && twin.body !== entry.body)
     return `is in ${rootName(root)} already, with another text; update that one, ${twin.id}`;
+  return obstacleInLinks(catalog, entry, root, companions);
+}
+
+export function obstacleInLinks(
+  catalog: Catalog,
+  entry: Entry,
+  root: string,
+  companions: { has(entry: Entry): boolean },
+): string | undefined {
   const moved = { ...entry, key: joinKey(root, splitKey(entry.key).path) };
   const target = privateEntriesNamed(catalog, moved, entry.links, (link) =>
     resolveLink(catalog, link.kind === "path" ? entry : moved, link),
@@ -51,6 +60,8 @@ export async function moveToShared(
 ): Promise<Entry> {
   const { knowledge, transaction } = writing;
   const { catalog, history } = knowledge;
+  if (entry.private)
+    throw new InkwellError("invalid", `${entry.key} still says that it is private; remove that line in an editor.`);
   const left = predecessorsOf(catalog, entry).filter(
     ({ id, key }) => !splitKey(key).root && !companions.has(id),
   );

@@ -7,12 +7,13 @@ import { joinKey, splitKey } from "../../store/entry-files.ts";
 import { type Caller, checkedProjectOf } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { LostWrite } from "../lost-writes.ts";
+import { matchEntries, resolveEntry } from "../resolve-entry.ts";
 import { noteOf } from "./amend.ts";
 import type { WriteContext } from "./context.ts";
 import { whereStored } from "./destination.ts";
 
 /** The lost writes that `name` (an id, its start or a title) means; all of them without a name. */
-export async function lostWritesNamed(knowledge: Knowledge, name: string | undefined, caller: Caller) {
+async function lostWritesNamed(knowledge: Knowledge, name: string | undefined, caller: Caller) {
   await knowledge.refresh();
   const all = await knowledge.lostWrites.find(checkedProjectOf(caller));
   return all.filter(
@@ -58,6 +59,16 @@ export async function recover(
       discarded: request.discard ? lost.map(({ id, change }) => ({ id, title: change.title })) : [],
     };
   });
+}
+
+/** For an undo: history alone does not reach an entry of a removed worktree, or of a `.inkwell/` that is gone. */
+export async function recoverIfLost(knowledge: Knowledge, name: string, caller: Caller) {
+  const [lost, other] = await lostWritesNamed(knowledge, name, caller);
+  if (!lost || other || matchEntries(knowledge.catalog, name).length > 0) return undefined;
+  if (splitKey(lost.change.key).root === knowledge.memory?.folder.entriesRoot) return undefined;
+  await recover(knowledge, { entry_id: lost.id }, caller);
+  const entry = resolveEntry(knowledge.catalog, lost.id);
+  return { ...named(entry), action: "restored", size: Buffer.byteLength(entry.body), version: entry.version };
 }
 
 /** It goes to this checkout's `.inkwell/`, or to the user's own store if there is none. It overwrites no newer text. */

@@ -3,7 +3,6 @@ import { describeFile, type Entry } from "../../entry/entry.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
@@ -14,6 +13,7 @@ import { findVersion, hasReusedId, lastKeyOf, type Version, versionsOf } from ".
 import { watchDependents } from "../staleness.ts";
 import { noteOf, type Outcome, resultOf } from "./amend.ts";
 import { type ChainLinks, hasLinks, placeInChain, releasedBy } from "./chain-place.ts";
+import { undoConfirmation } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
 import { relink, remove } from "./forget.ts";
 import { refuseOtherVersion } from "./guards.ts";
@@ -43,6 +43,11 @@ export function restore(
     if (known) {
       transaction.read(known);
       refuseOtherVersion(known, expected_version);
+    }
+    if (known && (wanted ?? known.version) === known.version) {
+      const writing = { knowledge, transaction, caller, reason: "Undid a confirmation" };
+      const entry = await undoConfirmation(writing, known, noteOf(writing, "restored"));
+      if (entry) return resultOf(writing, { entry, action: "restored" }, false);
     }
     const replaced = known && !wanted ? lastReplacements(knowledge, known) : [];
     if (known && replaced.length > 0) {
@@ -106,18 +111,18 @@ export function restore(
 
 /** What was taken out of an entry before it was shared must not reach the team through an undo. */
 export function isPrivateDraft(knowledge: Knowledge, id: string, version: string): boolean {
-  if (!isInRepository(knowledge.catalog.get(id)?.key ?? lastKeyOf(knowledge, id) ?? "")) return false;
+  if (!splitKey(knowledge.catalog.get(id)?.key ?? lastKeyOf(knowledge, id) ?? "").root) return false;
   const changes = [...knowledge.history.changes(id)].filter((change) =>
     [change.version, change.previous].includes(version),
   );
-  return changes.length > 0 && !changes.some(({ key }) => isInRepository(key));
+  return changes.length > 0 && !changes.some(({ key }) => splitKey(key).root);
 }
 
 function refusePrivateDraft(knowledge: Knowledge, id: string, version: string): void {
   if (isPrivateDraft(knowledge, id, version))
     throw new InkwellError(
       "invalid",
-      `Version ${version} was private, and the entry is in the repository now; to share that text, read it with history and store it with remember.`,
+      `Version ${version} was private, and the entry is shared now; to share that text, read it with history and store it with remember.`,
     );
 }
 
