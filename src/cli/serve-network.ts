@@ -1,6 +1,8 @@
 import { InkwellError } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
+import { isLoopback } from "../base/loopback.ts";
 import { type HttpServer, startHttp } from "../http/server.ts";
+import { AuthFolder } from "../remote/auth-folder.ts";
 import type { Settings } from "../settings/settings.ts";
 import { workingFolder } from "../wiring/checkout.ts";
 import { CheckoutStores } from "../wiring/checkout-stores.ts";
@@ -35,14 +37,23 @@ export async function serveNetwork(
   }
 }
 
-/** The dashboard of a stdio server, on the same open store. */
-export function startDashboard(
+/** The dashboard of a stdio server. If it is the user's alone, it shares that server's open store. */
+export async function startDashboard(
   settings: Settings,
-  store: CheckoutStores | undefined,
-): HttpServer | undefined {
-  if (!store && settings.enableDashboard === "auto") return undefined;
-  if (!store) throw urlNotAllowed();
-  return startHttp(settings, singleStore(store), stderrLog);
+  own: CheckoutStores | undefined,
+): Promise<Pick<HttpServer, "close"> | undefined> {
+  if (!own && settings.enableDashboard === "auto") return undefined;
+  if (!own) throw urlNotAllowed();
+  if (!servesOthers(settings)) return startHttp(settings, singleStore(own), stderrLog);
+  const stores = await openStores(settings);
+  const server = startHttp(settings, stores, stderrLog);
+  return { close: () => server.close().finally(() => stores.close()) };
+}
+
+/** A key that the user chose is meant to be handed out, unless all that listens is their own dashboard. */
+function servesOthers({ apiKey, authPath, transport, dashboardHost }: Settings): boolean {
+  const isOwnDashboard = transport === "stdio" && isLoopback(dashboardHost);
+  return Boolean(new AuthFolder(authPath).chosenKey(apiKey)) && !isOwnDashboard;
 }
 
 /** A server that `start` launched registers itself, so that `status` and `stop` can find it. */
@@ -61,7 +72,11 @@ function registerIfLaunched({ dataPath }: Settings, { url = "", dashboardUrl, ow
 
 async function openStores(settings: Settings): Promise<Stores> {
   if (settings.multiTenant) return openTeams(settings, stderrLog);
-  const store = await CheckoutStores.open(settings, { longLived: true, folder: workingFolder() });
+  const store = await CheckoutStores.open(settings, {
+    longLived: true,
+    folder: workingFolder(),
+    withholdsPrivate: servesOthers(settings),
+  });
   warmUp(store);
   return singleStore(store);
 }

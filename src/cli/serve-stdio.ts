@@ -15,7 +15,7 @@ export async function serveStdio(settings: Settings): Promise<void> {
   const stores = settings.url ? undefined : await CheckoutStores.open(settings, { longLived: true, folder });
   const service = stores?.service() ?? (await openService(settings, { longLived: true }));
   const dashboard = settings.enableDashboard
-    ? (await import("./serve-network.ts")).startDashboard(settings, stores)
+    ? await (await import("./serve-network.ts")).startDashboard(settings, stores)
     : undefined;
   if (stores) {
     warmUp(stores);

@@ -14,17 +14,17 @@ const SYNTAXES = [
     String.raw`${HASH}|(?=r?["']{3})(?<=(?:^|[^(,\s]\s*\n)[ \t]*)r?(?:${TRIPLE_QUOTED})`,
     `${TRIPLE_QUOTED}|${STRING}`,
   ),
-  syntax(/\.ps[md]?1$/, String.raw`<#[\s\S]*?#>|${HASH}`),
+  syntax(/\.ps[md]?1$/, String.raw`<#[\s\S]*?(?:#>|$)|${HASH}`),
   syntax(/\.(?:php|tf|tfvars|hcl|nix)$/, `${SLASHES}|${HASH}`),
   syntax(
     /\.(?:rb|rake|(?:ba|z)?sh|fish|ya?ml|toml|ini|cfg|conf|properties|pl|pm|r|R|exs?|jl|nim|cr|mk|cmake|graphql|txt|bzl)$|(?:^|\/)(?:\.env[^/]*|[^./]+|\.\w+)$/,
     HASH,
   ),
-  syntax(/\.(?:sql|lua|hs|elm)$/, String.raw`(?<!\S)--.*|/\*[\s\S]*?\*/`),
+  syntax(/\.(?:sql|lua|hs|elm)$/, String.raw`(?<!\S)--.*|/\*[\s\S]*?(?:\*/|$)`),
   syntax(/\.(?:clj[sc]?|el|lisp|scm)$/, ";.*"),
   syntax(/\.(?:erl|hrl|tex)$/, "%.*"),
-  syntax(/\.(?:html?|xml|\w+proj|mdx?|rst)$/, String.raw`<!--[\s\S]*?-->`),
-  syntax(/^/, SLASHES, String.raw`${STRING}|\x60(?:\\.|[^\x60\\])*\x60`),
+  syntax(/\.(?:html?|xml|\w+proj|mdx?|rst)$/, String.raw`<!--[\s\S]*?(?:-->|$)`),
+  syntax(/^/, SLASHES, String.raw`${STRING}|(?<!\\)\x60(?:\\.|[^\x60\\])*\x60`),
 ];
 
 /** The text with spaces in place of its comments, so that offsets and lines stay as they are. */

@@ -1,7 +1,9 @@
 import { sleep } from "../base/async.ts";
 import { messageOf } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
+import { isLoopbackUrl } from "../base/loopback.ts";
 import { clip, collapse } from "../base/text.ts";
+import { fetchDirect } from "../runtime/fetch-direct.ts";
 import { NotReady, normalise, Refusal } from "./embedder.ts";
 import { isPassing, retryAfter } from "./retry-after.ts";
 
@@ -97,7 +99,7 @@ export class EndpointClient {
   async #post(input: string[], deadline: number): Promise<{ response: Response; body: string }> {
     const { url, model, key } = this.#endpoint;
     try {
-      const response = await fetch(url, {
+      const response = await (isLoopbackUrl(url.href) ? fetchDirect : fetch)(url.href, {
         method: "POST",
         // The notes go to the address that the user gave, and to no other.
         redirect: "manual",

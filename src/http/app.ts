@@ -1,7 +1,7 @@
 import { type Context, type Handler, Hono, type MiddlewareHandler } from "hono";
 import { HTTP_STATUS, InkwellError, toFailure } from "../base/errors.ts";
+import { isLoopback } from "../base/loopback.ts";
 import type { Caller } from "../knowledge/caller.ts";
-import { isLoopback } from "../remote/address.ts";
 import { adminRoutes } from "./api/admin.ts";
 import { eventsRoute } from "./api/events.ts";
 import { openApiRoute } from "./api/openapi.ts";

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { InkwellError } from "../base/errors.ts";
-import { isLoopback } from "../remote/address.ts";
+import { isLoopback } from "../base/loopback.ts";
 import type { Env } from "./env.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { sleep } from "../base/async.ts";
 import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
-import { isLoopback } from "../remote/address.ts";
+import { isLoopback } from "../base/loopback.ts";
 import { AuthFolder } from "../remote/auth-folder.ts";
 import { type Handler, type Listener, listen } from "../runtime/listen.ts";
 import { LAST_PORT } from "../settings/server.ts";

@@ -5,9 +5,10 @@ import { VERSION } from "../base/version.ts";
 import type { Entry } from "../entry/entry.ts";
 import type { Layout } from "../store/layout.ts";
 import type { Catalog } from "./catalog.ts";
+import type { Withheld } from "./withheld.ts";
 
 // Raise the number whenever a file would parse to a different `Entry`.
-const FORMAT = `inkwell ${VERSION} catalog 14`;
+const FORMAT = `inkwell ${VERSION} catalog 15`;
 // In chunks, since no runtime holds a string of much over 500 MB.
 const CHUNK_CHARACTERS = 2_000_000;
 
@@ -19,7 +20,7 @@ const pathOf = (layout: Layout) => join(layout.index, "catalog.bin");
 const formatOf = ({ isVault, entries }: Layout) => (isVault ? `${FORMAT} ${entries}` : FORMAT);
 
 /** Does nothing if there is no usable snapshot. */
-export async function loadSnapshot(layout: Layout, catalog: Catalog): Promise<void> {
+export async function loadSnapshot(layout: Layout, catalog: Catalog, withheld?: Withheld): Promise<void> {
   const [departed, ...parts] = readCacheFile(pathOf(layout), formatOf(layout)) ?? [];
   for (const [id, record] of JSON.parse(departed?.toString() ?? "[]")) catalog.departed.set(id, record);
   while (parts.length > 0) {
@@ -30,7 +31,7 @@ export async function loadSnapshot(layout: Layout, catalog: Catalog): Promise<vo
       const start = at;
       at += entry.body as number;
       entry.body = text.slice(start, at);
-      catalog.set(entry as Entry);
+      if (!withheld?.takes(entry as Entry)) catalog.set(entry as Entry);
     });
   }
 }

@@ -34,6 +34,7 @@ import { Pairs } from "./pairs.ts";
 import { type EntryChange, Reconciler } from "./reconciler.ts";
 import { repositoryIdAt } from "./repository.ts";
 import { FileChanged, LockLost, Transaction } from "./transaction.ts";
+import { Withheld } from "./withheld.ts";
 
 /** The shared repositories whose entries are read beside the local ones. */
 export interface SharedRoots {
@@ -56,6 +57,8 @@ export interface KnowledgeOptions {
   shared?: SharedRoots;
   /** A server watches the folder and embeds in the background; a single command does neither. */
   longLived: boolean;
+  /** For a server that others can read: entries marked `private` are left out, and so is their history. */
+  withholdsPrivate?: boolean;
   log: Log;
   progress?: Progress;
 }
@@ -79,6 +82,7 @@ export class Knowledge {
   readonly checkouts: Checkouts;
   readonly #writer: DurableWriter;
   readonly #vault: VaultName;
+  readonly #withheld: Withheld | undefined;
   readonly #retiredIds: RetiredIds;
   readonly #dataPresence: FolderPresence;
   /** By root: a shared repository's name, or "" for the local folder. */
@@ -117,6 +121,8 @@ export class Knowledge {
       lastKeyOf: (id) => this.history.lastKeyOf(id),
     });
     this.catalog = new Catalog(options.schema, identity);
+    this.#withheld = options.withholdsPrivate ? new Withheld(this.catalog, this.history) : undefined;
+    this.history.withheld = this.#withheld;
     this.memory = layout.checkout && new CheckoutMemory(layout.checkout, this.catalog);
     const folders = new Map(options.shared?.folders);
     if (layout.checkout) folders.set(layout.checkout.entriesRoot, layout.checkout.entries);
@@ -157,6 +163,7 @@ export class Knowledge {
       this.hidden,
       (change) => this.#changed(change),
       (data, key) => this.memory?.adjusted(data, key) ?? data,
+      this.#withheld,
     );
     const { catalog, files } = this;
     this.#tracker = new ChangeTracker({
@@ -252,7 +259,7 @@ export class Knowledge {
     // Even a read would recreate `state/` on the empty mount point.
     refuseAway(this.#dataPresence);
     this.#vault.refresh();
-    this.#loading ??= loadSnapshot(this.options.layout, this.catalog);
+    this.#loading ??= loadSnapshot(this.options.layout, this.catalog, this.#withheld);
     await this.#loading;
     await this.#tracker.catchUp({ progress: this.options.progress, locked });
     // The watcher would tell of it a moment too late for a call that follows `git switch`.

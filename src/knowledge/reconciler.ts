@@ -11,6 +11,7 @@ import type { FolderWatcher } from "../store/folder-watcher.ts";
 import type { Catalog } from "./catalog.ts";
 import type { HiddenFiles } from "./hidden-files.ts";
 import { type Identity, writtenIdOf } from "./identity.ts";
+import type { Withheld } from "./withheld.ts";
 
 const MOST_DEPARTED = 10_000;
 
@@ -33,6 +34,7 @@ export class Reconciler {
   readonly #files: EntryFiles;
   readonly #onChange: (change: EntryChange) => void;
   readonly #adjust: Adjust;
+  readonly #withheld: Withheld | undefined;
 
   constructor(
     catalog: Catalog,
@@ -40,7 +42,9 @@ export class Reconciler {
     hidden: HiddenFiles,
     onChange: (change: EntryChange) => void,
     adjust: Adjust,
+    withheld?: Withheld,
   ) {
+    this.#withheld = withheld;
     this.hidden = hidden;
     this.#adjust = adjust;
     this.#catalog = catalog;
@@ -70,6 +74,7 @@ export class Reconciler {
       this.#catalog.settle(before.claim, before);
     } else {
       const after = toEntry(key, file, version, identity, this.#adjust);
+      if (this.#withheld?.takes(after)) return void this.#drop(key);
       this.#catalog.set(after);
       this.#changed({ key, before, after });
     }

@@ -1,10 +1,11 @@
 import { type ErrorCode, HTTP_STATUS, InkwellError, messageOf } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 import { LIMITS, requestTooLarge } from "../base/limits.ts";
+import { isLoopbackUrl } from "../base/loopback.ts";
 import { clip } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
 import { fetchDirect } from "../runtime/fetch-direct.ts";
-import { isLoopbackUrl, serverAddress } from "./address.ts";
+import { serverAddress } from "./address.ts";
 import { AuthFolder } from "./auth-folder.ts";
 import { PROOF_PATH, proofOf, TOKEN_HEADER, tokenOf } from "./proof.ts";
 

@@ -23,6 +23,8 @@ interface OwnCheckout {
 
 /** One vault's changes, and a copy of each version that Inkwell wrote or replaced, as `<id>/<time>-<version>.md`. */
 export class History {
+  /** The ids whose changes and versions this process must not show. */
+  withheld: { has(id: string): boolean } | undefined;
   readonly #folder: string;
   readonly #log: ChangeLog;
   readonly #vault: VaultName;
@@ -65,7 +67,8 @@ export class History {
 
   /** Newest first. */
   *changes(id?: string): Generator<ChangeRecord> {
-    for (const change of this.#log.read(id)) if (this.#isOwn(change)) yield change;
+    for (const change of this.#log.read(id))
+      if (this.#isOwn(change) && !this.withheld?.has(change.id)) yield change;
   }
 
   /** Changes whenever a change is recorded or erased. */
@@ -125,7 +128,7 @@ export class History {
   /** Newest first, in log order, followed by any copies that the log does not mention. */
   versions(id: string): SavedVersion[] {
     const copies = new Map(this.#copies(id).map((copy) => [copy.version, copy]));
-    if (copies.size === 0) return [];
+    if (copies.size === 0 || this.withheld?.has(id)) return [];
     const changes = [...this.#log.read(id)];
     const [named, own] = [versionsIn(changes), versionsIn(changes.filter((change) => this.#isOwn(change)))];
     const unnamed = [...copies.keys()].filter((version) => !named.has(version));

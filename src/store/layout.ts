@@ -40,9 +40,3 @@ export function layoutOf(dataPath: string, entriesPath?: string): Layout {
 export function withCheckout(layout: Layout, checkout: CheckoutFolder): Layout {
   return { ...layout, checkout, index: join(layout.allIndexes, "checkouts", checkout.name) };
 }
-
-/** A server that leaves out the private entries has an index without them. */
-export function withoutPrivate(layout: Layout): Layout {
-  const name = `served${layout.checkout ? `-${layout.checkout.name}` : ""}`;
-  return { ...layout, index: join(layout.allIndexes, layout.checkout ? "checkouts" : "", name) };
-}

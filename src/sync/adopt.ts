@@ -50,7 +50,8 @@ export function planAdoption(knowledge: Knowledge, routes: Route[]) {
     size = destinations.size;
     for (const [entry, repo] of destinations) {
       const obstacle = obstacleInLinks(catalog, entry, repo, destinations);
-      if (obstacle && destinations.delete(entry)) kept.push({ ...named(entry), path: entry.key, reason: `it ${obstacle}` });
+      if (obstacle && destinations.delete(entry))
+        kept.push({ ...named(entry), path: entry.key, reason: `it ${obstacle}` });
     }
   }
   const byRepo = Map.groupBy(entries, (entry) => destinations.get(entry) ?? splitKey(entry.key).root);

@@ -51,6 +51,7 @@ export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
     open: (team) =>
       openStore(settingsOfTeam(settings, team), {
         longLived: true,
+        withholdsPrivate: true,
         common: { ...common, database: registry.database },
         log: (level, message, fields) => log(level, message, { ...fields, team }),
       }),

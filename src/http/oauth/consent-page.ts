@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { html } from "hono/html";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { isLoopback } from "../../remote/address.ts";
+import { isLoopback } from "../../base/loopback.ts";
 
 // No `form-action`: browsers apply it to each redirect after the form, and a client may pass the code on.
 const HEADERS = {

@@ -1,4 +1,4 @@
-import { isLoopback } from "../../remote/address.ts";
+import { isLoopback } from "../../base/loopback.ts";
 
 /** An app's own scheme: a reversed domain name, as RFC 8252 asks, or that of an editor that has none. */
 const APP_SCHEME = /^(?:[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)+|cursor|vscode|vscode-insiders|windsurf|zed):$/;

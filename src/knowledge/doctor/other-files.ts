@@ -1,4 +1,5 @@
 import { inSlices } from "../../base/async.ts";
+import { clip } from "../../base/text.ts";
 import { isMarkdown } from "../../store/entry-files.ts";
 import type { Knowledge } from "../knowledge.ts";
 
@@ -45,6 +46,8 @@ export function hiddenReport({ hidden }: OtherFiles) {
   return {
     count: hidden.size,
     by_reason: Object.fromEntries(groups.map(([reason, keys]) => [reason, keys.length])),
-    paths: groups.flatMap(([, keys]) => keys.slice(0, Math.ceil(LISTED_PATHS / groups.length))),
+    paths: groups
+      .flatMap(([, keys]) => keys.slice(0, Math.ceil(LISTED_PATHS / groups.length)))
+      .map((key) => clip(key, 200)),
   };
 }

@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
+import { GlobMatcher, SlowGlob } from "../../base/globs.ts";
 import { CannotCheck } from "../../code/unchecked.ts";
 import {
   checkoutFolderAt,
@@ -24,6 +25,7 @@ export interface Unread {
   message: string;
 }
 
+const MATCHING_MS = 2000;
 const NO_CHECKOUT = "Nothing was checked against the code. There is no git checkout here; run it inside one.";
 
 /** What keeps `check` from seeing all of the entries, or the code. */
@@ -50,16 +52,17 @@ async function leftOutSources({ memory }: Knowledge): Promise<string | undefined
   const { checkout, config } = memory.folder;
   try {
     const { globs } = readSourceGlobs(config);
-    const paths = (await leftOutOf(checkout)).filter(
-      (path) =>
-        /\.(?:mdc?|markdown)$|rules$/i.test(path) && globs.some((glob) => posix.matchesGlob(path, glob)),
-    );
+    const prose = (await leftOutOf(checkout)).filter((path) => /\.(?:mdc?|markdown)$|rules$/i.test(path));
+    const matcher = new GlobMatcher({ milliseconds: MATCHING_MS, isRule: false });
+    const tests = prose.length ? globs.map((glob) => matcher.compile(glob)) : [];
+    const paths = prose.filter((path) => tests.some((matches) => matches(path)));
     const more = paths.length > 1 ? ` and ${paths.length - 1} more` : "";
     return (
       paths[0] &&
       `This sparse checkout leaves out the source ${paths[0]}${more}; add that with "git sparse-checkout add".`
     );
   } catch (error) {
+    if (error instanceof SlowGlob) return "This sparse checkout may leave out sources; simplify their globs.";
     if (!(error instanceof CannotCheck)) throw error;
     return `This sparse checkout may leave out sources. ${error.message}`;
   }

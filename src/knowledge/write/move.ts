@@ -61,7 +61,10 @@ export async function moveToShared(
   const { knowledge, transaction } = writing;
   const { catalog, history } = knowledge;
   if (entry.private)
-    throw new InkwellError("invalid", `${entry.key} still says that it is private; remove that line in an editor.`);
+    throw new InkwellError(
+      "invalid",
+      `${entry.key} still says that it is private; remove that line in an editor.`,
+    );
   const left = predecessorsOf(catalog, entry).filter(
     ({ id, key }) => !splitKey(key).root && !companions.has(id),
   );
