@@ -401,7 +401,9 @@ test("on a branch from before init, a moved entry is not restored as a private c
   const shop = project();
   const { id, version } = await teamNote(shop, "Pool size", "Twenty connections.");
   await shop.json("init", "--adopt");
-  shop.git("stash", "-qu");
+  shop.git("switch", "-qc", "inkwell");
+  shop.commit();
+  shop.git("switch", "-q", "main");
   expect((await shop.command(["history", id, "--restore"])).stderr).toContain("moved to a repository");
   expect(await shop.json("history", id, "--restore", "--version", version)).toMatchObject({
     action: "restored",
