@@ -23,7 +23,7 @@ export function problemsOf(result: Output<"check">): Problem[] {
     })),
     ...exposed.map(({ id, path }) => ({
       heading: "Private note",
-      message: `it is private, but in the repository; move it to your own store with "inkwell remember --entry-id ${id} --private".`,
+      message: `it is private, but in the repository; move it to your own store${id ? ` with "inkwell remember --entry-id ${id} --private"` : ""}.`,
       path,
     })),
     ...[...byCause].map(([cause, entries]) => {

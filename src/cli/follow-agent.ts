@@ -1,6 +1,6 @@
 import { takeFolderOf } from "../hooks/call-folders.ts";
 import type { Caller } from "../knowledge/caller.ts";
-import { currentProjectAt, hasOtherWorktrees } from "../knowledge/repository.ts";
+import { currentProjectAt, worktreesOf } from "../knowledge/repository.ts";
 import type { ArgumentsFor, Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
 import { agentFolder, workingFolder } from "../wiring/checkout.ts";
@@ -10,12 +10,11 @@ export function followingAgent(service: Service, settings: Settings): Service {
   return {
     ...service,
     async call<Name extends string>(operation: Name, args: ArgumentsFor<Name>, caller: Caller) {
-      const repository = currentProjectAt(workingFolder())?.name;
-      const announced = repository && takeFolderOf({ repository, operation, args });
+      const announced = takeFolderOf({ start: workingFolder(), operation, args });
       const project = currentProjectAt(agentFolder(workingFolder(), announced), settings.project);
       const result = await service.call(operation, args, { ...caller, project });
       const checkout = project?.checkout;
-      return !announced && checkout && hasOtherWorktrees(checkout) ? { ...result, checkout } : result;
+      return !announced && checkout && worktreesOf(checkout).length > 1 ? { ...result, checkout } : result;
     },
   };
 }

@@ -19,7 +19,7 @@ const facts = (...parts: Maybe[]) => dim(parts.filter(Boolean).join(" · "));
 const short = (id: string) => (id.length === 36 ? id.slice(0, 8) : id);
 const hashTags = (names: string[]) => names.map((tag) => `#${tag}`).join(" ");
 const nameList = (heading: string, entries?: { id: string; title: string }[]) =>
-  entries && lines(heading, ...entries.map(({ id, title }) => `  ${short(id)}  ${title}`));
+  entries?.length && lines(heading, ...entries.map(({ id, title }) => `  ${short(id)}  ${title}`));
 
 function retired(
   entry: Marks & {

@@ -225,14 +225,15 @@ export class Git {
   async committedVersions(
     paths: string[],
     time: number,
-  ): Promise<{ path: string; time: number; bytes: Buffer }[]> {
-    const flags = `--exclude=refs/stash --all --full-history -m --root --raw -z --no-abbrev --no-renames --no-follow --no-show-signature --format=%x01%ct --max-age=${Math.floor(time / 1000)} --stdin`;
+  ): Promise<{ commit: string; path: string; time: number; bytes: Buffer }[]> {
+    const flags = `--exclude=refs/stash --all --full-history -m --root --raw -z --no-abbrev --no-renames --no-follow --no-show-signature --format=%x01%ct%x20%H --max-age=${Math.floor(time / 1000)} --stdin`;
     const log = await this.#text(["log", ...flags.split(" ")], `--\n${paths.join("\n")}\n`);
     const written = log.split("\x01").flatMap((text) =>
       [...text.matchAll(/:\d+ \d+ \w+ (\w+) \w\0([^\0]+)/g)].map(([, id = "", path = ""]) => ({
         id,
         path,
         time: Number.parseInt(text, 10) * 1000,
+        commit: /^\d+ (\w+)/.exec(text)?.[1] ?? "",
       })),
     );
     const contents = await this.contents(

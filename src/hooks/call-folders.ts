@@ -7,6 +7,7 @@ import { systemCode } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../base/private-files.ts";
 import { DAY_MS } from "../base/time.ts";
+import { currentProjectAt, realOrGiven } from "../knowledge/repository.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
 
 /** A call waits while the user is asked for permission. One that is refused never comes. */
@@ -16,15 +17,17 @@ const KEPT_MS = DAY_MS;
 const TELLING_ARGUMENTS = ["title", "content", "query", "entry_id", "resource"];
 
 export interface Call {
-  /** The repository's key, which all its worktrees share. */
-  repository: string;
+  /** The folder that the client, and so its server, was started in. */
+  start: string;
   operation: string;
   args: unknown;
 }
 
 const callsFolder = () => join(userCacheFolder(), "calls");
 
-function nameOf({ repository, operation, args }: Call): string {
+function nameOf({ start, operation, args }: Call): string {
+  // Some clients tell a hook only where the agent is now, so all worktrees count as one start.
+  const repository = currentProjectAt(start)?.name ?? realOrGiven(start);
   const values = TELLING_ARGUMENTS.map((key) => String(Object(args)[key] ?? ""));
   return shortHash(JSON.stringify([repository, operation, values]));
 }

@@ -4,6 +4,7 @@ import { currentProjectAt } from "../knowledge/repository.ts";
 import type { OperationName } from "../operations/index.ts";
 import type { ArgumentsFor, ResultFor } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
+import { agentFolder } from "../wiring/checkout.ts";
 import { DEADLINE_MS } from "./events.ts";
 import type { SilentServer } from "./silent-server.ts";
 import type { Reader } from "./socket.ts";
@@ -14,20 +15,23 @@ const CHECK_WAIT_MS = 800;
 /** A hook's read access to the store. It opens on the first call, which most hooks never make. */
 export class Memory {
   readonly settings: Settings;
-  readonly #folder: string;
+  /** Where the client was started, and where its agent works. */
+  readonly start: string;
+  readonly folder: string;
   readonly #delivered: string[] = [];
   #reader: Promise<Reader> | undefined;
   #server: SilentServer | undefined;
   #isWaiting = false;
   #hasAnswered = false;
 
-  constructor(settings: Settings, folder: string) {
+  constructor(settings: Settings, start: string, now: string) {
     this.settings = settings;
-    this.#folder = folder;
+    this.start = start;
+    this.folder = agentFolder(start, now);
   }
 
   get project(): CurrentProject | undefined {
-    return currentProjectAt(this.#folder, this.settings.project);
+    return currentProjectAt(this.folder, this.settings.project);
   }
 
   async call<Name extends OperationName>(
@@ -77,12 +81,12 @@ export class Memory {
     this.#server?.throwIfPaused();
     const running = settings.url
       ? undefined
-      : await (await import("./socket.ts")).connectToServer(settings, this.#folder);
+      : await (await import("./socket.ts")).connectToServer(settings, this.folder);
     return (
       running ??
       (await import("../wiring/service.ts")).openService(settings, {
         longLived: false,
-        folder: this.#folder,
+        folder: this.folder,
         timeoutMs: DEADLINE_MS,
       })
     );

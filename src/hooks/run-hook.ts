@@ -3,7 +3,6 @@ import { InkwellError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { readStdin, writeStdout } from "../runtime/stdio.ts";
 import type { Settings } from "../settings/settings.ts";
-import { agentFolder } from "../wiring/checkout.ts";
 import { Conversation } from "./conversation.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { borrowerOf, dialectNamed, hasOwnHooks } from "./dialects/index.ts";
@@ -46,7 +45,7 @@ export async function runHook(name: string, settings: Settings, client?: string)
     if (dialect && !client && hasOwnHooks(dialect)) return undefined;
     const input = dialect?.read(sent, event) ?? sent;
     const start = (!dialect && process.env.CLAUDE_PROJECT_DIR) || textOf(input.cwd) || process.cwd();
-    memory = new Memory(settings, agentFolder(start, textOf(input.cwd)));
+    memory = new Memory(settings, start, textOf(input.cwd));
     return answer(event, input, memory, dialect);
   });
   const timedOut = sleep(DEADLINE_MS).then(() => {

@@ -34,11 +34,8 @@ export const beforeToolUse: Handler = async (hook) => {
     };
   }
   if (STORING_TOOLS.includes(operation)) conversation?.claim("stored");
-  const { name, repository = name, folder } = hook.memory.project ?? {};
-  if (operation && repository && folder)
-    (await import("./call-folders.ts")).announceCall(
-      { repository, operation, args: input.tool_input },
-      folder,
-    );
+  const { start, folder } = hook.memory;
+  if (operation && hook.memory.project?.checkout)
+    (await import("./call-folders.ts")).announceCall({ start, operation, args: input.tool_input }, folder);
   return undefined;
 };

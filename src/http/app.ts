@@ -1,7 +1,9 @@
 import { type Context, type Handler, Hono, type MiddlewareHandler } from "hono";
 import { HTTP_STATUS, InkwellError, toFailure } from "../base/errors.ts";
 import { isLoopback } from "../base/loopback.ts";
+import { percentDecoded } from "../base/text.ts";
 import type { Caller } from "../knowledge/caller.ts";
+import { WORKTREE_HEADER } from "../operations/relay.ts";
 import { adminRoutes } from "./api/admin.ts";
 import { eventsRoute } from "./api/events.ts";
 import { openApiRoute } from "./api/openapi.ts";
@@ -87,8 +89,10 @@ function guarded(
     if (access.role === "admin")
       throw new InkwellError("unauthorized", "The admin key opens no team's entries; send the team's key.");
     c.set("caller", { ...callerOf(c), checkedAgainst });
-    c.set("service", state.serviceFor(access));
-    return state.stores.use(access.folder, async (store) => {
+    const folder =
+      access.role === "open" ? percentDecoded(c.req.header(WORKTREE_HEADER) ?? "") : access.folder;
+    c.set("service", state.serviceFor({ ...access, folder }));
+    return state.stores.use(folder, async (store) => {
       c.set("store", store);
       return handle(c);
     });

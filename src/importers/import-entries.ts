@@ -5,11 +5,10 @@ import { refuseLargeEntry } from "../base/limits.ts";
 import { describeFile, type EntryData } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import { resolveLink } from "../knowledge/link-graph.ts";
 import type { PlannedHub } from "../knowledge/projects.ts";
 import type { Transaction } from "../knowledge/transaction.ts";
 import { createHub } from "../knowledge/write/amend.ts";
-import { routeFor } from "../knowledge/write/destination.ts";
+import { DOCUMENT_FORMATS, routeFor } from "../knowledge/write/destination.ts";
 import { refuseNewSecrets, refuseOversized } from "../knowledge/write/guards.ts";
 import { privateEntriesNamed } from "../knowledge/write/private-links.ts";
 import { stampReferenced } from "../knowledge/write/references.ts";
@@ -149,13 +148,9 @@ class ImportRun {
   #rootFor(entry: EntryData & { id: string; newHub?: PlannedHub }, draft: Draft): string {
     const knowledge = this.#knowledge;
     // Nobody chose the project of a personal memory: it is only where the user happened to be.
-    const isDefaulted = entry.type === "preference" && draft.project !== undefined;
+    const isDefaulted = draft.project !== undefined && !DOCUMENT_FORMATS.includes(this.#source.format);
     const root = routeFor(knowledge, { ...entry, isDefaulted });
     const linking = { ...entry, key: joinKey(root, draft.path ?? "") };
-    const fromOwnStore = { ...linking, key: draft.path ?? "" };
-    const named = privateEntriesNamed(knowledge.catalog, linking, entry.links, (link) =>
-      resolveLink(knowledge.catalog, fromOwnStore, link),
-    );
-    return named.length > 0 ? "" : root;
+    return privateEntriesNamed(knowledge.catalog, linking, entry.links).length > 0 ? "" : root;
   }
 }

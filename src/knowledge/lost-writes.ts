@@ -7,33 +7,34 @@ import { shortHash } from "../base/hash.ts";
 import { readState, writeState } from "../base/state-file.ts";
 import { clip, collapse, plural } from "../base/text.ts";
 import { DAY_MS } from "../base/time.ts";
-import type { Entry } from "../entry/entry.ts";
-import { type ParsedFile, parseFile } from "../entry/parse.ts";
-import type { ChangeRecord } from "../store/change-log.ts";
+import { readPlainFile } from "../code/disk.ts";
+import { describeFile } from "../entry/entry.ts";
+import { parseFile } from "../entry/parse.ts";
 import { INKWELL_FOLDER } from "../store/checkout-folder.ts";
 import { splitKey } from "../store/entry-files.ts";
 import type { History } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
-import type { CurrentProject } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
-import { repositoryIdOf } from "./repository.ts";
-
-/** The last change that Inkwell made to a file, and the versions that the file had before. */
-interface Write {
-  change: ChangeRecord;
-  earlier: Set<string>;
-}
+import { effectTest, openWrites, type Write } from "./checkout-writes.ts";
+import { repositoryIdAt, worktreesOf } from "./repository.ts";
 
 export interface LostWrite extends Write {
   id: string;
   bytes: Buffer;
-  file: ParsedFile;
+  /** The last version before it that was not lost, if there is one. */
+  base?: Buffer;
 }
 
-/** After these the file is meant to be gone. */
-const ENDINGS = ["deleted", "unshared", "discarded"];
+interface Committed {
+  time: number;
+  bytes: Buffer;
+  isMadeHere: boolean;
+}
+
 const ENTRIES = `${INKWELL_FOLDER}/entries`;
 const MOST_NAMED = 3;
+/** A commit that a pull brings may be this much older than the write that it displaced. */
+const LOOK_BACK_MS = 30 * DAY_MS;
 
 export class LostWrites {
   readonly #catalog: Catalog;
@@ -49,117 +50,147 @@ export class LostWrites {
     this.#layout = layout;
   }
 
-  /** The writes to this repository's checkouts that are in no file and no commit, newest first. */
-  async find(project: CurrentProject | undefined): Promise<LostWrite[]> {
-    const checkout = project?.checkout;
+  /** The writes to this repository's checkouts that are in no file and no commit. By default it is the store's own. */
+  async find(checkout = this.#layout.checkout?.checkout): Promise<LostWrite[]> {
     if (!checkout) return [];
-    const { stamp, all, checkouts } = this.#lastWrites();
-    const folderTimes = checkouts.map(
-      (path) => statSync(join(path, ENTRIES), { throwIfNoEntry: false })?.mtimeMs,
-    );
-    const state = [checkout, stamp, this.#catalog.revision, ...folderTimes].join();
-    if (this.#found?.state === state) return this.#found.lost;
-    const repository = repositoryIdOf(project);
-    const gone = all.filter((write) => this.#isGone(write, checkout, repository));
-    const lost = gone.length ? await this.#uncommitted(gone, checkout) : [];
-    this.#found = { state, lost };
-    return lost;
+    const { stamp, all, checkouts } = this.#openWrites();
+    const times = checkouts.map((path) => statSync(join(path, ENTRIES), { throwIfNoEntry: false })?.mtimeMs);
+    const state = [checkout, stamp, this.#catalog.revision, ...times].join();
+    if (this.#found?.state !== state || this.#found.lost.length > 0) {
+      const repository = all.length ? repositoryIdAt(checkout) : "";
+      const suspects = all.filter((write) => this.#mayBeLost(write, checkout, repository));
+      this.#found = { state, lost: suspects.length ? await this.#lostAmong(suspects, checkout) : [] };
+    }
+    return this.#found.lost;
   }
 
   /** Unless it `repeats`, this tells of each write once. */
-  async warning(project: CurrentProject | undefined, repeats: boolean): Promise<string[]> {
-    const lost = await this.find(project);
-    if (lost.every(({ change }) => this.#told.has(change.version)) && !(repeats && lost.length)) return [];
+  async warning(checkout: string | undefined, repeats: boolean): Promise<string[]> {
+    const isTold = ({ change }: Write) => this.#told.has(change.version);
+    // Asking git again on every call would slow them all.
+    if (!repeats && this.#found?.lost.some(isTold)) return [];
+    const lost = await this.find(checkout);
+    if (lost.length === 0) return [];
     for (const { change } of lost) this.#told.add(change.version);
     const names = lost.slice(0, MOST_NAMED).map(({ id, change }) => {
       const name = `"${clip(collapse(change.title), 80)}" (${id.slice(0, 8)})`;
-      return this.#catalog.get(id) ? `the last edit of ${name}` : name;
+      return this.#catalog.get(id) ? `an edit of ${name}` : name;
     });
     const more = lost.length > MOST_NAMED ? ` and ${plural(lost.length - MOST_NAMED, "other")}` : "";
     return [
-      `Gone before it was committed, as with git clean, git stash or a removed worktree: ${names.join(", ")}${more}. The user can run "inkwell recover" to bring it back, or "inkwell recover --discard" if it was meant to go.`,
+      `Gone from .inkwell/ and on no branch, as after git clean, git stash or a removed worktree: ${names.join(", ")}${more}. The user can run "inkwell recover" to bring it back, or "inkwell recover --discard" if it was meant to go.`,
     ];
   }
 
-  #lastWrites() {
+  #openWrites() {
     const { stamp } = this.#history;
-    if (this.#writes.stamp === stamp) return this.#writes;
-    const byFile = Map.groupBy(this.#history.changesInCheckouts(), ({ key }) => key);
-    const all = [...byFile.values()].flatMap((changes): Write[] => {
-      const [change] = changes as [ChangeRecord];
-      const earlier = new Set(changes.flatMap(({ version, previous = version }) => [version, previous]));
-      earlier.delete(change.version);
-      return ENDINGS.includes(change.action) ? [] : [{ change, earlier }];
-    });
-    const checkouts = [...new Set(all.flatMap(({ change }) => change.checkout ?? []))];
-    this.#writes = { stamp, all, checkouts };
+    if (this.#writes.stamp !== stamp) {
+      const all = openWrites(this.#history.changesInCheckouts());
+      this.#writes = {
+        stamp,
+        all,
+        checkouts: [...new Set(all.flatMap(({ change }) => change.checkout ?? []))],
+      };
+    }
     return this.#writes;
   }
 
-  /** Whether the write was to this repository, and its file has vanished or gone back to an earlier version. */
-  #isGone({ change, earlier }: Write, checkout: string, repository: string): boolean {
-    const { root, path } = splitKey(change.key);
-    if (root === this.#layout.checkout?.entriesRoot) {
-      const entry = this.#catalog.byKey.get(change.key);
-      return entry ? earlier.has(entry.version) : !existsSync(join(checkout, ENTRIES, path));
-    }
-    const isOurs = change.repository === repository || change.checkout === checkout;
-    return isOurs && !existsSync(join(change.checkout ?? checkout, ENTRIES, path));
+  /** A write in this checkout whose file differs now, or one in another of its repository whose file is gone. */
+  #mayBeLost(write: Write, checkout: string, repository: string): boolean {
+    const { change } = write;
+    const isHere = splitKey(change.key).root === this.#layout.checkout?.entriesRoot;
+    const entry = isHere ? this.#catalog.byKey.get(change.key) : undefined;
+    if (entry) return entry.version !== change.version;
+    const isOurs = isHere || change.repository === repository || change.checkout === checkout;
+    return isOurs && !existsSync(join((!isHere && change.checkout) || checkout, pathOf(write)));
   }
 
-  /** Leaves out what some commit has, as when it is only on another branch. That is asked of git once. */
-  async #uncommitted(gone: Write[], checkout: string): Promise<LostWrite[]> {
+  /** Leaves out what a commit or another worktree has. Git is asked about each write until it is found there. */
+  async #lostAmong(suspects: Write[], checkout: string): Promise<LostWrite[]> {
     const record = join(this.#layout.state, "committed.json");
-    const committed = new Set(readState<{ versions: string[] }>(record).versions);
-    const open = gone
-      .filter(({ change }) => !committed.has(change.version))
-      .flatMap((write) => this.#load(write));
-    if (open.length === 0) return [];
-    const since = Math.min(...open.map(earliestCommitTime));
-    const { Git } = await import("../code/git.ts");
-    const files = await new Git(checkout).committedVersions(open.map(pathOf), since).catch((error) => {
-      // Without git, a file that is on another branch cannot be told from a lost one.
-      if (!(error instanceof InkwellError)) throw error;
-    });
-    if (!files) return [];
-    const byPath = Map.groupBy(files, ({ path }) => path);
-    const { kept = [], lost = [] } = Object.groupBy(open, (write) =>
-      byPath.get(pathOf(write))?.some((file) => holds(file, write)) ? "kept" : "lost",
+    const settled = new Set(readState<{ versions: string[] }>(record).versions);
+    const unsettled = suspects.filter(({ change }) => !settled.has(change.version));
+    const worktrees = unsettled.length ? worktreesOf(checkout) : [];
+    const isInWorktree = (write: LostWrite) =>
+      worktrees.some((folder) => readPlainFile(join(folder, pathOf(write)))?.equals(write.bytes));
+    const open = unsettled
+      .flatMap((write) => this.#load(write) ?? [])
+      .filter((write) => !isInWorktree(write));
+    const commits = open.length ? await commitsOf(open, checkout) : undefined;
+    if (!commits) return [];
+    const commitsFor = (write: Write) => commits.get(pathOf(write)) ?? [];
+    const based = open.map((write) => ({ ...write, base: this.#baseOf(write, commitsFor(write)) }));
+    const { kept = [], lost = [] } = Object.groupBy(based, (write) =>
+      this.#isKept(write, commitsFor(write)) ? "kept" : "lost",
     );
     if (kept.length && existsSync(this.#layout.state))
-      writeState(record, { versions: [...committed, ...kept.map(({ change }) => change.version)] });
+      writeState(record, { versions: [...settled, ...kept.map(({ change }) => change.version)] });
     return lost;
   }
 
-  /** None if history has no copy, or if the entry here says the same. */
-  #load(write: Write): LostWrite[] {
-    const bytes = this.#history.copyOf(write.change.id, write.change.version)?.read();
-    if (!bytes) return [];
-    const file = parseFile(bytes);
-    const id = file.fields.id ?? write.change.id;
-    const entry = this.#catalog.get(id);
-    const isMovedByHand =
-      entry && splitKey(entry.key).root === splitKey(write.change.key).root && entry.key !== write.change.key;
-    return entry && (isMovedByHand || saysTheSame(entry, file)) ? [] : [{ ...write, id, bytes, file }];
+  #baseOf({ id, change, earlier, overtakenFrom }: LostWrite, commits: Committed[]): Buffer | undefined {
+    const surviving = [
+      overtakenFrom,
+      this.#catalog.get(id)?.version,
+      ...commits.flatMap(({ bytes }) => versionsOf(bytes)),
+    ];
+    const version = [...earlier].findLast((candidate) => surviving.includes(candidate));
+    return this.#history.copyOf(change.id, version ?? "")?.read();
+  }
+
+  /** A write is also kept if the user has edited it by hand since. */
+  #isKept(write: LostWrite, commits: Committed[]): boolean {
+    const hasIt = effectTest(write.base && describe(write.base), describe(write.bytes));
+    const texts = [this.#catalog.get(write.id) ?? [], commits.map(({ bytes }) => describe(bytes))].flat();
+    if (texts.some(hasIt)) return true;
+    if (write.overtakenFrom) return false;
+    const isNew = ({ bytes }: Committed) => !versionsOf(bytes).some((version) => write.earlier.has(version));
+    const later = commits.filter(
+      (commit) => commit.time > Date.parse(write.change.date) - 1000 && isNew(commit),
+    );
+    const entry = this.#catalog.byKey.get(write.change.key);
+    if (!entry) return later.length > 0;
+    const isFromGit = commits.some(({ bytes }) => versionsOf(bytes).includes(entry.version));
+    return later.some(({ isMadeHere }) => isMadeHere) || !(isFromGit || write.earlier.has(entry.version));
+  }
+
+  /** None if history has no copy, or if the file has only been moved. */
+  #load(write: Write): LostWrite | undefined {
+    const { change } = write;
+    const bytes = this.#history.copyOf(change.id, change.version)?.read();
+    if (!bytes) return undefined;
+    const id = parseFile(bytes).fields.id ?? change.id;
+    const { key = change.key } = this.#catalog.get(id) ?? {};
+    const isMoved = key !== change.key && splitKey(key).root === splitKey(change.key).root;
+    return isMoved ? undefined : { ...write, id, bytes };
   }
 }
 
-function saysTheSame({ title, body, deprecated }: Entry, { fields, body: lostBody }: ParsedFile): boolean {
-  return body === lostBody && title === (fields.title ?? title) && deprecated === fields.deprecated;
-}
-
 const pathOf = ({ change }: Write) => `${ENTRIES}/${splitKey(change.key).path}`;
+const describe = (bytes: Buffer) => describeFile(parseFile(bytes), "");
 
-/** An undo or a confirmation leaves a text that may have been committed long ago. A day allows for a wrong clock. */
-function earliestCommitTime({ change: { action, date } }: Write): number {
-  return action === "restored" || action === "confirmed" ? 0 : Math.max(0, Date.parse(date) - DAY_MS || 0);
+/** A checkout may have the file with other line ends than git has. */
+function versionsOf(bytes: Buffer): string[] {
+  const withCrlf = Buffer.from(bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
+  return [shortHash(bytes), shortHash(withCrlf)];
 }
 
-/** Whether a committed file is the write itself, or a later edit of it. */
-function holds({ bytes, time }: { bytes: Buffer; time: number }, { change, earlier }: Write): boolean {
-  // A checkout may have the file with other line ends than git has.
-  const withCrlf = Buffer.from(bytes.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-  const versions = [shortHash(bytes), shortHash(withCrlf)];
-  const isLater = time > Date.parse(change.date) - 1000 && !versions.some((version) => earlier.has(version));
-  return isLater || versions.includes(change.version);
+/** By path. None without git: a file that is on another branch cannot then be told from a lost one. */
+async function commitsOf(writes: Write[], checkout: string): Promise<Map<string, Committed[]> | undefined> {
+  // An undo or a confirmation leaves a text that may have been committed long ago.
+  const earliestFor = ({ change: { action, date } }: Write) =>
+    action === "restored" || action === "confirmed" ? 0 : Math.max(0, Date.parse(date) - LOOK_BACK_MS || 0);
+  const since = Math.min(...writes.map(earliestFor));
+  const git = new (await import("../code/git.ts")).Git(checkout);
+  try {
+    const files = await git.committedVersions(writes.map(pathOf), since);
+    const own = files.length ? await git.commitsMadeSince(since) : [];
+    return Map.groupBy(
+      files.map((file) => ({ ...file, isMadeHere: own.includes(file.commit) })),
+      ({ path }) => path,
+    );
+  } catch (error) {
+    if (error instanceof InkwellError) return undefined;
+    throw error;
+  }
 }

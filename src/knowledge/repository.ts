@@ -39,9 +39,14 @@ export function headStampOf(checkout: string): string {
   return head + (textOf(join(common, branch)) || textOf(join(own, "reftable/tables.list")) || packed());
 }
 
-export function hasOtherWorktrees(checkout: string): boolean {
-  const worktrees = join(commonGitFolder(checkout) ?? checkout, "worktrees");
-  return existsSync(worktrees) && readdirSync(worktrees).length > 0;
+/** The folders of all the repository's worktrees, the main checkout first. */
+export function worktreesOf(checkout: string): string[] {
+  const common = commonGitFolder(checkout) ?? checkout;
+  const linked = join(common, "worktrees");
+  const pointers = (existsSync(linked) ? readdirSync(linked) : []).map((name) =>
+    resolve(linked, name, textOf(join(linked, name, "gitdir")).trim()),
+  );
+  return [mainCheckoutOf(common), ...pointers.map((path) => dirname(path))];
 }
 
 /** A clone of a local folder is the same project as that folder, so origins are followed recursively. */

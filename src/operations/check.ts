@@ -23,7 +23,7 @@ export const check = defineOperation({
       },
       {
         damaged: z.array(fields({ path: z.string(), message: z.string() }, { line: z.number() })),
-        private: z.array(z.object({ id: z.string(), path: z.string() })),
+        private: z.array(fields({ path: z.string() }, { id: z.string() })),
         unchecked: z.array(
           fields(
             { ...named(), reason: uncheckedReason() },

@@ -8,6 +8,9 @@ import { uncheckedReason } from "./outputs.ts";
 /** Sent by a client that can answer. */
 export const CHECKOUT_HEADER = "inkwell-checkout";
 
+/** Sent to the user's own server, which uses that checkout's `.inkwell/` if it is of the repository that it serves. */
+export const WORKTREE_HEADER = "inkwell-worktree";
+
 export type Question = { check: Note[]; options: CheckOptions } | { record: Note; isRenewed: boolean };
 
 /** It holds the notes' own words and their records. What the client saw of the code stays with it. */

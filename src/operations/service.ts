@@ -104,7 +104,7 @@ async function lossWarning(name: string, { knowledge, caller }: Context): Promis
   const repeats = name === "brief" || name === "doctor";
   // A hook's calls are not shown to anyone.
   if (!repeats && (caller.staysInProject || name === "recover")) return [];
-  return knowledge.lostWrites.warning(checkedProjectOf(caller), repeats);
+  return knowledge.lostWrites.warning(checkedProjectOf(caller)?.checkout, repeats);
 }
 
 function countWrite({ knowledge }: Store, operation: Operation, result: { id?: string; action?: string }) {

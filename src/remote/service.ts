@@ -6,7 +6,7 @@ import type { Caller, CurrentProject } from "../knowledge/caller.ts";
 import type { Checkouts } from "../knowledge/checkouts.ts";
 import { insideCheckout } from "../knowledge/resources.ts";
 import { findOperation } from "../operations/index.ts";
-import { CHECKOUT_HEADER, type Question } from "../operations/relay.ts";
+import { CHECKOUT_HEADER, type Question, WORKTREE_HEADER } from "../operations/relay.ts";
 import type { ResultFor, Service, Tool } from "../operations/service.ts";
 import { answerQuestion } from "./code-checks.ts";
 import { ask, ownServerOf, type Remote } from "./connection.ts";
@@ -40,11 +40,13 @@ export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: 
         return callWithProgress<ResultFor<Name>>(remote, { name, arguments: args }, caller.progress, request);
       }
       const [operation, checker] = [findOperation(name), checkouts.checkerFor(caller)];
+      const checkout = ownServerOf(remote) ? caller.project?.checkout : undefined;
+      const place = checkout && { [WORKTREE_HEADER]: encodeURIComponent(checkout) };
       const send = (more?: object) =>
         ask<ResultFor<Name> & { code_question?: Question }>(remote, {
           path: `/api/${name}`,
           body: { ...withPortableResource(args ?? {}, caller.project), ...more },
-          headers: { ...headersOf(caller), ...(checker && { [CHECKOUT_HEADER]: "true" }) },
+          headers: { ...headersOf(caller), ...(place || {}), ...(checker && { [CHECKOUT_HEADER]: "true" }) },
           timeoutMs: timeoutMs ?? (operation?.isSlow ? LONG_TIMEOUT_MS : undefined),
         });
       const first = await send();

@@ -2,6 +2,7 @@ import { sleep } from "../base/async.ts";
 import { type Entry, named } from "../entry/entry.ts";
 import { byKey } from "../knowledge/catalog.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
+import { isPersonal } from "../knowledge/write/destination.ts";
 import { obstacleInLinks } from "../knowledge/write/move.ts";
 import { isFromCheckout } from "../store/checkout-folder.ts";
 import { splitKey } from "../store/entry-files.ts";
@@ -40,10 +41,12 @@ export function planAdoption(knowledge: Knowledge, routes: Route[]) {
     if (reason) kept.push({ ...named(entry), path: entry.key, reason });
     else destinations.set(entry, repo);
   };
+  // A route for a project asks for what is about that project, and not about the user.
+  const routed = (entry: Entry) => (isPersonal(knowledge, entry) ? { ...entry, part_of: [] } : entry);
   for (const entry of entries.filter(isLocal))
     consider(
       entry,
-      splitKey(sharedTwinOf(knowledge, entry)?.key ?? "").root || routeOf(routes, catalog, entry),
+      splitKey(sharedTwinOf(knowledge, entry)?.key ?? "").root || routeOf(routes, catalog, routed(entry)),
     );
   // An entry that stays holds back those that link to it by name.
   for (let size = -1; size !== destinations.size; ) {

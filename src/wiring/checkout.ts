@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import { currentProjectAt, ownGitFolder } from "../knowledge/repository.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -9,13 +9,21 @@ export function workingFolder(): string {
   return process.env.CLAUDE_PROJECT_DIR || process.cwd();
 }
 
+/** Whether two folders are in checkouts of one repository. */
+export function isSameRepository(a: string, b: string): boolean {
+  const repository = currentProjectAt(a)?.name;
+  return repository !== undefined && repository === currentProjectAt(b)?.name;
+}
+
 /**
- * Where an agent works that was started in `start` and is now in `now`. It takes its notes along to another checkout
- * of the same repository, but not to another repository that it only looks into.
+ * Where an agent works that was started in `start` and is now in `now`. It takes its notes along to another checkout,
+ * but not to a submodule or a vendored clone inside the first, nor to a folder that is in none.
  */
 export function agentFolder(start: string, now: string | undefined): string {
-  const repository = now && currentProjectAt(now)?.name;
-  return repository && repository === currentProjectAt(start)?.name ? now : start;
+  const checkout = now && currentProjectAt(now)?.checkout;
+  if (!checkout) return start;
+  const first = currentProjectAt(start)?.checkout;
+  return first && checkout.startsWith(first + sep) && !isSameRepository(start, now) ? start : now;
 }
 
 /** The `.inkwell/` of the checkout around `folder`, if it has one that can be used. */

@@ -8,6 +8,7 @@ import { loadSchema } from "../store/schema-file.ts";
 import { TEAM_NAME } from "../teams/admin.ts";
 import type { TeamRegistry } from "../teams/registry.ts";
 import { StorePool } from "../teams/store-pool.ts";
+import { isSameRepository, workingFolder } from "./checkout.ts";
 import type { CheckoutStores } from "./checkout-stores.ts";
 import { createEmbedder } from "./embedder.ts";
 import { openRegistry } from "./registry.ts";
@@ -18,7 +19,7 @@ export interface Stores {
   schema: Schema;
   /** Only with teams. */
   registry?: TeamRegistry;
-  /** Keeps the store of a team's folder open while `job` runs. */
+  /** Keeps the store of a team's folder, or of a worktree, open while `job` runs. */
   use<T>(folder: string | undefined, job: (store: Store) => Promise<T>): Promise<T>;
   countOpen(): number;
   close(): Promise<void>;
@@ -30,7 +31,8 @@ const MOST_OPEN = 64;
 export function singleStore(store: CheckoutStores): Stores {
   return {
     schema: store.schema,
-    use: (_, job) => store.use(undefined, job),
+    use: (folder, job) =>
+      store.use(folder && isSameRepository(folder, workingFolder()) ? folder : undefined, job),
     countOpen: () => 1,
     close: () => store.close(),
   };

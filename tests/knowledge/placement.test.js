@@ -150,6 +150,25 @@ test("what replaces a private note is private", async () => {
   const { note } = await (await initialised()).memory();
   const { id } = await note("Salary", "Ask in March.", { private: true });
   expect(placeOf(await note("Raise", "Ask in May.", { replaces: [id] }))).toBe("own");
+  const preference = await note("Go", "Explain each idiom.", { entry_type: "preference" });
+  expect(placeOf(await note("New to Go", "Spell things out.", { replaces: [preference.id] }))).toBe("own");
+});
+
+test("check fails on a private file in .inkwell that is no entry", async () => {
+  const shop = await initialised();
+  const text = entryFile({ private: true }, "Mine.");
+  const paths = [".inkwell/entries/.trash/a.md", ".inkwell/entries/b.md", ".inkwell/c.md"];
+  shop.write({
+    ".inkwell/entries/.inkwellignore": "b.md",
+    ...Object.fromEntries(paths.map((path) => [path, text])),
+  });
+  const { stdout, status } = await shop.command(["check", "--json"]);
+  expect([
+    status,
+    JSON.parse(stdout)
+      .private.map(({ path }) => path)
+      .sort(),
+  ]).toEqual([1, paths.sort()]);
 });
 
 test("init --adopt leaves preferences, a personal memory, and what links to them by name", async () => {
@@ -174,11 +193,19 @@ test("init --adopt leaves preferences, a personal memory, and what links to them
 
 test("no link takes a private entry's title into a shared file", async () => {
   const shop = await initialised();
-  const { note, remember, edit, share } = await shop.memory();
+  const { note, remember, edit, review, share } = await shop.memory();
   const { id } = await note("Salary review", "Ask in March.", { private: true });
   await remember({ entry_id: id, title: "Pay talk" });
   const shared = await note("Calendar", "Little happens.");
-  for (const link of ["[[Pay talk]]", "[[salary review|this]]", `[the pay\nTalk](kb://${id.slice(0, 8)})`]) {
+  for (const link of [
+    "[[Pay talk]]",
+    "[[salary review|this]]",
+    `[the pay\nTalk](kb://${id.slice(0, 8)})`,
+    `Pay talk (kb://${id})`,
+    "[[Pay talk.md]]",
+    `[[${id}|this]]`,
+    `[why](salary-review-${id.slice(0, 8)}.md)`,
+  ]) {
     const content = `See ${link}.`;
     const own = await note("Mine", content, { private: true, force: true });
     const writes = [
@@ -186,12 +213,15 @@ test("no link takes a private entry's title into a shared file", async () => {
       edit({ entry_id: shared.id, action: "append", content }),
       remember({ entry_id: shared.id, content, supersede: true }),
       share({ entry_id: own.id }),
+      review({ entry_id: shared.id, verdict: "deprecate", reason: content }),
     ];
     for (const error of await Promise.all(writes.map(refusal)))
       expect(error.message).toContain("drop the link");
   }
   expect((await note("Plans", `As [said](kb://${id}).`)).warnings.join()).toContain("teammates lack");
   expect(inRepository(shop)).not.toMatch(/salary|talk/i);
+  const linking = await note("Dates", "In the [[Calendar]].");
+  expect((await remember({ entry_id: shared.id, private: true })).warnings.join()).toContain(linking.id);
 });
 
 test("a defaulted project matches no sync route, and a route counts as asking to share", async () => {
@@ -213,6 +243,7 @@ test("a defaulted project matches no sync route, and a route counts as asking to
   await shop.command(["sync"]);
   expect(shared()).toEqual(["backoff", "holidays", "shop"]);
   await shop.json("remember", "--entry-id", backoff, "--private");
-  await shop.command(["sync"]);
-  expect(shared()).toEqual(["holidays", "shop"]);
+  await shop.note("Tone", "Be brief.", "--entry-type", "preference");
+  await shop.command(["sync", "--adopt"]);
+  expect(shared()).toEqual(["holidays", "queue", "shop"]);
 });

@@ -1,7 +1,17 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { initialised, inRepository, project, RETRY, titles, worktreeOf } from "../support/checkouts.js";
+import {
+  checkoutAt,
+  initialised,
+  inRepository,
+  project,
+  RETRY,
+  teammateOf,
+  titles,
+  worktreeOf,
+} from "../support/checkouts.js";
+import { serve } from "../support/http.js";
 import { eventually } from "../support/inkwell.js";
 import { repository } from "../support/repositories.js";
 
@@ -38,10 +48,24 @@ test("a server follows the agent into a worktree, and without a hook names the c
   expect(await hook(shop, other.root, "Stop")).toContain(CAP[0]);
   expect(await agent.settled("list", { stale: true })).toMatchObject({ total: 0, checkout: shop.root });
 
-  const vendor = repository("vendor", "https://example.com/other/vendor.git");
-  expect((await from(vendor, "remember", { ...lunch, title: "Tea", content: "At five." })).project).toBe(
-    "shop",
+  const tea = { ...lunch, title: "Tea", content: "At five." };
+  const client = repository("client", "https://example.com/other/client.git");
+  expect((await from(client, "remember", tea)).project).toBe("client");
+  shop.git("clone", "-q", client, "vendor/client");
+  expect((await from(join(shop.root, "vendor/client"), "remember", tea)).project).toBe("shop");
+});
+
+test("the user's own server on loopback follows a client into a worktree, and tells it of a loss", async () => {
+  const shop = await initialised();
+  const { url } = await serve({ data: shop.data, cwd: shop.root });
+  const other = checkoutAt(worktreeOf(shop).root, ["--url", url]);
+  expect((await other.json("remember", "Lunch", "At noon.", "--entry-type", "note")).stored).toContain(
+    other.root,
   );
+  other.git("clean", "-fdq");
+  await eventually(async () => expect((await other.json("brief")).warning).toContain("Lunch"));
+  await other.json("recover");
+  expect([shop, other].map((checkout) => inRepository(checkout).includes("Lunch"))).toEqual([false, true]);
 });
 
 test("a server notices init", async () => {
@@ -100,7 +124,7 @@ test("a lost edit comes back without overwriting a later one, and can be discard
   shop.commit();
   await shop.json("edit", id, "append", "Then test.");
   shop.git("reset", "--hard", "-q");
-  expect((await shop.json("doctor")).warning).toContain('the last edit of "Deploys"');
+  expect((await shop.json("doctor")).warning).toContain('an edit of "Deploys"');
   await shop.json("recover");
   expect(inRepository(shop)).toContain("Then test.");
   shop.git("reset", "--hard", "-q");
@@ -108,12 +132,41 @@ test("a lost edit comes back without overwriting a later one, and can be discard
   expect(await shop.json("brief")).not.toHaveProperty("warning");
 
   const other = worktreeOf(shop);
-  await other.json("edit", id, "append", "Tell support.");
-  await shop.json("edit", id, "append", "Use the VPN.");
+  await other.json("remember", "--entry-id", id, "--content", "Tell support.");
+  await shop.json("remember", "--entry-id", id, "--content", "Use the VPN.");
   shop.git("worktree", "remove", "--force", other.root);
   await shop.json("recover");
   expect((await shop.json("recall", id)).content).toContain("Use the VPN.");
   expect((await shop.json("recall", "Deploys (recovered)")).content).toContain("Tell support.");
+  expect(await shop.json("brief")).not.toHaveProperty("warning");
+});
+
+test("a lost edit is still reported after the entry has changed again, and is merged in", async () => {
+  const shop = await initialised();
+  const id = await shop.note("Deploys", "Run make.\n\nWait.\n\nCheck.");
+  shop.commit();
+  const teammate = teammateOf(shop);
+  await teammate.json("edit", id, "replace_text", "Run make all.", "--find", "Run make.");
+  teammate.commit();
+  await shop.json("edit", id, "append", "Then lint.");
+  await shop.json("edit", id, "append", "Then test.");
+  shop.git("stash", "-q");
+  shop.git("pull", "-q", teammate.root, "main");
+  expect((await shop.json("recover")).recovered).toHaveLength(1);
+  shop.commit();
+  await shop.json("remember", "--entry-id", id, "--tags", "release");
+  shop.git("reset", "--hard", "-q");
+  await shop.json("edit", id, "replace_text", "Wait a minute.", "--find", "Wait.");
+  expect((await shop.json("recover")).recovered).toHaveLength(1);
+  const content = expect.stringMatching(/^Run make all.+a minute.+Then lint.+Then test\.$/s);
+  expect(await shop.json("recall", id)).toMatchObject({ tags: ["release"], content });
+
+  const [name] = readdirSync(join(shop.root, ".inkwell/entries")).filter((file) =>
+    file.startsWith("deploys"),
+  );
+  await shop.json("edit", id, "append", "Tell evryone.");
+  shop.replace(`.inkwell/entries/${name}`, "evryone", "everyone");
+  shop.commit();
   expect(await shop.json("brief")).not.toHaveProperty("warning");
 });
 
@@ -123,6 +176,9 @@ test("what is on another branch, was forgotten or belongs to another repository 
   await other.note("Committed", "In the worktree.");
   other.commit();
   shop.git("worktree", "remove", other.root);
+  const moving = worktreeOf(shop, "moving");
+  await moving.note("Moved", "With its worktree.");
+  shop.git("worktree", "move", moving.root, `${moving.root}-on`);
   shop.git("switch", "-qc", "feature");
   await shop.note("Edited", "On a branch.");
   const [name] = readdirSync(join(shop.root, ".inkwell/entries")).filter((file) => file.startsWith("edited"));

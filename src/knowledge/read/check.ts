@@ -18,6 +18,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { currentHub, hubsOf, projectScope } from "../projects.ts";
 import { unusualShortId } from "../short-ids.ts";
 import { originOf } from "./origin.ts";
+import { privateFilesIn } from "./private-files.ts";
 import { unreadParts } from "./unread.ts";
 
 /** The entries of the caller's checkout that are stale or whose code has changed, and all that could not be checked. */
@@ -60,9 +61,7 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
     const problem = damageOf(entry);
     return problem ? { path: shownPathOf(entry), ...problem } : [];
   });
-  const exposed = all
-    .filter((entry) => entry.private && isInRepository(entry.key))
-    .map((entry) => ({ id: entry.id, path: shownPathOf(entry) }));
+  const exposed = privateFilesIn(knowledge);
   const unread = await unreadParts(knowledge, caller);
   const faults = { damaged, private: exposed, unchecked, unread };
   return {

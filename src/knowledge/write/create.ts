@@ -19,7 +19,7 @@ export async function create(writing: Replacing, draft: Draft, root: string): Pr
   const { catalog } = knowledge;
   const id = crypto.randomUUID();
   const key = transaction.keyFor(draft.title, id, root);
-  refusePrivateTitles(catalog, { ...draft, key });
+  refusePrivateTitles(catalog, { ...draft, key, source: writing.source });
   const checked = checkedAfterWrite(catalog, { ...draft, key }, true, caller.project);
   // A shared file must not name a private entry.
   const first = writing.replaced.find((old) => !root || splitKey(old.key).root === root);

@@ -36,7 +36,7 @@ export function routeFor({ catalog, options }: Knowledge, entry: Draft): string 
 }
 
 /** Import formats that are a folder of documents, and not one person's memory. */
-const DOCUMENT_FORMATS = ["markdown", "inkwell"];
+export const DOCUMENT_FORMATS = ["markdown", "inkwell"];
 
 /**
  * Whether the entry is about its user: a preference, or a note from their memory in another tool, unless that

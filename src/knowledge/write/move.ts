@@ -9,13 +9,15 @@ import { joinKey, splitKey } from "../../store/entry-files.ts";
 import type { Catalog } from "../catalog.ts";
 import { lineageOf, predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { resolveLink } from "../link-graph.ts";
+import { backLinks } from "../link-graph.ts";
 import { noteOf } from "./amend.ts";
 import { fieldsForLinks } from "./chain-place.ts";
 import { dropConfirmations } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
 import { textOf } from "./guards.ts";
 import { privateEntriesNamed, remedyForPrivate } from "./private-links.ts";
+
+const LISTED_LINKS = 10;
 
 /** Why the entry cannot move to `root`, with the remedy. `companions` are to move with it. */
 export function obstacleToSharing(
@@ -39,9 +41,7 @@ export function obstacleInLinks(
   companions: { has(entry: Entry): boolean },
 ): string | undefined {
   const moved = { ...entry, key: joinKey(root, splitKey(entry.key).path) };
-  const target = privateEntriesNamed(catalog, moved, entry.links, (link) =>
-    resolveLink(catalog, link.kind === "path" ? entry : moved, link),
-  ).find((named) => !companions.has(named));
+  const target = privateEntriesNamed(catalog, moved, entry.links).find((named) => !companions.has(named));
   return target && `links to the private "${clip(target.title, 80)}" by name; ${remedyForPrivate(target)}`;
 }
 
@@ -91,6 +91,11 @@ export async function moveToOwnStore(writing: WriteContext, entry: Entry): Promi
   writing.transaction.warnings.push(
     `It has left ${rootName(root)}, so teammates lose it; if it was committed, git's history still has the old text.`,
   );
+  const linking = backLinks(writing.knowledge.catalog, moved).filter((from) => splitKey(from.entry.key).root);
+  for (const id of new Set(linking.slice(0, LISTED_LINKS).map((from) => from.entry.id)))
+    writing.transaction.warnings.push(
+      `The shared entry ${id} still links to it, which may show its title; edit that out.`,
+    );
   return moved;
 }
 

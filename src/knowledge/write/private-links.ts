@@ -2,17 +2,22 @@
 import { InkwellError } from "../../base/errors.ts";
 import { clip, words } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
+import type { Fields } from "../../entry/fields.ts";
 import { type Link, linksOf } from "../../entry/links.ts";
 import { splitKey } from "../../store/entry-files.ts";
 import type { Catalog } from "../catalog.ts";
 import { latestOf } from "../chains.ts";
 import { resolveLink } from "../link-graph.ts";
+import { matchEntries } from "../resolve-entry.ts";
+import { textOf } from "./guards.ts";
 
-type Linking = Pick<Entry, "key" | "part_of" | "body"> & { id?: string };
+type Linking = Fields & Pick<Entry, "key" | "part_of" | "body">;
+
+const BARE_ADDRESS = /kb:\/\/([\w-]+)/g;
 
 /** Whether a shared entry links to one that teammates do not get. */
 export function isPrivateTarget(catalog: Catalog, from: Pick<Entry, "key">, target: Entry): boolean {
-  const isPrivate = !splitKey(target.key).root && (Boolean(target.private) || !catalog.isHub(target));
+  const isPrivate = Boolean(target.private) || (!splitKey(target.key).root && !catalog.isHub(target));
   return isPrivate && splitKey(from.key).root !== "";
 }
 
@@ -21,17 +26,20 @@ export function remedyForPrivate(target: Entry): string {
 }
 
 /** The private entries that a shared file's links name: by title or path, or by id with the title in the text. */
-export function privateEntriesNamed(
-  catalog: Catalog,
-  from: Linking,
-  links = linksOf(from.body),
-  resolve = (link: Link) => resolveLink(catalog, from, link),
-): Entry[] {
-  const spaced = (text: string) => ` ${words(text).join(" ") || text} `;
+export function privateEntriesNamed(catalog: Catalog, from: Linking, properties: Link[] = []): Entry[] {
+  const text = textOf(from);
+  const spaced = (name: string) => ` ${words(name).join(" ") || name} `;
   const isInText = ({ title, aliases = [] }: Entry) =>
-    [title, ...aliases].some((name) => spaced(from.body).includes(spaced(name)));
-  const named = links.flatMap((link) => {
-    const target = resolve(link);
+    [title, ...aliases].some((name) => spaced(text).includes(spaced(name)));
+  const addresses = [...text.matchAll(BARE_ADDRESS)].map(
+    ([, target = ""]) => ({ kind: "id", target }) as Link,
+  );
+  const named = [...linksOf(text), ...addresses, ...properties].flatMap((link) => {
+    // A link that leads nowhere from a shared file may still spell out a private one's name.
+    const target =
+      resolveLink(catalog, from, link) ??
+      resolveLink(catalog, { ...from, key: splitKey(from.key).path }, link) ??
+      matchEntries(catalog, link.target.replace(/\.md$/i, ""))[0];
     if (!target || target.id === from.id || !isPrivateTarget(catalog, from, target)) return [];
     const latest = latestOf(catalog, target);
     const isKnownToTeam = !isPrivateTarget(catalog, from, latest) && latest.title === target.title;

@@ -1,10 +1,13 @@
 import { InkwellError } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
+import { mergeEntry } from "../../entry/merge/entry.ts";
+import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
 import { isInRepository } from "../../store/checkout-folder.ts";
 import { joinKey, splitKey } from "../../store/entry-files.ts";
 import { type Caller, checkedProjectOf } from "../caller.ts";
+import { DISCARDED } from "../checkout-writes.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { LostWrite } from "../lost-writes.ts";
 import { matchEntries, resolveEntry } from "../resolve-entry.ts";
@@ -15,7 +18,7 @@ import { whereStored } from "./destination.ts";
 /** The lost writes that `name` (an id, its start or a title) means; all of them without a name. */
 async function lostWritesNamed(knowledge: Knowledge, name: string | undefined, caller: Caller) {
   await knowledge.refresh();
-  const all = await knowledge.lostWrites.find(checkedProjectOf(caller));
+  const all = await knowledge.lostWrites.find(checkedProjectOf(caller)?.checkout);
   return all.filter(
     ({ id, change }) =>
       !name || (name.length >= 4 && id.startsWith(name)) || fold(change.title) === fold(name),
@@ -28,10 +31,10 @@ export async function recover(
   request: { entry_id?: string; discard?: boolean },
   caller: Caller,
 ) {
-  if (!checkedProjectOf(caller)?.checkout)
+  if (!checkedProjectOf(caller)?.checkout && !knowledge.memory)
     throw new InkwellError(
       "invalid",
-      "There is no git checkout here; run recover in one of that repository's.",
+      "There is no git checkout here; run recover in one of that repository's, without --url.",
     );
   await knowledge.rescan();
   const lost = await lostWritesNamed(knowledge, request.entry_id, caller);
@@ -43,12 +46,12 @@ export async function recover(
     for (const write of lost.toReversed()) {
       const entry = request.discard ? undefined : await bringBack(writing, write);
       if (entry) recovered.push(entry);
-      if (entry?.key !== write.change.key)
+      if (entry?.key !== write.change.key || entry.version !== write.change.version)
         await knowledge.history.record({
           ...write.change,
           previous: undefined,
           date: new Date().toISOString(),
-          ...noteOf(writing, "discarded"),
+          ...noteOf(writing, DISCARDED),
         });
     }
     return {
@@ -72,17 +75,17 @@ export async function recoverIfLost(knowledge: Knowledge, name: string, caller: 
 }
 
 /** It goes to this checkout's `.inkwell/`, or to the user's own store if there is none. It overwrites no newer text. */
-function bringBack(writing: WriteContext, { id, change, earlier, bytes, file }: LostWrite): Promise<Entry> {
+function bringBack(writing: WriteContext, { id, change, bytes, base }: LostWrite): Promise<Entry> {
   const { knowledge, transaction } = writing;
   const { catalog, files, memory } = knowledge;
   const note = noteOf(writing, "restored");
   const known = catalog.get(id);
-  if (known && isInRepository(known.key) && earlier.has(known.version))
-    return transaction.put(known.key, bytes, note, known);
+  const merged = known && isInRepository(known.key) && mergeEntry(base, bytes, transaction.read(known));
+  if (merged && merged.clashes.length === 0) return transaction.put(known.key, merged.bytes, note, known);
   const { path } = splitKey(change.key);
   if (known) {
     const fields = { id: crypto.randomUUID(), title: `${change.title} (recovered)`, supersedes: "" };
-    const copy = renderChange(file, path, { fields, isCopy: true }).bytes;
+    const copy = renderChange(parseFile(bytes), path, { fields, isCopy: true }).bytes;
     return transaction.put(transaction.keyFor(fields.title, fields.id), copy, note);
   }
   const root = memory?.isWritable ? memory.folder.entriesRoot : "";

@@ -19,7 +19,7 @@ import { withWholeIds } from "../short-ids.ts";
 import { entryToChange, guardSecrets, type Outcome, resultOf } from "./amend.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
 import { create } from "./create.ts";
-import { rootFor, whereStored, whyNotShared } from "./destination.ts";
+import { isPersonal, rootFor, whereStored, whyNotShared } from "./destination.ts";
 import { refuseOversized } from "./guards.ts";
 import { mayReplace } from "./may-replace.ts";
 import { chooseNamesake } from "./namesake.ts";
@@ -144,7 +144,9 @@ async function write(
 
   const placement = place(catalog, type, request, writing.caller.project);
   // What takes the place of a private entry is likely to repeat it.
-  const isPrivate = request.private ?? writing.replaced.some((old) => old.private && !splitKey(old.key).root);
+  const staysPrivate = (old: Entry) =>
+    !splitKey(old.key).root && (old.private || (type !== "preference" && isPersonal(writing.knowledge, old)));
+  const isPrivate = request.private ?? writing.replaced.some(staysPrivate);
   const secrecy = isPrivate ? "true" : undefined;
   const tags = request.tags ?? [];
   const root = rootFor(
