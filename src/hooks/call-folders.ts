@@ -26,9 +26,9 @@ export interface Call {
 const callsFolder = () => join(userCacheFolder(), "calls");
 
 function nameOf({ start, operation, args }: Call): string {
-  // Some clients tell a hook only where the agent is now, so all worktrees count as one start.
-  const repository = currentProjectAt(start)?.name ?? realOrGiven(start);
   const values = TELLING_ARGUMENTS.map((key) => String(Object(args)[key] ?? ""));
+  // Agents in any repository may make the same read, but a write's text is its own.
+  const repository = Object(args).content ? "" : (currentProjectAt(start)?.name ?? realOrGiven(start));
   return shortHash(JSON.stringify([repository, operation, values]));
 }
 
