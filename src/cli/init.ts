@@ -18,13 +18,9 @@ import {
 import { isPrivateTarget } from "../knowledge/write/private-links.ts";
 import type { Settings } from "../settings/settings.ts";
 import { findSources } from "../setup/find-sources.ts";
-import {
-  type CheckoutFolder,
-  checkoutFolderAt,
-  isInRepository,
-  obstacleTo,
-} from "../store/checkout-folder.ts";
+import { type CheckoutFolder, checkoutFolderAt, obstacleTo } from "../store/checkout-folder.ts";
 import { realPath } from "../store/real-path.ts";
+import { rootOf } from "../store/root.ts";
 import { readSourceGlobs } from "../store/source-files.ts";
 import { SourceFinder } from "../store/source-finder.ts";
 import { workingFolder } from "../wiring/checkout.ts";
@@ -157,7 +153,7 @@ const titlesOf = (entries: { title: string }[]) => indent(entries.map(({ title }
 
 /** The private entries that entries in the repository link to. */
 function privateTargets(catalog: Catalog): Entry[] {
-  const shared = [...catalog.all()].filter(({ key }) => isInRepository(key));
+  const shared = [...catalog.all()].filter(({ key }) => rootOf(key).isRepository);
   const targets = shared.flatMap((entry) =>
     linksOut(catalog, entry)
       .map((relation) => relation.entry)

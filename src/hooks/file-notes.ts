@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
 import { shortHash } from "../base/hash.ts";
-import type { CurrentProject } from "../knowledge/caller.ts";
-import { currentProjectAt } from "../knowledge/repository.ts";
+import { type CurrentProject, currentProjectAt } from "../knowledge/repository.ts";
 import type { Settings } from "../settings/settings.ts";
 import { layoutOf } from "../store/layout.ts";
 import { realPath } from "../store/real-path.ts";

@@ -1,6 +1,6 @@
 import { byKey } from "../knowledge/catalog.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import { isSource } from "../store/checkout-folder.ts";
+import { rootOf } from "../store/root.ts";
 import type { Skip } from "./draft.ts";
 import { toRecord } from "./export-format.ts";
 
@@ -13,7 +13,7 @@ export async function exportEntries(
 ): Promise<{ exported: number; skipped: Skip[] }> {
   await knowledge.refresh();
   const { catalog, files, options } = knowledge;
-  const entries = [...catalog.all().filter(({ key }) => !isSource(key))].sort(byKey);
+  const entries = [...catalog.all().filter(({ key }) => !rootOf(key).isReadOnly)].sort(byKey);
   let [exported, chunk] = [0, ""];
   for (const [done, listed] of entries.entries()) {
     const entry = knowledge.reread(listed);

@@ -13,7 +13,7 @@ import {
 import { withoutInlineTags } from "../entry/inline-tags.ts";
 import { parseFile } from "../entry/parse.ts";
 import { normaliseContent } from "../entry/regions.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { pathInRoot } from "../store/root.ts";
 import type { Draft, Skip, Source } from "./draft.ts";
 import { type JsonRecord, textIn } from "./json-records.ts";
 
@@ -28,7 +28,7 @@ export function toRecord(entry: Entry, bytes: Buffer): object {
     ...Object.fromEntries(FIELD_KEYS.map((key) => [key, entry[key]])),
     title: entry.wholeTitle ?? entry.title,
     content: entry.body,
-    path: splitKey(entry.key).path,
+    path: pathInRoot(entry.key),
     modified: new Date(entry.modified).toISOString(),
     ...(isPlain ? { frontmatter } : { bytes: bytes.toString("base64") }),
   };

@@ -3,17 +3,17 @@ import { sleep } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { refuseLargeEntry } from "../base/limits.ts";
 import { describeFile, type EntryData } from "../entry/entry.ts";
+import { refuseNewSecrets } from "../entry/new-secrets.ts";
 import { parseFile } from "../entry/parse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { PlannedHub } from "../knowledge/projects.ts";
 import type { Transaction } from "../knowledge/transaction.ts";
 import { createHub } from "../knowledge/write/amend.ts";
 import { DOCUMENT_FORMATS, routeFor } from "../knowledge/write/destination.ts";
-import { refuseNewSecrets, refuseOversized } from "../knowledge/write/guards.ts";
+import { refuseOversized } from "../knowledge/write/guards.ts";
 import { privateEntriesNamed } from "../knowledge/write/private-links.ts";
 import { stampReferenced } from "../knowledge/write/references.ts";
-import { isFromCheckout } from "../store/checkout-folder.ts";
-import { joinKey } from "../store/entry-files.ts";
+import { Root, rootOf } from "../store/root.ts";
 import type { Draft, Skip, Source } from "./draft.ts";
 import { assignIdsAndPaths, bytesOf, type Destination, hubsFor, isUsableKey } from "./plan.ts";
 
@@ -93,7 +93,7 @@ class ImportRun {
     const stored = this.#knowledge.catalog.get(draft.id);
     try {
       if (first) return skip(`it has the same id as ${first}`);
-      if (stored?.body === draft.body && isFromCheckout(stored.key))
+      if (stored?.body === draft.body && rootOf(stored.key).isInCheckout)
         this.report.in_checkout = (this.report.in_checkout ?? 0) + 1;
       if (stored?.body === draft.body) this.report.existing++;
       else if (stored) skip("it was imported before and the two differ now; the entry stays as it is");
@@ -125,10 +125,10 @@ class ImportRun {
     if (transaction) {
       const note = { action: "imported", source: this.#source.format, reason: `From ${draft.origin}` };
       const root = this.#rootFor({ ...entry, newHub }, draft);
-      await createHub({ knowledge, transaction, caller: { name: note.source } }, newHub, joinKey(root, ""));
-      const samePath = isUsableKey(knowledge, joinKey(root, path), path);
+      await createHub({ knowledge, transaction, caller: { name: note.source } }, newHub, root.keyOf(""));
+      const samePath = isUsableKey(knowledge, root.keyOf(path), path);
       const key = samePath
-        ? joinKey(root, path)
+        ? root.keyOf(path)
         : transaction.keyFor(title, id.replace(/[^\w-]/g, "").slice(0, 36), root);
       const bytes = samePath && this.#source.verbatim ? bytesOf(draft, part_of, true) : checked;
       const written = await transaction.put(key, bytes, note);
@@ -145,12 +145,12 @@ class ImportRun {
   }
 
   /** Only a sync route shares an imported note. One that names a private entry stays private with it. */
-  #rootFor(entry: EntryData & { id: string; newHub?: PlannedHub }, draft: Draft): string {
+  #rootFor(entry: EntryData & { id: string; newHub?: PlannedHub }, draft: Draft): Root {
     const knowledge = this.#knowledge;
     // Nobody chose the project of a personal memory: it is only where the user happened to be.
     const isDefaulted = draft.project !== undefined && !DOCUMENT_FORMATS.includes(this.#source.format);
     const root = routeFor(knowledge, { ...entry, isDefaulted });
-    const linking = { ...entry, key: joinKey(root, draft.path ?? "") };
-    return privateEntriesNamed(knowledge.catalog, linking, entry.links).length > 0 ? "" : root;
+    const linking = { ...entry, key: root.keyOf(draft.path ?? "") };
+    return privateEntriesNamed(knowledge.catalog, linking, entry.links).length > 0 ? Root.OWN : root;
   }
 }

@@ -7,11 +7,12 @@ import { idFromPath } from "../entry/entry.ts";
 import { type Fields, normaliseTags } from "../entry/fields.ts";
 import { renderChange, renderNew } from "../entry/render.ts";
 import { rulesOf } from "../entry/schema.ts";
-import type { CurrentProject } from "../knowledge/caller.ts";
 import type { Catalog } from "../knowledge/catalog.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { hubForWrite, hubOfCaller, type PlannedHub, sameHubs } from "../knowledge/projects.ts";
-import { isMarkdown, joinKey } from "../store/entry-files.ts";
+import type { CurrentProject } from "../knowledge/repository.ts";
+import { isMarkdown } from "../store/entry-files.ts";
+import { Root } from "../store/root.ts";
 import type { Draft, Source } from "./draft.ts";
 
 /** The importing user's current project, and the project for notes that name none. */
@@ -84,11 +85,11 @@ function idIn(catalog: Catalog, draft: Draft, ids: Set<string>, destination: Des
 /** Picks a folder in which none of the paths is taken, so that the notes' relative links keep working. */
 function freeFolder({ catalog, options }: Knowledge, name: string, drafts: Draft[]): string {
   // Sync routing may send a note to any of these roots.
-  const roots = ["", ...(options.shared?.folders.keys() ?? [])];
+  const roots = [Root.OWN, ...(options.shared?.folders.keys().map(Root.named) ?? [])];
   for (let attempt = 1; ; attempt++) {
     const folder = attempt === 1 ? name : `${name}-${attempt}`;
     const fits = ({ id, path }: Draft) =>
-      roots.every((root) => (catalog.byKey.get(joinKey(root, `${folder}/${path}`))?.id ?? id) === id);
+      roots.every((root) => (catalog.byKey.get(root.keyOf(`${folder}/${path}`))?.id ?? id) === id);
     if (drafts.every(fits)) return folder;
   }
 }

@@ -1,6 +1,6 @@
 import { MultiMap } from "../base/multimap.ts";
 import type { Entry } from "../entry/entry.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../store/root.ts";
 import { byKey, type Catalog, cachedByRevision } from "./catalog.ts";
 
 // ADRs name each other by file or number instead of by id, and either side may say that one superseded the other.
@@ -77,7 +77,7 @@ function recordFinder(records: Entry[]): (from: Entry, name: string) => Entry | 
 
 /** Its own folder first, and the top of its root last. */
 function foldersAbove({ key }: Entry): string[] {
-  const { root, path } = splitKey(key);
+  const [root, path] = [rootOf(key), pathInRoot(key)];
   const steps = path.split("/");
-  return steps.map((_, up) => `${root}\0${steps.slice(0, -1 - up).join("/")}`);
+  return steps.map((_, up) => `${root.name}\0${steps.slice(0, -1 - up).join("/")}`);
 }

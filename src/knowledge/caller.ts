@@ -1,19 +1,7 @@
 import type { Progress } from "../base/async.ts";
 import { shortHash } from "../base/hash.ts";
 import type { CodeChecker } from "../code/checker.ts";
-
-export interface CurrentProject {
-  /** A repository's key, or any name that the `project` argument takes. */
-  name: string;
-  /** The repository's main checkout, which a hub may have as its `resource`. */
-  mainCheckout?: string;
-  /** The folder that resources are relative to. Absent over HTTP, where no resource is ever opened. */
-  checkout?: string;
-  /** The repository's key, where `name` is one that the user chose. */
-  repository?: string;
-  /** The caller's working folder. */
-  folder?: string;
-}
+import type { CurrentProject } from "./repository.ts";
 
 export interface Caller {
   /** The default `source` of what it writes. */

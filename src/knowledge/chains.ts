@@ -1,7 +1,7 @@
 import { reachable } from "../base/collections.ts";
 import { compareText } from "../base/text.ts";
 import { dateOf, type Entry, validFrom } from "../entry/entry.ts";
-import { isFromCheckout } from "../store/checkout-folder.ts";
+import { rootOf } from "../store/root.ts";
 import { adrPredecessorsOf, adrSuccessorOf } from "./adr-chains.ts";
 import { byKey, type Catalog, cachedByRevision } from "./catalog.ts";
 
@@ -74,12 +74,14 @@ function statedSuccessorOf(catalog: Catalog, entry: Entry): Entry | undefined {
  * a project or of one of the user's entries. The links of a checkout's hub are Inkwell's, and not its file's.
  */
 function isStrangersNote(catalog: Catalog, entry: Entry): boolean {
-  return isFromCheckout(entry.key) && !catalog.isHub(entry);
+  return rootOf(entry.key).isInCheckout && !catalog.isHub(entry);
 }
 
 /** Whether the file of `entry` can say that `other` is next to it in a chain. */
 function mayName(catalog: Catalog, entry: Entry, other: Entry): boolean {
-  return !isFromCheckout(entry.key) || (isStrangersNote(catalog, entry) && isStrangersNote(catalog, other));
+  return (
+    !rootOf(entry.key).isInCheckout || (isStrangersNote(catalog, entry) && isStrangersNote(catalog, other))
+  );
 }
 
 /** More than one means that two people superseded the entry at once. */

@@ -2,31 +2,23 @@ import { uuidFrom } from "../base/hash.ts";
 import { type Entry, type EntryData, idFromPath } from "../entry/entry.ts";
 import { renderNew } from "../entry/render.ts";
 import { rulesOf } from "../entry/schema.ts";
-import {
-  type CheckoutFolder,
-  isFromCheckout,
-  isInRepository,
-  isInUse,
-  isSource,
-  obstacleTo,
-} from "../store/checkout-folder.ts";
+import { type CheckoutFolder, isInUse, obstacleTo } from "../store/checkout-folder.ts";
 import { Confirmations } from "../store/confirmations.ts";
-import { joinKey, splitKey } from "../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../store/root.ts";
 import { SourceFiles } from "../store/source-files.ts";
-import type { CurrentProject } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
 import { latestOf } from "./chains.ts";
 import { hubsBy, hubTypes } from "./hub-index.ts";
 import { writtenIdOf } from "./identity.ts";
 import { titleFromKey } from "./project-keys.ts";
 import { type PlannedHub, planHub } from "./projects.ts";
-import { currentProjectAt, headStampOf } from "./repository.ts";
+import { type CurrentProject, currentProjectAt, headStampOf } from "./repository.ts";
 
 const STAND_IN = ".inkwell/project";
 
 /** The id that a file's confirmations go by. It is the same in every clone. */
 export const confirmedIdOf = (writtenId: string | undefined, key: string) =>
-  writtenId ?? idFromPath(splitKey(key).path);
+  writtenId ?? idFromPath(pathInRoot(key));
 
 /**
  * The entries and sources of a checkout, as part of a store. They all belong to the checkout's project, whatever
@@ -50,7 +42,7 @@ export class CheckoutMemory {
     this.confirmations = new Confirmations(folder);
     this.#catalog = catalog;
     this.#project = currentProjectAt(folder.checkout) ?? { name: folder.checkout };
-    this.#standInKey = joinKey(folder.sourcesRoot, STAND_IN);
+    this.#standInKey = folder.sourcesRoot.keyOf(STAND_IN);
     this.#hubId = uuidFrom(this.#project.name);
     this.#head = headStampOf(folder.checkout);
   }
@@ -85,7 +77,7 @@ export class CheckoutMemory {
 
   /** A file's content as the store takes it. The checkout's hub counts as an earlier version of the user's own. */
   adjusted(data: EntryData, key: string): EntryData {
-    if (!isFromCheckout(key) || key === this.#standInKey) return data;
+    if (!rootOf(key).isInCheckout || key === this.#standInKey) return data;
     if (rulesOf(this.#catalog.schema, data.type).membership_target)
       return {
         ...data,
@@ -95,7 +87,7 @@ export class CheckoutMemory {
         part_of: [],
         superseded_by: this.#hubId,
       };
-    if (isSource(key)) return { ...data, id: undefined, part_of: [this.#hubId] };
+    if (rootOf(key).isReadOnly) return { ...data, id: undefined, part_of: [this.#hubId] };
     const id = confirmedIdOf(data.id, key);
     const confirmed = this.confirmations.stampOf(id);
     const renewed = confirmed && { ...this.confirmations.applyTo(id, data), confirmed };
@@ -106,7 +98,7 @@ export class CheckoutMemory {
   followConfirmations(): string[] {
     if (!this.confirmations.refresh()) return [];
     const isOutdated = (entry: Entry) =>
-      isInRepository(entry.key) &&
+      rootOf(entry.key).isRepository &&
       entry.confirmed !== this.confirmations.stampOf(confirmedIdOf(writtenIdOf(entry), entry.key));
     return [...this.#catalog.all().filter(isOutdated)].map(({ key }) => key);
   }
@@ -126,7 +118,7 @@ export class CheckoutMemory {
       });
     else virtual.clear();
     const isAstray = (entry: Entry) =>
-      isFromCheckout(entry.key) && (entry.part_of[0] ?? entry.superseded_by) !== hubId;
+      rootOf(entry.key).isInCheckout && (entry.part_of[0] ?? entry.superseded_by) !== hubId;
     return [
       this.#standInKey,
       ...this.#catalog
@@ -145,6 +137,6 @@ export class CheckoutMemory {
       ...(created ? [latestOf(catalog, created)] : []),
       ...hubsBy(catalog, "key", mainCheckout),
     ];
-    return hubs.find(({ key }) => !isFromCheckout(key));
+    return hubs.find(({ key }) => !rootOf(key).isInCheckout);
   }
 }

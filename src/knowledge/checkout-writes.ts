@@ -1,7 +1,8 @@
 // What the log says of the writes to checkouts' `.inkwell/`, and whether a later text still has one.
+
 import type { EntryData } from "../entry/entry.ts";
+import { textOf } from "../entry/new-secrets.ts";
 import type { ChangeRecord } from "../store/change-log.ts";
-import { textOf } from "./write/guards.ts";
 
 /** A change that no later one has built on. */
 export interface Write {

@@ -3,9 +3,8 @@ import type { CheckOptions, Checks, Note, Verdict } from "../code/checker.ts";
 import { LONGEST_TEXT, mayNameCode } from "../code/mentions.ts";
 import { hasAnchors } from "../entry/anchors.ts";
 import { dateOf, type Entry } from "../entry/entry.ts";
-import { isInRepository, isSource } from "../store/checkout-folder.ts";
 import { dismissalOf, readDismissals } from "../store/dismissals.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../store/root.ts";
 import { type Caller, checkedProjectOf } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
 import { isCurrent } from "./chains.ts";
@@ -37,7 +36,9 @@ export async function stalenessOf(
     const isOwn = catalog.isHub(entry) || hubsOf(catalog, entry).length > 0;
     const isUndated = !entry.anchors && !entry.updated && !entry.created && !entry.valid_at;
     const gitKnowsMore =
-      isUndated || isSource(entry.key) || (entry.anchors && (isInRepository(entry.key) || isVaultInside));
+      isUndated ||
+      rootOf(entry.key).isReadOnly ||
+      (entry.anchors && (rootOf(entry.key).isRepository || isVaultInside));
     const file = checkout && gitKnowsMore ? realOrGiven(knowledge.files.pathOf(entry.key)) : undefined;
     return { ...note, file, isOwn, version: `${entry.version} ${entry.confirmed} ${note.date} ${isOwn}` };
   });
@@ -54,9 +55,9 @@ function asTheyCount({ catalog, memory }: Knowledge, verdicts: Checks["verdicts"
   let dismissed: Set<string> | undefined;
   const counted = Object.entries(verdicts).map(([id, { gone, changed, awaited, unchecked }]) => {
     const { isAdr, key = "" } = catalog.get(id) ?? {};
-    if (memory && isSource(key)) dismissed ??= readDismissals(memory.folder);
+    if (memory && rootOf(key).isReadOnly) dismissed ??= readDismissals(memory.folder);
     const isOpen = (what: "gone" | "changed", ref: string) =>
-      !isSource(key) || !dismissed?.has(dismissalOf(splitKey(key).path, what, ref));
+      !rootOf(key).isReadOnly || !dismissed?.has(dismissalOf(pathInRoot(key), what, ref));
     // Words that may be gone count only where they would make the entry stale.
     const refs = unchecked?.refs?.filter((ref) => !isAdr && isOpen("gone", ref));
     const verdict: Verdict = {
@@ -92,7 +93,7 @@ const withoutCode = new WeakSet<Entry>();
 function cachedNoteOf(catalog: Catalog, entry: Entry) {
   if (withoutCode.has(entry)) return undefined;
   const text = textToCheck(catalog, entry);
-  const isByLine = isSource(entry.key) && !entry.isAdr;
+  const isByLine = rootOf(entry.key).isReadOnly && !entry.isAdr;
   const namesCode =
     text.anchors && !isByLine ? hasAnchors(text.anchors) : text.resource || mayNameCode(text.text);
   if (!namesCode) return void withoutCode.add(entry);

@@ -3,9 +3,8 @@ import { GlobMatcher, SlowGlob } from "../base/globs.ts";
 import { mentionsIn, pathOf } from "../code/mentions.ts";
 import { anchorOf, REPOSITORY_KEY } from "../entry/anchors.ts";
 import type { Entry } from "../entry/entry.ts";
-import { isFromCheckout } from "../store/checkout-folder.ts";
-import type { CurrentProject } from "./caller.ts";
-import { repositoryIdOf } from "./repository.ts";
+import { rootOf } from "../store/root.ts";
+import { type CurrentProject, repositoryIdOf } from "./repository.ts";
 import { insideCheckout, plainPath } from "./resources.ts";
 
 const MATCHING_MS = 1000;
@@ -25,7 +24,7 @@ export function mentionTest(
   // Apart, so that a checkout's rules cannot use up the time of the user's own.
   const [fitsOwn, fitsCheckouts] = [globTest(path), globTest(path)];
   return ({ key, title, body, anchors, part_of, appliesTo }) => {
-    if (appliesTo?.some(isFromCheckout(key) ? fitsCheckouts : fitsOwn)) return true;
+    if (appliesTo?.some(rootOf(key).isInCheckout ? fitsCheckouts : fitsOwn)) return true;
     if (repository && anchors && part_of.length === 0 && anchors[REPOSITORY_KEY] !== repository) return false;
     const isAnchoredThere = ([ref, anchor]: [string, string]) =>
       anchor.startsWith(`${path}@`) && `${title} ${body}`.includes(ref);

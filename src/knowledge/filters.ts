@@ -3,14 +3,15 @@ import { parseTime } from "../base/time.ts";
 import { dateOf, type Entry } from "../entry/entry.ts";
 import { normaliseTags } from "../entry/fields.ts";
 import { hasTag } from "../entry/inline-tags.ts";
-import { sourcePathOf } from "../store/checkout-folder.ts";
-import type { Caller, CurrentProject } from "./caller.ts";
+import { sourcePathOf } from "../store/root.ts";
+import type { Caller } from "./caller.ts";
 import type { Catalog } from "./catalog.ts";
 import { isCurrent, latestOf, wasValidAt } from "./chains.ts";
 import { stalenessOf } from "./code-checks.ts";
 import { mentionTest } from "./file-mentions.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { currentHub, hubsOf, projectScope, resolveProject } from "./projects.ts";
+import type { CurrentProject } from "./repository.ts";
 import { isRelativePath, pathsAbove, plainPath } from "./resources.ts";
 import type { Staleness } from "./staleness.ts";
 

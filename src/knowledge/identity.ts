@@ -1,8 +1,7 @@
 import { uuidFrom } from "../base/hash.ts";
 import { compareText } from "../base/text.ts";
 import { type Entry, fileStem, idFromPath } from "../entry/entry.ts";
-import { isFromCheckout, isInRepository } from "../store/checkout-folder.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../store/root.ts";
 
 /** What history knows about the ids of a store's files. */
 export interface IdRecords {
@@ -50,23 +49,23 @@ export class Identity {
 
   /** The id derived from the file's path, rehashed for as long as it is retired or `isTaken`. */
   derivedId(key: string, isTaken: (id: string) => boolean = () => false): string {
-    let id = idFromPath(splitKey(key).path);
+    let id = idFromPath(pathInRoot(key));
     while (isTaken(id) || this.#records.isRetired(id)) id = uuidFrom(`${id} ${key}`);
     return id;
   }
 
   /** Orders the files that claim one id: the original, which keeps it, comes first. */
   compare(a: Entry, b: Entry): number {
-    const [rootA, rootB] = [splitKey(a.key).root, splitKey(b.key).root];
+    const [rootA, rootB] = [rootOf(a.key), rootOf(b.key)];
     const prefer = (test: (entry: Entry) => boolean) => Number(test(b)) - Number(test(a));
     return (
       // A checkout's files may be a stranger's, and never take the id of one of the user's.
-      prefer(({ key }) => !isFromCheckout(key)) ||
-      prefer(({ key }) => !isInRepository(key)) ||
+      prefer(({ key }) => !rootOf(key).isInCheckout) ||
+      prefer(({ key }) => !rootOf(key).isRepository) ||
       prefer(({ declaresId }) => declaresId) ||
       // Teammates know the shared file by this id.
-      Number(!rootA) - Number(!rootB) ||
-      compareText(rootA, rootB) ||
+      Number(rootA.isPrivate) - Number(rootB.isPrivate) ||
+      compareText(rootA.name, rootB.name) ||
       prefer(({ key, claim }) => key === this.#records.lastKeyOf(claim)) ||
       prefer(({ key, claim }) => [claim, claim.slice(0, 8)].some((end) => fileStem(key).endsWith(end))) ||
       copyMarksIn(a.key) - copyMarksIn(b.key) ||

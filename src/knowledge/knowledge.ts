@@ -19,6 +19,7 @@ import type { Layout } from "../store/layout.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { type FolderPresence, presenceOfClone, presenceOfEntries, refuseAway } from "../store/presence.ts";
 import { RetiredIds } from "../store/retired-ids.ts";
+import { Root } from "../store/root.ts";
 import { Usage } from "../store/usage.ts";
 import { VaultName } from "../store/vault-name.ts";
 import { Catalog } from "./catalog.ts";
@@ -85,8 +86,7 @@ export class Knowledge {
   readonly #withheld: Withheld | undefined;
   readonly #retiredIds: RetiredIds;
   readonly #dataPresence: FolderPresence;
-  /** By root: a shared repository's name, or "" for the local folder. */
-  readonly #presences = new Map<string, FolderPresence | undefined>();
+  readonly #presences = new Map<Root, FolderPresence | undefined>();
   readonly #reconciler: Reconciler;
   readonly #tracker: ChangeTracker;
   readonly #listeners = new Set<(change: EntryChange) => void>();
@@ -101,9 +101,9 @@ export class Knowledge {
     this.checkouts = new Checkouts(longLived, log);
     this.#writer = new DurableWriter(layout.state);
     this.#dataPresence = presenceOfData(layout.data);
-    this.#presences.set("", presenceOfEntries(layout));
+    this.#presences.set(Root.OWN, presenceOfEntries(layout));
     for (const [name, folder] of options.shared?.folders ?? [])
-      this.#presences.set(name, presenceOfClone(layout, dirname(folder)));
+      this.#presences.set(Root.named(name), presenceOfClone(layout, dirname(folder)));
     this.#vault = new VaultName(layout);
     this.history = new History(
       layout.history,
@@ -124,7 +124,9 @@ export class Knowledge {
     this.#withheld = options.withholdsPrivate ? new Withheld(this.catalog, this.history) : undefined;
     this.history.withheld = this.#withheld;
     this.memory = layout.checkout && new CheckoutMemory(layout.checkout, this.catalog);
-    const folders = new Map(options.shared?.folders);
+    const folders = new Map(
+      [...(options.shared?.folders ?? [])].map(([name, folder]) => [Root.named(name), folder]),
+    );
     if (layout.checkout) folders.set(layout.checkout.entriesRoot, layout.checkout.entries);
     this.files = new EntryFiles(
       layout.entries,
@@ -190,7 +192,7 @@ export class Knowledge {
   }
 
   /** For work that would be wrong without the local entries, or those of a shared repository. */
-  refuseIfAway(root = ""): void {
+  refuseIfAway(root = Root.OWN): void {
     refuseAway(this.#dataPresence);
     refuseAway(this.#presences.get(root));
   }

@@ -2,8 +2,7 @@ import { posix } from "node:path";
 import { fold } from "../base/text.ts";
 import { type Entry, fileStem } from "../entry/entry.ts";
 import type { Link } from "../entry/links.ts";
-import { isFromCheckout } from "../store/checkout-folder.ts";
-import { joinKey, splitKey } from "../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../store/root.ts";
 import { byKey, type Catalog, cachedByRevision, lastSegment, linkName } from "./catalog.ts";
 import { latestOf, leadingTo, successorOf } from "./chains.ts";
 import { ancestryOf, hubsOf } from "./projects.ts";
@@ -59,7 +58,7 @@ export function resolveLink(catalog: Catalog, from: LinkSource, { kind, target }
 
 function destinationOf(catalog: Catalog, from: LinkSource, name: string): Destination {
   const { destinations } = linkCacheOf(catalog);
-  const cacheKey = `${name}\0${from.part_of}\0${isFromCheckout(from.key)}`;
+  const cacheKey = `${name}\0${from.part_of}\0${rootOf(from.key).isInCheckout}`;
   const known = destinations.get(cacheKey);
   if (known) return known;
   const stem = name.replace(/^\/|\.md$/g, "");
@@ -74,7 +73,8 @@ function destinationOf(catalog: Catalog, from: LinkSource, name: string): Destin
   return destination;
 }
 
-const isSameSide = (a: LinkSource, b: LinkSource) => isFromCheckout(a.key) === isFromCheckout(b.key);
+const isSameSide = (a: LinkSource, b: LinkSource) =>
+  rootOf(a.key).isInCheckout === rootOf(b.key).isInCheckout;
 
 /** A checkout's files may be a stranger's, and never draw away a link between the user's own. */
 function ownSideFirst(from: LinkSource, ways: Entry[][]): Entry[][] {
@@ -105,13 +105,13 @@ function isTitledByHeading({ titleIsInferred, title, body }: Entry): boolean {
 
 /** Relative to the linking file, or else to the top of its folder tree, as Obsidian allows. */
 function atPath(catalog: Catalog, from: LinkSource, target: string): Entry | undefined {
-  const { root, path } = splitKey(from.key);
+  const [root, path] = [rootOf(from.key), pathInRoot(from.key)];
   const files = /\.md$/i.test(target)
     ? [target]
     : [`${target}.md`, ...FOLDER_NOTES.map((note) => `${target}/${note}`)];
   for (const base of target.startsWith("/") ? ["."] : [posix.dirname(path), "."]) {
     for (const file of files) {
-      const key = joinKey(root, posix.join(base, file));
+      const key = root.keyOf(posix.join(base, file));
       const found = catalog.byKey.get(key) ?? catalog.find("key", fold(key))[0];
       if (found) return found;
     }

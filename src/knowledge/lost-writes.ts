@@ -1,5 +1,6 @@
 // A write to `.inkwell/` is safe only once it is committed. Until then `git clean`, `git stash`, `git reset` or the
 // removal of a worktree takes it away. History still has it, so it can be found and brought back.
+
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InkwellError } from "../base/errors.ts";
@@ -10,10 +11,9 @@ import { DAY_MS } from "../base/time.ts";
 import { readPlainFile } from "../code/disk.ts";
 import { describeFile } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
-import { INKWELL_FOLDER } from "../store/checkout-folder.ts";
-import { splitKey } from "../store/entry-files.ts";
 import type { History } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
+import { INKWELL_FOLDER, pathInRoot, rootOf } from "../store/root.ts";
 import type { Catalog } from "./catalog.ts";
 import { effectTest, openWrites, type Write } from "./checkout-writes.ts";
 import { repositoryIdAt, worktreesOf } from "./repository.ts";
@@ -98,7 +98,7 @@ export class LostWrites {
   /** A write in this checkout whose file differs now, or one in another of its repository whose file is gone. */
   #mayBeLost(write: Write, checkout: string, repository: string): boolean {
     const { change } = write;
-    const isHere = splitKey(change.key).root === this.#layout.checkout?.entriesRoot;
+    const isHere = rootOf(change.key) === this.#layout.checkout?.entriesRoot;
     const entry = isHere ? this.#catalog.byKey.get(change.key) : undefined;
     if (entry) return entry.version !== change.version;
     const isOurs = isHere || change.repository === repository || change.checkout === checkout;
@@ -161,12 +161,12 @@ export class LostWrites {
     if (!bytes) return undefined;
     const id = parseFile(bytes).fields.id ?? change.id;
     const { key = change.key } = this.#catalog.get(id) ?? {};
-    const isMoved = key !== change.key && splitKey(key).root === splitKey(change.key).root;
+    const isMoved = key !== change.key && rootOf(key) === rootOf(change.key);
     return isMoved ? undefined : { ...write, id, bytes };
   }
 }
 
-const pathOf = ({ change }: Write) => `${ENTRIES}/${splitKey(change.key).path}`;
+const pathOf = ({ change }: Write) => `${ENTRIES}/${pathInRoot(change.key)}`;
 const describe = (bytes: Buffer) => describeFile(parseFile(bytes), "");
 
 /** A checkout may have the file with other line ends than git has. */

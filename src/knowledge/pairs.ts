@@ -2,8 +2,8 @@ import { shortHash } from "../base/hash.ts";
 import { hasAnchors, REPOSITORY_KEY } from "../entry/anchors.ts";
 import { type Entry, fingerprint, validFrom } from "../entry/entry.ts";
 import type { SearchEngine } from "../search/engine.ts";
-import { isSource } from "../store/checkout-folder.ts";
 import type { History } from "../store/history.ts";
+import { rootOf } from "../store/root.ts";
 import { byKey, type Catalog } from "./catalog.ts";
 import { isCurrent } from "./chains.ts";
 import { linksOut } from "./link-graph.ts";
@@ -55,7 +55,7 @@ export class Pairs {
           // ADRs say so themselves if one replaces another.
           !(document.isAdr && other.isAdr) &&
           this.#canPair(other) &&
-          !(isSource(document.key) && isSource(other.key)) &&
+          !(rootOf(document.key).isReadOnly && rootOf(other.key).isReadOnly) &&
           isInReach(catalog, document, other) &&
           !isSettled(catalog, document, other),
       ),
@@ -126,8 +126,8 @@ export class Pairs {
 
   /** A file of rules touches many subjects, and any edit renews its date, so it corrects no one entry. */
   #isRulesOnTop(a: Entry, b: Entry): boolean {
-    const [rules, other] = isSource(a.key) ? [a, b] : [b, a];
-    return isSource(rules.key) && !rules.isAdr && this.#isNewer(rules, other);
+    const [rules, other] = rootOf(a.key).isReadOnly ? [a, b] : [b, a];
+    return rootOf(rules.key).isReadOnly && !rules.isAdr && this.#isNewer(rules, other);
   }
 
   #canPair(entry: Entry): boolean {

@@ -5,12 +5,12 @@ import { clip, fold } from "../base/text.ts";
 import type { Entry } from "../entry/entry.ts";
 import { type Fields, normaliseId } from "../entry/fields.ts";
 import { looseName, typoTest } from "../entry/similar-names.ts";
-import { isInRepository } from "../store/checkout-folder.ts";
-import type { CurrentProject } from "./caller.ts";
+import { rootOf } from "../store/root.ts";
 import type { Catalog } from "./catalog.ts";
 import { isCurrent, latestOf, lineageOf } from "./chains.ts";
 import { allHubs, hubsBy, hubTypes, namesOf } from "./hub-index.ts";
 import { isRepositoryKey, keyOfName, keyOfResource, titleFromKey } from "./project-keys.ts";
+import type { CurrentProject } from "./repository.ts";
 import { candidatesOf } from "./resolve-entry.ts";
 
 /** A hub (a project's entry) yet to be created. It depends only on its key, so teammates write identical files. */
@@ -157,7 +157,7 @@ function matchHubs(catalog: Catalog, name: string): Entry[] {
 function hubWithKey(catalog: Catalog, key: string): Entry | undefined {
   const created = catalog.get(uuidFrom(key));
   // Anyone can work out that id, and write it into a clone's file.
-  const isOwn = created && !isInRepository(created.key);
+  const isOwn = created && !rootOf(created.key).isRepository;
   return hubsBy(catalog, "key", key)[0] ?? (isOwn ? latestOf(catalog, created) : undefined);
 }
 

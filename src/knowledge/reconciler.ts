@@ -5,9 +5,9 @@ import { fold } from "../base/text.ts";
 import { shownTitle, withShownNames } from "../entry/bounds.ts";
 import { describeFile, type Entry, type EntryData } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
-import { isFromCheckout } from "../store/checkout-folder.ts";
-import { type EntryFiles, type FileContent, splitKey } from "../store/entry-files.ts";
+import type { EntryFiles, FileContent } from "../store/entry-files.ts";
 import type { FolderWatcher } from "../store/folder-watcher.ts";
+import { pathInRoot, rootOf } from "../store/root.ts";
 import type { Catalog } from "./catalog.ts";
 import type { HiddenFiles } from "./hidden-files.ts";
 import { type Identity, writtenIdOf } from "./identity.ts";
@@ -156,9 +156,9 @@ export const hashOfTitle = (title: string) => shortHash(fold(shownTitle(title)))
 
 function toEntry(key: string, file: FileContent, version: string, identity: Identity, adjust: Adjust): Entry {
   const { bytes, modified, born, stamp } = file;
-  const { path } = splitKey(key);
+  const path = pathInRoot(key);
   const data = withShownNames(adjust(describeFile(parseFile(bytes), path), key));
-  if (isFromCheckout(key) && data.links.length > LIMITS.checkoutLinks)
+  if (rootOf(key).isInCheckout && data.links.length > LIMITS.checkoutLinks)
     data.unreadLinks = data.links.splice(LIMITS.checkoutLinks).length;
   const claim = identity.claimOf(key, data.id);
   return Object.assign(data, {

@@ -1,8 +1,20 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { shortHash } from "../base/hash.ts";
-import type { CurrentProject } from "./caller.ts";
 import { keyOfName, remoteKey } from "./project-keys.ts";
+
+export interface CurrentProject {
+  /** A repository's key, or any name that the `project` argument takes. */
+  name: string;
+  /** The repository's main checkout, which a hub may have as its `resource`. */
+  mainCheckout?: string;
+  /** The folder that resources are relative to. Absent over HTTP, where no resource is ever opened. */
+  checkout?: string;
+  /** The repository's key, where `name` is one that the user chose. */
+  repository?: string;
+  /** The caller's working folder. */
+  folder?: string;
+}
 
 /** The current project of someone in `folder`: `name` if given, else the git repository. It needs no git. */
 export function currentProjectAt(folder: string, given?: string): CurrentProject | undefined {

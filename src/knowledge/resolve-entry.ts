@@ -4,8 +4,7 @@ import { isUuid } from "../base/hash.ts";
 import { clip, editDistance, fold, words } from "../base/text.ts";
 import { type Entry, named } from "../entry/entry.ts";
 import { normaliseId } from "../entry/fields.ts";
-import { isFromCheckout, sourcePathOf } from "../store/checkout-folder.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { pathInRoot, rootOf, sourcePathOf } from "../store/root.ts";
 import { byTitle, type Catalog } from "./catalog.ts";
 import { isCurrent, successorOf } from "./chains.ts";
 
@@ -15,14 +14,14 @@ const LISTED = 10;
 export function matchEntries(catalog: Catalog, reference: string): Entry[] {
   const id = idIn(reference);
   const exact = catalog.get(id);
-  if (exact && (!isFromCheckout(exact.key) || isUuid(id))) return [exact];
+  if (exact && (!rootOf(exact.key).isInCheckout || isUuid(id))) return [exact];
   const ways = [
     () => (exact ? [exact] : []),
     ...waysByName(catalog, reference),
     () => [...new Set([id, id.toLowerCase()].flatMap((form) => catalog.withIdPrefix(form)))],
   ];
   // A checkout's files may be a stranger's, and never shadow the user's own.
-  const ownOnly = ways.map((way) => () => way().filter(({ key }) => !isFromCheckout(key)));
+  const ownOnly = ways.map((way) => () => way().filter(({ key }) => !rootOf(key).isInCheckout));
   return firstNonEmpty([...ownOnly, ...ways]);
 }
 
@@ -81,7 +80,7 @@ export function candidatesOf(catalog: Catalog, entries: Entry[]): object[] {
   return entries.slice(0, LISTED).map((entry) => ({
     ...named(entry),
     type: entry.type,
-    path: splitKey(entry.key).path,
+    path: pathInRoot(entry.key),
     project: catalog.get(entry.part_of[0])?.title,
     // Nothing else tells two repositories of one name apart.
     resource: catalog.isHub(entry) ? entry.resource : undefined,

@@ -4,8 +4,7 @@ import { shortHash } from "../base/hash.ts";
 import { isAbsent, isDenied } from "../code/disk.ts";
 import { ownFileTest } from "../store/own-files.ts";
 import { realPath } from "../store/real-path.ts";
-import type { CurrentProject } from "./caller.ts";
-import { realOrGiven } from "./repository.ts";
+import { type CurrentProject, realOrGiven } from "./repository.ts";
 
 const DEEPEST_FOLDER = 100;
 const LARGEST_HASHED_FILE = 64 * 1024 * 1024;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stampOf } from "../code/disk.ts";
 import { CannotCheck } from "../code/unchecked.ts";
-import { INKWELL_FOLDER } from "../store/checkout-folder.ts";
+import { INKWELL_FOLDER } from "../store/root.ts";
 import { headStampOf, ownGitFolder } from "./repository.ts";
 
 const LEFT_OUT = `This sparse checkout leaves out ${INKWELL_FOLDER}/, so the project's notes are not read, and one that you write here may reach only your own store; run "git sparse-checkout add ${INKWELL_FOLDER}".`;

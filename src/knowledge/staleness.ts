@@ -7,12 +7,12 @@ import { anchorOf, hasAnchors } from "../entry/anchors.ts";
 import { type Entry, fingerprint } from "../entry/entry.ts";
 import { isTentative } from "../entry/links.ts";
 import { weightOf } from "../entry/schema.ts";
-import type { CurrentProject } from "./caller.ts";
 import { type Catalog, cachedByRevision } from "./catalog.ts";
 import { type Cause, codeCause, type Marks, type Stale } from "./causes.ts";
 import { isCurrent, latestOf, lineageOf } from "./chains.ts";
 import { type LinkSource, linksIn, resolveLink } from "./link-graph.ts";
 import { currentHub, hubsOf } from "./projects.ts";
+import type { CurrentProject } from "./repository.ts";
 import { isRelativePath, resourceExists, resourceFingerprint } from "./resources.ts";
 import { mayBeSparse } from "./sparse-checkout.ts";
 

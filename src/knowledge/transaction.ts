@@ -4,11 +4,12 @@ import { type Entry, type FileNaming, fileNameFor } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import { type Change, renderChange } from "../entry/render.ts";
 import type { DurableWriter } from "../store/durable.ts";
-import { type EntryFiles, joinKey, splitKey } from "../store/entry-files.ts";
+import type { EntryFiles } from "../store/entry-files.ts";
 import type { History } from "../store/history.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { type FolderPresence, refuseAway } from "../store/presence.ts";
 import type { RetiredIds } from "../store/retired-ids.ts";
+import { pathInRoot, Root, rootOf } from "../store/root.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Reconciler } from "./reconciler.ts";
 
@@ -47,8 +48,7 @@ export interface TransactionParts {
   writer: DurableWriter;
   history: History;
   retiredIds: RetiredIds;
-  /** By root. */
-  presences: ReadonlyMap<string, FolderPresence | undefined>;
+  presences: ReadonlyMap<Root, FolderPresence | undefined>;
   ledger: Ledger;
   fileNames: FileNaming;
   /** Throws if the file may not be written with these bytes or, without any, deleted. */
@@ -79,11 +79,11 @@ export class Transaction {
     return this.#parts.catalog.byKey.get(key);
   }
 
-  /** A free key for a new entry in `root` ("" is the local folder), under `folder` ("" or ending in `/`). */
-  keyFor(title: string, id: string, root = "", folder = ""): string {
+  /** A free key for a new entry in `root`, under `folder` ("" or ending in `/`). */
+  keyFor(title: string, id: string, root = Root.OWN, folder = ""): string {
     const name = folder + fileNameFor(title, id, this.#parts.fileNames);
     for (let attempt = 1; ; attempt++) {
-      const key = joinKey(root, attempt === 1 ? name : name.replace(/\.md$/, `-${attempt}.md`));
+      const key = root.keyOf(attempt === 1 ? name : name.replace(/\.md$/, `-${attempt}.md`));
       if (!this.#parts.files.read(key)) return key;
     }
   }
@@ -95,7 +95,7 @@ export class Transaction {
 
   render(entry: Entry, { fields, ...change }: Change): Buffer {
     const file = parseFile(this.read(entry));
-    const { bytes, warning } = renderChange(file, splitKey(entry.key).path, {
+    const { bytes, warning } = renderChange(file, pathInRoot(entry.key), {
       // A site generator's `id: intro` may be in several folders, and is not Inkwell's to replace.
       fields: file.fields.id && !isUuid(file.fields.id) ? fields : { id: entry.id, ...fields },
       ...change,
@@ -185,7 +185,7 @@ export class Transaction {
     apply: (path: string, lastCheck: () => void) => Promise<void>,
   ) {
     const { files, history, ledger, presences, reconciler } = this.#parts;
-    const presence = presences.get(splitKey(key).root);
+    const presence = presences.get(rootOf(key));
     refuseAway(presence);
     reconciler.hidden.showForWrite(key);
     const expected = old && this.read(old);

@@ -1,8 +1,8 @@
 import type { Entry } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import { isMarkedPrivate } from "../entry/privacy.ts";
-import { splitKey } from "../store/entry-files.ts";
 import type { History } from "../store/history.ts";
+import { rootOf } from "../store/root.ts";
 import type { Catalog } from "./catalog.ts";
 
 /** What a server that others can read leaves out: the entries of the user's own store that are marked private. */
@@ -20,7 +20,7 @@ export class Withheld {
 
   /** Whether the entry must stay out of the catalog. */
   takes({ id, key, private: isPrivate }: Entry): boolean {
-    if (!isPrivate || splitKey(key).root) return false;
+    if (!isPrivate || !rootOf(key).isPrivate) return false;
     this.#seen.add(id);
     return true;
   }

@@ -6,7 +6,7 @@ import type { Caller } from "../knowledge/caller.ts";
 import { explain, explainAbsence, explainChanges, explainUnchecked } from "../knowledge/causes.ts";
 import { PAGE_TOKENS } from "../knowledge/read/recall.ts";
 import type { Service } from "../operations/service.ts";
-import { INKWELL_FOLDER } from "../store/checkout-folder.ts";
+import { INKWELL_FOLDER } from "../store/root.ts";
 import { checkCursor } from "./cursor.ts";
 
 const mimeType = "text/markdown";

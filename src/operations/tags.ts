@@ -3,7 +3,7 @@ import { sparse } from "../base/sparse.ts";
 import { countTokens } from "../base/tokens.ts";
 import { filterFor } from "../knowledge/filters.ts";
 import { tally } from "../knowledge/read/overview.ts";
-import { isFromCheckout } from "../store/checkout-folder.ts";
+import { rootOf } from "../store/root.ts";
 import { defineOperation } from "./operation.ts";
 import { result } from "./outputs.ts";
 import { text } from "./parameters.ts";
@@ -27,7 +27,7 @@ export const tags = defineOperation({
     await knowledge.refresh();
     const { catalog } = knowledge;
     const entries = [...catalog.all().filter(filterFor(catalog, args, caller.project))];
-    const own = new Set(entries.flatMap(({ key, tags }) => (isFromCheckout(key) ? [] : tags)));
+    const own = new Set(entries.flatMap(({ key, tags }) => (rootOf(key).isInCheckout ? [] : tags)));
     const all = tally(entries, ({ tags }) => tags).map(({ name, count }) => ({ tag: name, count }));
     let room = CHECKOUT_TOKENS;
     const tags = all.filter((row) => {

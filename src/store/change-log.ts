@@ -5,6 +5,7 @@ import { type DurableWriter, syncToDisk } from "./durable.ts";
 import { stampOf } from "./entry-files.ts";
 import { appendLine, linesBackwards, withoutLines } from "./json-lines.ts";
 import { CHANGES_FILE } from "./layout.ts";
+import { Root } from "./root.ts";
 
 /** One line of `history/changes.jsonl`. */
 export interface ChangeRecord {
@@ -57,7 +58,7 @@ export class ChangeLog {
 
   /** Newest first: the changes to files in any checkout's `.inkwell/`. */
   readInCheckouts(): Iterable<ChangeRecord> {
-    return linesBackwards<ChangeRecord>(this.#path, '"key":"/repository@').filter(isComplete);
+    return linesBackwards<ChangeRecord>(this.#path, `"key":"${Root.REPOSITORY_KEYS}`).filter(isComplete);
   }
 
   /** Erases the entry's lines, partly written ones too, except those that `keeps` accepts. */

@@ -3,8 +3,7 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import { realPath } from "./real-path.ts";
-
-export const INKWELL_FOLDER = ".inkwell";
+import { INKWELL_FOLDER, Root } from "./root.ts";
 
 /** A checkout's `.inkwell/`. Its two roots have names of their own in each worktree, and so has all that is kept by key. */
 export interface CheckoutFolder {
@@ -12,8 +11,8 @@ export interface CheckoutFolder {
   name: string;
   entries: string;
   config: string;
-  entriesRoot: string;
-  sourcesRoot: string;
+  entriesRoot: Root;
+  sourcesRoot: Root;
 }
 
 /** `lastingName` stays when the checkout is moved, so that its history does. */
@@ -24,8 +23,7 @@ export function checkoutFolderAt(checkout: string, lastingName = shortHash(check
     name,
     entries: join(folder, "entries"),
     config: join(folder, "config.json"),
-    entriesRoot: `repository@${lastingName}`,
-    sourcesRoot: `sources@${lastingName}`,
+    ...Root.ofCheckout(lastingName),
   };
 }
 
@@ -51,25 +49,4 @@ export function isInUse({ entries, config }: CheckoutFolder): boolean {
     // `.inkwell` is a file.
     return false;
   }
-}
-
-/** An entry in some checkout's `.inkwell/entries/`. */
-export const isInRepository = (key: string) => key.startsWith("/repository@");
-/** A file of some checkout that is read in place, and never written. */
-export const isSource = (key: string) => key.startsWith("/sources@");
-export const isFromCheckout = (key: string) => isInRepository(key) || isSource(key);
-
-/** A root's name as people know it. */
-export function rootName(root: string): string {
-  return isInRepository(`/${root}`) ? INKWELL_FOLDER : isSource(`/${root}`) ? "" : root;
-}
-
-/** From the top of the checkout; none for an entry that is no source. */
-export function sourcePathOf({ key }: { key: string }): string | undefined {
-  return isSource(key) ? key.slice(key.indexOf("/", 1) + 1) : undefined;
-}
-
-/** An entry's key as people know it: that of a checkout's file is its path from the top of the checkout. */
-export function shownPathOf({ key }: { key: string }): string {
-  return sourcePathOf({ key }) ?? key.replace(/^\/repository@\w+/, `${INKWELL_FOLDER}/entries`);
 }

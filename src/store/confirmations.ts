@@ -1,14 +1,16 @@
 // Confirming an entry in `.inkwell/` renews its `anchors` and `checked`. Written into the entry's file, two branches'
 // confirmations would conflict in git. So each is a new file in `.inkwell/confirmed/`, which holds only the lines
 // that it changes. They are applied oldest first, and the entry's next edit takes them into its own file.
+
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isUuid, shortHash, uuidFrom } from "../base/hash.ts";
 import { isObject, parseJson } from "../base/json.ts";
 import { parseTime } from "../base/time.ts";
 import type { Fields } from "../entry/fields.ts";
-import { type CheckoutFolder, INKWELL_FOLDER } from "./checkout-folder.ts";
+import type { CheckoutFolder } from "./checkout-folder.ts";
 import { isStampReliable, stampOf } from "./entry-files.ts";
+import { INKWELL_FOLDER } from "./root.ts";
 
 type Lines = Record<string, string>;
 export type Records = Pick<Fields, "anchors" | "checked">;

@@ -1,8 +1,9 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../base/limits.ts";
-import { type CheckoutFolder, INKWELL_FOLDER } from "./checkout-folder.ts";
+import type { CheckoutFolder } from "./checkout-folder.ts";
 import { realPath } from "./real-path.ts";
+import { INKWELL_FOLDER } from "./root.ts";
 
 // `.inkwell/dismissed.txt` has a line for each finding on a source that someone has dismissed. The lines are sorted,
 // so that two branches seldom add theirs in the same place.

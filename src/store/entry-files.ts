@@ -10,8 +10,8 @@ import {
 import { dirname, join, sep } from "node:path";
 import { messageOf, systemCode } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
-import { isFromCheckout, isInRepository, isSource } from "./checkout-folder.ts";
 import { realPath } from "./real-path.ts";
+import { pathInRoot, Root, rootOf } from "./root.ts";
 
 export interface FileContent {
   bytes: Buffer;
@@ -42,7 +42,7 @@ export const isMarkdown = (name: string) => /\.md$/i.test(name);
 
 /** A checkout's own files that are read as entries. They are picked one by one, so their root is never walked. */
 export interface Sources {
-  root: string;
+  root: Root;
   folder: string;
   /** Finds the files afresh, with the folders to watch for them. */
   list(): { files: string[]; folders: string[] };
@@ -52,37 +52,34 @@ export interface Sources {
   virtual: Map<string, FileContent>;
 }
 
-/**
- * The folders that hold entries, as one space of keys. A local file's key is its path under
- * `entries/`; a shared repository's keys start with `/<name>/`, which no relative path does.
- */
+/** The folders that hold entries, as one space of keys. */
 export class EntryFiles {
-  readonly #roots: Map<string, string>;
+  readonly #roots: Map<Root, string>;
   readonly #own: string[];
   readonly #sources: Sources | undefined;
 
   /** `own` lists Inkwell's other folders, which a scan skips if they lie within a vault. */
   constructor(
     local: string,
-    shared: ReadonlyMap<string, string> = new Map(),
+    shared: ReadonlyMap<Root, string> = new Map(),
     own: string[] = [],
     sources?: Sources,
   ) {
     this.#sources = sources;
     this.#own = own;
-    this.#roots = new Map([["", local], ...shared]);
+    this.#roots = new Map([[Root.OWN, local], ...shared]);
   }
 
   pathOf(key: string): string {
-    const { root, path } = splitKey(key);
+    const [root, path] = [rootOf(key), pathInRoot(key)];
     const folder = root === this.#sources?.root ? this.#sources.folder : this.#roots.get(root);
-    if (folder === undefined) throw new Error(`no shared repository is named ${root}`);
+    if (folder === undefined) throw new Error(`no shared repository is named ${root.name}`);
     return join(folder, path);
   }
 
   /** Whether the key's root is known here: another process may be set up with other shared repositories. */
   covers(key: string): boolean {
-    const { root } = splitKey(key);
+    const root = rootOf(key);
     return this.#roots.has(root) || root === this.#sources?.root;
   }
 
@@ -92,21 +89,21 @@ export class EntryFiles {
 
   /** False if the key reaches its file only through a symlinked folder or by ignoring letter case. */
   isDirect(key: string): boolean {
-    const { root, path } = splitKey(key);
-    return realPath(this.pathOf(key)) === join(realPath(this.pathOf(joinKey(root, ""))), path);
+    const [root, path] = [rootOf(key), pathInRoot(key)];
+    return realPath(this.pathOf(key)) === join(realPath(this.pathOf(root.keyOf(""))), path);
   }
 
   /** None if there is no such file. */
   read(key: string): FileContent | Skipped | undefined {
     const path = this.pathOf(key);
-    if (isSource(key) && !this.#sources?.has(splitKey(key).path))
-      return this.#sources?.virtual.get(splitKey(key).path);
+    if (rootOf(key).isReadOnly && !this.#sources?.has(pathInRoot(key)))
+      return this.#sources?.virtual.get(pathInRoot(key));
     // Checking out another branch can turn any folder into a link.
-    if (isFromCheckout(key) && realPath(dirname(path)) !== dirname(path)) return undefined;
+    if (rootOf(key).isInCheckout && realPath(dirname(path)) !== dirname(path)) return undefined;
     try {
       // Stat first: if the file changes in between, the stamp is the old one and it is read again.
       const stats = lstatSync(path, { throwIfNoEntry: false });
-      if (stats?.isSymbolicLink()) return linkOutside(path, this.pathOf(joinKey(splitKey(key).root, "")));
+      if (stats?.isSymbolicLink()) return linkOutside(path, this.pathOf(rootOf(key).keyOf("")));
       if (!stats?.isFile()) return undefined;
       if (stats.size > LIMITS.entryBytes) return { skipped: "it is over the limit of 2 MB; split it" };
       return {
@@ -124,28 +121,28 @@ export class EntryFiles {
   *scan(survey?: Survey): Generator<ScanItem> {
     if (this.#sources) yield* scanSources(this.#sources);
     const own = new Set(this.#own.map(realPath));
-    for (const [name, root] of this.#roots) {
-      const realRoot = realPath(root);
-      if (realRoot !== root && isInRepository(joinKey(name, ""))) continue;
+    for (const [root, top] of this.#roots) {
+      const realTop = realPath(top);
+      if (realTop !== top && root.isRepository) continue;
       const folders = [""];
       for (const folder of folders) {
-        if (folder && own.has(join(realRoot, folder.slice(0, -1)))) continue;
-        if (survey && !survey.enters(joinKey(name, folder))) continue;
-        const path = join(root, folder);
+        if (folder && own.has(join(realTop, folder.slice(0, -1)))) continue;
+        if (survey && !survey.enters(root.keyOf(folder))) continue;
+        const path = join(top, folder);
         let children: Dirent[];
         try {
-          yield { kind: "folder", key: joinKey(name, folder), path, inode: statSync(path).ino };
+          yield { kind: "folder", key: root.keyOf(folder), path, inode: statSync(path).ino };
           children = readdirSync(path, { withFileTypes: true });
         } catch (error) {
-          if (!isAbsent(error)) yield { kind: "skipped", key: joinKey(name, folder), ...unreadable(error) };
+          if (!isAbsent(error)) yield { kind: "skipped", key: root.keyOf(folder), ...unreadable(error) };
           continue;
         }
-        survey?.listed(joinKey(name, folder), children);
+        survey?.listed(root.keyOf(folder), children);
         for (const child of children) {
           if (child.name.startsWith(".")) continue;
           if (child.isDirectory()) folders.push(`${folder}${child.name}/`);
           else {
-            const item = scanFile(child, joinKey(name, folder + child.name), path + sep + child.name, root);
+            const item = scanFile(child, root.keyOf(folder + child.name), path + sep + child.name, top);
             if (item) yield item;
           }
         }
@@ -154,24 +151,14 @@ export class EntryFiles {
   }
 }
 
-export function splitKey(key: string): { root: string; path: string } {
-  if (!key.startsWith("/")) return { root: "", path: key };
-  const cut = key.indexOf("/", 1);
-  return { root: key.slice(1, cut), path: key.slice(cut + 1) };
-}
-
-export function joinKey(root: string, path: string): string {
-  return root ? `/${root}/${path}` : path;
-}
-
 function* scanSources({ root, folder, list, virtual }: Sources): Generator<ScanItem> {
   const { files, folders } = list();
   for (const path of [...folders, ...files]) {
-    const [key, stats] = [joinKey(root, path), lstatSync(join(folder, path), { throwIfNoEntry: false })];
+    const [key, stats] = [root.keyOf(path), lstatSync(join(folder, path), { throwIfNoEntry: false })];
     if (stats?.isDirectory()) yield { kind: "folder", key, path: join(folder, path), inode: stats.ino };
     else if (stats) yield { kind: "file", key, stamp: stampOf(stats) };
   }
-  for (const [path, { stamp }] of virtual) yield { kind: "file", key: joinKey(root, path), stamp };
+  for (const [path, { stamp }] of virtual) yield { kind: "file", key: root.keyOf(path), stamp };
 }
 
 function scanFile(child: Dirent, key: string, path: string, root: string): ScanItem | undefined {

@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { isUuid, uuidFrom } from "../base/hash.ts";
 import { removePath } from "../base/held-files.ts";
 import { ChangeLog, type ChangeRecord } from "./change-log.ts";
-import { isInRepository } from "./checkout-folder.ts";
 import type { DurableWriter } from "./durable.ts";
-import { splitKey } from "./entry-files.ts";
+import { type Root, rootOf } from "./root.ts";
 import type { VaultName } from "./vault-name.ts";
 
 export interface SavedVersion {
@@ -16,7 +15,7 @@ export interface SavedVersion {
 }
 
 interface OwnCheckout {
-  root: string;
+  root: Root;
   path: string;
   repository: string;
 }
@@ -52,7 +51,7 @@ export class History {
   }
 
   async record(change: ChangeRecord): Promise<void> {
-    const { root } = splitKey(change.key);
+    const root = rootOf(change.key);
     if (root === this.#checkout?.root)
       return this.#log.append({
         ...change,
@@ -60,7 +59,7 @@ export class History {
         repository: this.#checkout.repository,
       });
     // Changes in a shared repository belong to no vault.
-    if (root) return this.#log.append(change);
+    if (!root.isPrivate) return this.#log.append(change);
     await this.#vault.save(this.#writer);
     await this.#log.append({ ...change, vault: this.#vault.value });
   }
@@ -115,7 +114,9 @@ export class History {
 
   /** The id that starts so, if just one entry of any checkout has had such an id. */
   idInOtherCheckouts(start: string): string | undefined {
-    const changes = this.#log.read().filter(({ id, key }) => isInRepository(key) && id.startsWith(start));
+    const changes = this.#log
+      .read()
+      .filter(({ id, key }) => rootOf(key).isRepository && id.startsWith(start));
     const ids = new Set(changes.map(({ id }) => id));
     return start.length >= 8 && ids.size === 1 ? [...ids][0] : undefined;
   }
@@ -140,7 +141,7 @@ export class History {
     await this.#vault.save(this.#writer);
     const { formerName } = this.#vault;
     const isOthers = (change: ChangeRecord) =>
-      !this.#isOwn(change) && !isInRepository(change.key) && change.vault !== formerName;
+      !this.#isOwn(change) && !rootOf(change.key).isRepository && change.vault !== formerName;
     const others = versionsIn(this.#log.read(id).filter(isOthers));
     if (others.size === 0) removePath(this.#folderOf(id), { recursive: true, force: true });
     for (const { version, path } of this.#copies(id)) if (!others.has(version)) removePath(path);
@@ -149,7 +150,7 @@ export class History {
   }
 
   #isOwn({ vault, key }: ChangeRecord): boolean {
-    if (isInRepository(key)) return splitKey(key).root === this.#checkout?.root;
+    if (rootOf(key).isRepository) return rootOf(key) === this.#checkout?.root;
     return !vault || vault === this.#vault.value;
   }
 

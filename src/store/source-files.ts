@@ -3,10 +3,11 @@ import { basename, join, posix } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import { isObject } from "../base/json.ts";
 import { clip } from "../base/text.ts";
-import { type CheckoutFolder, INKWELL_FOLDER } from "./checkout-folder.ts";
+import type { CheckoutFolder } from "./checkout-folder.ts";
 import { isTooDeep } from "./deep-paths.ts";
 import type { FileContent, Sources } from "./entry-files.ts";
 import { realPath } from "./real-path.ts";
+import { INKWELL_FOLDER, type Root } from "./root.ts";
 import { SourceFinder } from "./source-finder.ts";
 
 const LEADS_OUTSIDE = /(?:^|[{,])(?:[/~]|\w:)|\.\.|\0/;
@@ -15,7 +16,7 @@ const MOST_FILES = 5000;
 
 /** The files that `.inkwell/config.json` lists as `sources`. Nothing else in that file is read. */
 export class SourceFiles implements Sources {
-  readonly root: string;
+  readonly root: Root;
   readonly folder: string;
   readonly virtual = new Map<string, FileContent>();
   /** What was wrong with the configuration when it was last read. */

@@ -2,8 +2,8 @@ import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../base/errors.ts";
 import { GlobMatcher, SlowGlob } from "../base/globs.ts";
-import { INKWELL_FOLDER } from "./checkout-folder.ts";
 import { isTooDeep } from "./deep-paths.ts";
+import { INKWELL_FOLDER } from "./root.ts";
 
 /** Only prose is read, so that a glob in a stranger's repository cannot show an agent your `.env`. */
 const IS_PROSE = /\.(?:md|mdc|markdown)$|^\.(?:cursor|windsurf|cline)rules$/i;

@@ -4,8 +4,7 @@ import { byKey } from "../knowledge/catalog.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { isPersonal } from "../knowledge/write/destination.ts";
 import { obstacleInLinks } from "../knowledge/write/move.ts";
-import { isFromCheckout } from "../store/checkout-folder.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { Root, rootOf } from "../store/root.ts";
 import { secretIn } from "./commit.ts";
 import { isLocal, localHubsOf } from "./hubs.ts";
 import { moveEntry, sharedTwinOf } from "./move.ts";
@@ -27,7 +26,7 @@ const BATCH_SIZE = 25;
 /** Plans `sync --adopt`: the local entries and hubs that the routes would share, and those that cannot move. */
 export function planAdoption(knowledge: Knowledge, routes: Route[]) {
   const { catalog, files } = knowledge;
-  const entries = [...catalog.all().filter(({ key }) => !isFromCheckout(key))].sort(byKey);
+  const entries = [...catalog.all().filter(({ key }) => !rootOf(key).isInCheckout)].sort(byKey);
   const destinations = new Map<Entry, string>();
   const kept: (Omit<Adoption, "repo"> & { reason: string })[] = [];
   const seen = new Set<Entry>();
@@ -46,18 +45,18 @@ export function planAdoption(knowledge: Knowledge, routes: Route[]) {
   for (const entry of entries.filter(isLocal))
     consider(
       entry,
-      splitKey(sharedTwinOf(knowledge, entry)?.key ?? "").root || routeOf(routes, catalog, routed(entry)),
+      rootOf(sharedTwinOf(knowledge, entry)?.key ?? "").name || routeOf(routes, catalog, routed(entry)),
     );
   // An entry that stays holds back those that link to it by name.
   for (let size = -1; size !== destinations.size; ) {
     size = destinations.size;
     for (const [entry, repo] of destinations) {
-      const obstacle = obstacleInLinks(catalog, entry, repo, destinations);
+      const obstacle = obstacleInLinks(catalog, entry, Root.named(repo), destinations);
       if (obstacle && destinations.delete(entry))
         kept.push({ ...named(entry), path: entry.key, reason: `it ${obstacle}` });
     }
   }
-  const byRepo = Map.groupBy(entries, (entry) => destinations.get(entry) ?? splitKey(entry.key).root);
+  const byRepo = Map.groupBy(entries, (entry) => destinations.get(entry) ?? rootOf(entry.key).name);
   for (const [repo, members] of byRepo) for (const hub of localHubsOf(catalog, members)) consider(hub, repo);
   const moves = [...destinations].map(
     ([entry, repo]): Adoption => ({ ...named(entry), path: entry.key, repo }),

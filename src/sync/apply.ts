@@ -3,7 +3,7 @@ import { InkwellError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
 import { type ChangeNote, FileChanged, type Transaction } from "../knowledge/transaction.ts";
-import { joinKey } from "../store/entry-files.ts";
+import { Root } from "../store/root.ts";
 import type { Commit } from "./git/changes.ts";
 import { type Changes, identityOf, mergeFiles } from "./merge/files.ts";
 import { changesOf, sameBytes } from "./merge-commit.ts";
@@ -90,7 +90,7 @@ async function applyGroup(context: ApplyContext, group: LoadedChange[]) {
     const old = current(context, path);
     const note = noteOf(context, path, merged.copies.includes(path));
     if (bytes && !old?.bytes.equals(bytes))
-      await transaction.put(joinKey(shared.name, path), bytes, note, old?.entry);
+      await transaction.put(Root.named(shared.name).keyOf(path), bytes, note, old?.entry);
     if (!bytes && old) await transaction.delete(old.entry, { ...note, action: "deleted" });
   }
   return merged;
@@ -109,7 +109,7 @@ function wasWritten({ knowledge }: SharedFolder, change: LoadedChange, since: nu
 
 function current({ shared, transaction }: ApplyContext, path: string) {
   const { catalog, files, hidden } = shared.knowledge;
-  const key = joinKey(shared.name, path);
+  const key = Root.named(shared.name).keyOf(path);
   // A hidden file is in the repository all the same.
   const isHidden = hidden.reasonFor(key) !== undefined;
   hidden.showForWrite(key);

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, posix, relative } from "node:path";
 import { removePath } from "../base/held-files.ts";
 import { plural } from "../base/text.ts";
-import { isMarkdown, splitKey } from "../store/entry-files.ts";
+import { isMarkdown } from "../store/entry-files.ts";
+import { rootOf } from "../store/root.ts";
 import type { Uncommitted } from "./git/changes.ts";
 import { hashFiles } from "./git/objects.ts";
 import { identityOf } from "./merge/files.ts";
@@ -45,7 +46,7 @@ function isBulk(shared: SharedFolder, vanished: Uncommitted[], present: Uncommit
   const left = shared.knowledge.files
     .scan()
     .flatMap(({ key }) =>
-      isMarkdown(key) && splitKey(key).root === shared.name && !added.has(key) ? [key] : [],
+      isMarkdown(key) && rootOf(key).name === shared.name && !added.has(key) ? [key] : [],
     )
     .toArray();
   const isEmptied = (folder: string) => !left.some((key) => key.startsWith(folder));

@@ -14,7 +14,7 @@ import { resolveEntry } from "../knowledge/resolve-entry.ts";
 import { watchDependents } from "../knowledge/staleness.ts";
 import { entryToChange, noteOf, resultOf } from "../knowledge/write/amend.ts";
 import { remove } from "../knowledge/write/forget.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { pathInRoot } from "../store/root.ts";
 import { COPY_PREFIX, readNotice } from "./merge/conflict-notice.ts";
 import type { Sync } from "./sync.ts";
 
@@ -53,7 +53,7 @@ function withClashesFrom(original: Buffer, copy: Buffer, key: string, baseText?:
   const merged = baseText === undefined ? text : mergeText(baseText, file.body, text).value;
   const hasTextClash = clashes.includes("content") || keys.length === 0;
   const change = { fields, body: hasTextClash ? merged : file.body, titleFollows: true };
-  return renderChange(withKeysOf(file, copied, others), splitKey(key).path, change).bytes;
+  return renderChange(withKeysOf(file, copied, others), pathInRoot(key), change).bytes;
 }
 
 /** The original as `resolveConflict` would leave it. */

@@ -7,7 +7,7 @@ import { GitFailure, withoutCredentials } from "../git/failure.ts";
 import { runGit } from "../git/run.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { cloneCopiesIn } from "../store/clone-copies.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { rootOf } from "../store/root.ts";
 import { classifyFiles } from "./commit.ts";
 import { noRemote } from "./exchange.ts";
 import { statusOf, type Uncommitted } from "./git/changes.ts";
@@ -93,7 +93,7 @@ async function* examine(shared: SharedFolder, health: Health): AsyncGenerator<st
 
   yield* orphanedClones(knowledge);
 
-  const members = [...knowledge.catalog.all()].filter(({ key }) => splitKey(key).root === name);
+  const members = [...knowledge.catalog.all()].filter(({ key }) => rootOf(key).name === name);
   for (const { title } of localHubsOf(knowledge.catalog, members))
     yield `The project "${clip(title, 80)}" is local, but has members here; "inkwell sync --adopt" shares it.`;
 }

@@ -5,9 +5,9 @@ import { renderNew } from "../entry/render.ts";
 import { rulesOf, type Schema } from "../entry/schema.ts";
 import type { Catalog } from "../knowledge/catalog.ts";
 import { ancestryOf, hubsOf, PLACEHOLDER } from "../knowledge/projects.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { rootOf } from "../store/root.ts";
 
-export const isLocal = ({ key }: Entry) => splitKey(key).root === "";
+export const isLocal = ({ key }: Entry) => rootOf(key).isPrivate;
 
 /**
  * Rebuilds an auto-created project hub as it was first written; undefined for any other file. Two people's

@@ -3,7 +3,7 @@ import type { Entry } from "../entry/entry.ts";
 import { mergeEntry } from "../entry/merge/entry.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { Transaction } from "../knowledge/transaction.ts";
-import { joinKey, splitKey } from "../store/entry-files.ts";
+import { pathInRoot, Root, rootOf } from "../store/root.ts";
 import { hubAsCreated, isLocal, localHubsOf } from "./hubs.ts";
 import { conflictCopy } from "./merge/conflict-copy.ts";
 import { inRepository } from "./paths.ts";
@@ -18,27 +18,26 @@ export async function moveEntry(shared: SharedFolder, transaction: Transaction, 
   const { catalog, files, options } = knowledge;
   const bytes = transaction.read(entry);
   const twin = sharedTwinOf(knowledge, entry);
-  const note = { action: "shared", reason: `Moved to ${twin ? splitKey(twin.key).root : shared.name}` };
+  const note = { action: "shared", reason: `Moved to ${twin ? rootOf(twin.key).name : shared.name}` };
   if (twin) {
     const theirs = transaction.read(twin);
     const merged = mergeEntry(hubAsCreated(bytes, catalog.schema), bytes, theirs);
     if (merged.clashes.length) {
-      const { root, path } = splitKey(twin.key);
+      const [root, path] = [rootOf(twin.key), pathInRoot(twin.key)];
       const copy = conflictCopy(
         { lost: bytes, clashes: merged.clashes },
         { path, bytes: merged.bytes },
         options,
       );
-      if (!files.read(joinKey(root, copy.path)))
-        await transaction.put(joinKey(root, copy.path), copy.bytes, note);
+      if (!files.read(root.keyOf(copy.path))) await transaction.put(root.keyOf(copy.path), copy.bytes, note);
     }
     if (!merged.bytes.equals(theirs)) await transaction.put(twin.key, merged.bytes, note, twin);
   } else {
     // Keep the path if it is free: relative links still work, and an id derived from the path is unchanged.
     const isFree = !fileAt(shared, inRepository(entry.key));
     const key = isFree
-      ? joinKey(shared.name, entry.key)
-      : transaction.keyFor(entry.title, entry.id, shared.name);
+      ? Root.named(shared.name).keyOf(entry.key)
+      : transaction.keyFor(entry.title, entry.id, Root.named(shared.name));
     const keepsId = entry.id === entry.claim && (entry.declaresId || isFree);
     await transaction.put(key, keepsId ? bytes : transaction.render(entry, { fields: {} }), note);
   }

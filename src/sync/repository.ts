@@ -7,6 +7,7 @@ import { isoSecond } from "../base/time.ts";
 import { GitFailure, withoutCredentials } from "../git/failure.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { EntryChange } from "../knowledge/reconciler.ts";
+import { Root } from "../store/root.ts";
 import { commitEntries } from "./commit.ts";
 import { type Direction, exchange, type Tally } from "./exchange.ts";
 import type { ExitPush } from "./exit-push.ts";
@@ -56,7 +57,7 @@ export class Repository {
   async shared(): Promise<SharedFolder> {
     const { name, path, remote } = this.location;
     // Git, and the clone's locks, would make a new one on the mount point.
-    this.#knowledge.refuseIfAway(name);
+    this.#knowledge.refuseIfAway(Root.named(name));
     this.#shared ??= Clone.open(path, remote).then(
       (clone) => ({ name, clone, knowledge: this.#knowledge }),
       (error) => {

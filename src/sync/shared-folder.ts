@@ -1,7 +1,8 @@
 import { lstatSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import { type FileContent, joinKey, type Skipped } from "../store/entry-files.ts";
+import type { FileContent, Skipped } from "../store/entry-files.ts";
+import { Root } from "../store/root.ts";
 import type { TreeChange } from "./git/changes.ts";
 import type { Clone } from "./git/clone.ts";
 import { readBlobs } from "./git/objects.ts";
@@ -15,7 +16,7 @@ export interface SharedFolder {
 }
 
 export function keyOf({ name }: SharedFolder, pathInRepository: string): string {
-  return joinKey(name, underEntries(pathInRepository));
+  return Root.named(name).keyOf(underEntries(pathInRepository));
 }
 
 /** Reads a path of the work tree. Refuses symlinks, so that no read or write can follow one. */

@@ -4,7 +4,7 @@ import { sparse } from "../base/sparse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { interleaved, type Version } from "../knowledge/read/versions.ts";
 import type { CloneCopy } from "../store/clone-copies.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { rootOf } from "../store/root.ts";
 import { type Adoption, adopt } from "./adopt.ts";
 import type { Direction, Tally } from "./exchange.ts";
 import { ExitPush, type PushCommand } from "./exit-push.ts";
@@ -36,7 +36,7 @@ export class Sync {
     this.#repositories = new Map(
       locations.map((location) => [location.name, new Repository(location, knowledge, exitPush)]),
     );
-    knowledge.onChange((change) => this.#repositories.get(splitKey(change.key).root)?.changed(change));
+    knowledge.onChange((change) => this.#repositories.get(rootOf(change.key).name)?.changed(change));
   }
 
   /** Takes in a backup's `copies`. A server then syncs, and again every `intervalSeconds` unless that is 0. */

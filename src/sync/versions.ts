@@ -3,7 +3,7 @@ import { clip } from "../base/text.ts";
 import { idFromPath, titleOf } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import type { Version } from "../knowledge/read/versions.ts";
-import { splitKey } from "../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../store/root.ts";
 import { type Commit, commitsIn } from "./git/changes.ts";
 import type { Clone } from "./git/clone.ts";
 import { readBlobs } from "./git/objects.ts";
@@ -79,7 +79,7 @@ async function pathsOf({ name, clone, knowledge }: SharedFolder, id: string): Pr
   );
   if (keys.length || !isUuid(id))
     return keys
-      .map(splitKey)
+      .map((key) => ({ root: rootOf(key).name, path: pathInRoot(key) }))
       .flatMap(({ root, path }) => (root === name && !/(?:^|\/)\./.test(path) ? inRepository(path) : []));
   // The entry was deleted before this store saw it, so look for its id in the names of deleted files.
   const deletions = await log(clone, "--diff-filter=D", "HEAD", "--", ENTRIES);

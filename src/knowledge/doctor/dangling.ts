@@ -3,7 +3,8 @@ import { posix } from "node:path";
 import { fold } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isTentative, type Link, linksOf } from "../../entry/links.ts";
-import { type EntryFiles, joinKey, splitKey } from "../../store/entry-files.ts";
+import type { EntryFiles } from "../../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../../store/root.ts";
 import type { Catalog } from "../catalog.ts";
 import { resolveLink } from "../link-graph.ts";
 
@@ -29,13 +30,13 @@ export function danglingFinder(catalog: Catalog, files: EntryFiles, otherKeys: s
     const ending = `/${fold(target).replace(/^(?:\.{0,2}\/)+/, "")}`;
     if (kind === "wiki" && byName.get(nameOf(ending))?.some((path) => path.endsWith(ending))) return true;
     if (kind === "wiki" && !target.includes("/")) return false;
-    const { root, path } = splitKey(from.key);
+    const [root, path] = [rootOf(from.key), pathInRoot(from.key)];
     const places = [posix.join(posix.dirname(path), target), posix.join(".", target)];
     // Nothing outside a repository is looked at on a stranger's word.
-    if (root && places[0]?.startsWith("../")) return true;
+    if (!root.isPrivate && places[0]?.startsWith("../")) return true;
     return places
       .filter((place, i) => i === 0 || !place.startsWith("../"))
-      .some((place) => existsSync(files.pathOf(joinKey(root, place))));
+      .some((place) => existsSync(files.pathOf(root.keyOf(place))));
   };
 
   return (entry: Entry): Link[] => {

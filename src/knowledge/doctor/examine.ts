@@ -2,9 +2,10 @@ import { inSlices } from "../../base/async.ts";
 import { clip } from "../../base/text.ts";
 import { hasConflictMarkers } from "../../entry/conflict-markers.ts";
 import type { Entry } from "../../entry/entry.ts";
+import { textOf } from "../../entry/new-secrets.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { secretsIn } from "../../entry/secrets.ts";
-import { isSource, shownPathOf } from "../../store/checkout-folder.ts";
+import { rootOf, shownPathOf } from "../../store/root.ts";
 import { byKey, type Catalog } from "../catalog.ts";
 import { explain, explainChanges } from "../causes.ts";
 import { claimedSuccessors, isCurrent, latestOf, successorOf } from "../chains.ts";
@@ -12,7 +13,6 @@ import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
 import { overwritten } from "../read/deleted.ts";
 import { CONFLICT_LINK, type Staleness } from "../staleness.ts";
-import { textOf } from "../write/guards.ts";
 import { isPrivateTarget, remedyForPrivate } from "../write/private-links.ts";
 import { linkText } from "../write/warnings.ts";
 import { danglingFinder } from "./dangling.ts";
@@ -53,7 +53,7 @@ export async function examine(
   for (const { path, message } of knowledge.absences())
     findings.push({ kind: "folder_away", id: path, detail: message });
   const report = (entry: Entry, kind: Kind, detail: string, other?: Entry) => {
-    if (isSource(entry.key) && !KINDS_FOR_SOURCES.has(kind)) return;
+    if (rootOf(entry.key).isReadOnly && !KINDS_FOR_SOURCES.has(kind)) return;
     findings.push({
       kind,
       id: entry.id,

@@ -7,7 +7,7 @@ import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { linksOf } from "../../entry/links.ts";
 import type { Change } from "../../entry/render.ts";
 import { weightOf } from "../../entry/schema.ts";
-import { isInRepository, isSource } from "../../store/checkout-folder.ts";
+import { rootOf } from "../../store/root.ts";
 import { adrSuccessorOf } from "../adr-chains.ts";
 import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
@@ -61,11 +61,11 @@ async function copyToHistory(knowledge: Knowledge): Promise<number> {
 }
 
 function repairOf(catalog: Catalog, entry: Entry): (Change & { kinds: string[] }) | undefined {
-  if (entry.problem || isSource(entry.key)) return undefined;
+  if (entry.problem || rootOf(entry.key).isReadOnly) return undefined;
   const kinds: string[] = [];
   const fields: Fields = {};
   // One user's private copy is no reason to change an id for the whole team.
-  const isTeams = isInRepository(entry.key) && !isInRepository(catalog.get(entry.claim)?.key ?? "");
+  const isTeams = rootOf(entry.key).isRepository && !rootOf(catalog.get(entry.claim)?.key ?? "").isRepository;
   const isCopy = entry.id !== entry.claim && entry.declaresId && !isTeams;
   if (isCopy || (!hasLastingId(entry) && isReferenced(catalog, entry.id) && !foreignMetadataOf(entry.body))) {
     kinds.push(isCopy ? "duplicate_id" : "missing_id");

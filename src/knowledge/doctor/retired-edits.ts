@@ -2,7 +2,7 @@ import type { Entry } from "../../entry/entry.ts";
 import { linesNotIn } from "../../entry/merge/hunks.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
+import { rootOf } from "../../store/root.ts";
 import { isCurrent, latestOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 
@@ -12,7 +12,7 @@ import type { Knowledge } from "../knowledge.ts";
  */
 export function* editsOfRetired({ catalog, history }: Knowledge): Generator<[Entry, string]> {
   const retired = [
-    ...catalog.all().filter((entry) => isInRepository(entry.key) && !isCurrent(catalog, entry)),
+    ...catalog.all().filter((entry) => rootOf(entry.key).isRepository && !isCurrent(catalog, entry)),
   ];
   if (retired.length === 0) return;
   const lastChanges = new Map<string, ChangeRecord>(

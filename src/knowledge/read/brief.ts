@@ -4,9 +4,8 @@ import { clip, collapse, fold } from "../../base/text.ts";
 import { isoDay } from "../../base/time.ts";
 import { countTokens } from "../../base/tokens.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
-import { isFromCheckout, isSource } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
-import type { Caller, CurrentProject } from "../caller.ts";
+import { rootOf } from "../../store/root.ts";
+import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { explain, explainAbsence, explainChanges, explainUnchecked } from "../causes.ts";
 import { isCurrent, predecessorsOf } from "../chains.ts";
@@ -14,6 +13,7 @@ import { stalenessOf } from "../code-checks.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { titleFromKey } from "../project-keys.ts";
 import { ancestryOf, currentHub, hubsOf, PLACEHOLDER, projectScope, resolveProject } from "../projects.ts";
+import type { CurrentProject } from "../repository.ts";
 import { uniqueShortId } from "../short-ids.ts";
 import { newestFirst } from "./relations.ts";
 
@@ -93,7 +93,7 @@ export async function brief(
   const isOwn = (entry: Entry) => hubsOf(catalog, entry).includes(hub as Entry);
   const ownFirst = (list: Entry[]) => [...list.filter(isOwn), ...list.filter((entry) => !isOwn(entry))];
   const preferences = Object.groupBy(preference.filter(applies), ({ key }) =>
-    isFromCheckout(key) ? "theirs" : "own",
+    rootOf(key).isInCheckout ? "theirs" : "own",
   );
   const parts: Part[] = [
     { heading: "Preferences", entries: preferences.own ?? [], line: gistOf("Preference") },
@@ -122,7 +122,7 @@ export async function brief(
     {
       heading: "Recent changes",
       // A source's date is only that of the clone.
-      entries: other.filter(({ key }) => !isSource(key)).slice(0, RECENT),
+      entries: other.filter(({ key }) => !rootOf(key).isReadOnly).slice(0, RECENT),
       line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}${absence(entry)}${doubt(entry)}`,
     },
   ];
@@ -154,9 +154,9 @@ function introOf(catalog: Catalog, name: string, [hub, ...above]: Entry[], count
       .join(" ")
       .trim();
   // A checkout's hub describes the project until the user's own does.
-  const fromCheckout = hub ? predecessorsOf(catalog, hub).filter(({ key }) => isFromCheckout(key)) : [];
+  const fromCheckout = hub ? predecessorsOf(catalog, hub).filter(({ key }) => rootOf(key).isInCheckout) : [];
   const described = [...(hub ? [hub] : []), ...fromCheckout].find(textOf);
-  const origin = described && isFromCheckout(described.key) ? "The repository describes itself: " : "";
+  const origin = described && rootOf(described.key).isInCheckout ? "The repository describes itself: " : "";
   const about = described ? origin + textOf(described) : "";
   const lines = [
     `${name}${parents}: ${count ? `${count} current ${count === 1 ? "entry" : "entries"}` : "nothing is stored yet"}.`,
@@ -168,7 +168,7 @@ function introOf(catalog: Catalog, name: string, [hub, ...above]: Entry[], count
 /** An agent that is told only that nothing is stored will store it all again. `unknown` is a project without a hub. */
 function whyEmpty({ catalog, options }: Knowledge, unknown?: CurrentProject): string[] {
   const silent = [...(options.shared?.folders.keys() ?? [])].filter(
-    (root) => !catalog.all().some(({ key }) => splitKey(key).root === root),
+    (name) => !catalog.all().some(({ key }) => rootOf(key).name === name),
   );
   const hasUnreadClones = !options.shared?.folders.size && existsSync(options.layout.clones);
   const namesakes = unknown?.mainCheckout ? catalog.find("title", fold(titleFromKey(unknown.name))) : [];
@@ -187,7 +187,7 @@ function whyEmpty({ catalog, options }: Knowledge, unknown?: CurrentProject): st
 /** The first part, the user's own preferences, may take half of the tokens. Then all parts take turns. */
 function fill(catalog: Catalog, parts: Part[], newer: Map<Entry, Entry>, tokens: number) {
   const nameOf = (entry: Entry) =>
-    `${oneLine(entry.title, 100)} (${uniqueShortId(catalog, entry)}${isFromCheckout(entry.key) ? `, ${FROM_CHECKOUT}` : ""})`;
+    `${oneLine(entry.title, 100)} (${uniqueShortId(catalog, entry)}${rootOf(entry.key).isInCheckout ? `, ${FROM_CHECKOUT}` : ""})`;
   const filled = parts.map((part) => ({ ...part, lines: [] as string[] }));
   const more = (count: number) => `\n- and ${count} more`;
   let left = tokens;

@@ -3,13 +3,7 @@ import { mayNameCode } from "../../code/mentions.ts";
 import { hasConflictMarkers } from "../../entry/conflict-markers.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
-import {
-  isFromCheckout,
-  isInRepository,
-  isSource,
-  shownPathOf,
-  sourcePathOf,
-} from "../../store/checkout-folder.ts";
+import { rootOf, shownPathOf, sourcePathOf } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import { byTitle } from "../catalog.ts";
 import { isCurrent } from "../chains.ts";
@@ -26,7 +20,9 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
   await knowledge.refresh();
   const { catalog } = knowledge;
   const inScope = projectScope(catalog, currentHub(catalog, caller.project));
-  const all = [...catalog.all().filter((entry) => isFromCheckout(entry.key) || inScope(entry))].sort(byTitle);
+  const all = [...catalog.all().filter((entry) => rootOf(entry.key).isInCheckout || inScope(entry))].sort(
+    byTitle,
+  );
   const entries = all.filter((entry) => isCurrent(catalog, entry));
   const staleness = await stalenessOf(knowledge, caller, entries, {
     isDetailed: true,
@@ -82,9 +78,9 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
  * entry's record. A source has no record, and its header is for another program.
  */
 function damageOf({ key, problem, body }: Entry): { line?: number; message: string } | undefined {
-  if (problem && !isSource(key) && (isInRepository(key) || mayNameCode(body)))
+  if (problem && !rootOf(key).isReadOnly && (rootOf(key).isRepository || mayNameCode(body)))
     return { line: problem.line, message: problem.message };
-  return isFromCheckout(key) && hasConflictMarkers(body)
+  return rootOf(key).isInCheckout && hasConflictMarkers(body)
     ? { message: "it holds git's conflict markers" }
     : undefined;
 }
@@ -95,7 +91,7 @@ function withLines<T extends { ref?: string }>(
   { key }: Entry,
   findings: T[],
 ): (T & { source_line?: number })[] {
-  const file = isSource(key) ? files.read(key) : undefined;
+  const file = rootOf(key).isReadOnly ? files.read(key) : undefined;
   if (!file || !("bytes" in file)) return findings;
   const lines = parseFile(file.bytes).text.split("\n");
   return findings.map((finding) => {

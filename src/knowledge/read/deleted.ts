@@ -4,7 +4,7 @@ import type { Entry } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Knowledge } from "../knowledge.ts";
 
 const SHOWN_CHARACTERS = 300;
@@ -13,7 +13,7 @@ const SHOWN_CHARACTERS = 300;
 export function deletions(knowledge: Knowledge): ChangeRecord[] {
   return lastChangesOfMissing(knowledge).filter(
     ({ action, key }) =>
-      action === "deleted" || !(action === "shared" || isInRepository(key) || knowledge.files.read(key)),
+      action === "deleted" || !(action === "shared" || rootOf(key).isRepository || knowledge.files.read(key)),
   );
 }
 

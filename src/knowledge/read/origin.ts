@@ -1,13 +1,12 @@
 import { sparse } from "../../base/sparse.ts";
 import { type Entry, named } from "../../entry/entry.ts";
-import { INKWELL_FOLDER, isFromCheckout, sourcePathOf } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf, sourcePathOf } from "../../store/root.ts";
 import type { Knowledge } from "../knowledge.ts";
 
 /** Where an entry comes from, unless that is the user's own store. It goes by the file's place, never by its text. */
 export function originOf({ memory }: Knowledge, entry: Entry): { repo?: string; source_file?: string } {
   if (memory?.isStandIn(entry)) return {};
-  const repo = isFromCheckout(entry.key) ? INKWELL_FOLDER : splitKey(entry.key).root;
+  const repo = rootOf(entry.key).label;
   return sparse({ repo, source_file: sourcePathOf(entry) });
 }
 
@@ -20,7 +19,7 @@ export function sourceOf(
   { history }: Knowledge,
   { id, key, source }: Pick<Entry, "id" | "key" | "source">,
 ): string | undefined {
-  if (!source || !isFromCheckout(key)) return source;
+  if (!source || !rootOf(key).isInCheckout) return source;
   const isLogged = history.changes(id).some((change) => change.key === key && change.source === source);
   return isLogged ? source : `a file in the repository, which says: ${source}`;
 }

@@ -4,8 +4,8 @@ import { sparse } from "../../base/sparse.ts";
 import { readPlainFile } from "../../code/disk.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { isMarkedPrivate } from "../../entry/privacy.ts";
-import { INKWELL_FOLDER } from "../../store/checkout-folder.ts";
-import { isMarkdown, joinKey } from "../../store/entry-files.ts";
+import { isMarkdown } from "../../store/entry-files.ts";
+import { INKWELL_FOLDER } from "../../store/root.ts";
 import type { Knowledge } from "../knowledge.ts";
 
 /** The files in `.inkwell/` that are marked private. Git would publish a hidden one too, which has no id. */
@@ -17,7 +17,7 @@ export function privateFilesIn({ catalog, memory }: Knowledge): { id?: string; p
   return readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((file) => {
     if (!file.isFile() || !isMarkdown(file.name)) return [];
     const path = join(file.parentPath, file.name);
-    const entry = catalog.byKey.get(joinKey(entriesRoot, from(entries, path)));
+    const entry = catalog.byKey.get(entriesRoot.keyOf(from(entries, path)));
     const isPrivate = entry
       ? entry.private
       : isMarkedPrivate(parseFile(readPlainFile(path) ?? Buffer.alloc(0)));

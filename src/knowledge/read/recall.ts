@@ -13,7 +13,7 @@ import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { markPastedData } from "../../entry/pasted-data.ts";
 import { findSection, sectionNames, sectionsOf } from "../../entry/sections.ts";
 import { breakBefore } from "../../search/passages.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { pathInRoot } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import { deprecationOf, predecessorsOf, successorOf } from "../chains.ts";
 import { stalenessOf } from "../code-checks.ts";
@@ -52,7 +52,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   const { content, next_offset } = pageOf(text, request.offset ?? 0, request.max_tokens);
   const staleness = await stalenessOf(knowledge, caller, [entry], { isDetailed: true });
   const { stale, code_changed, not_in_checkout, unchecked } = staleness.marksOf(entry);
-  const { path } = splitKey(entry.key);
+  const path = pathInRoot(entry.key);
   const newer = (await knowledge.pairs.newerOf([entry])).get(entry);
   return {
     id: entry.id,

@@ -4,9 +4,9 @@ import type { ChangeRecord } from "../../store/change-log.ts";
 import { predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { CONFLICT_LINK } from "../staleness.ts";
-import { isPrivateDraft } from "../write/restore.ts";
 import { comparison } from "./comparison.ts";
 import { LISTED } from "./review-queue.ts";
+import { isPrivateDraft } from "./versions.ts";
 
 /** Side effects of another change, which is the one to review. */
 const BOOKKEEPING = ["superseded", "relinked", "identified"];

@@ -3,7 +3,7 @@ import { sparse } from "../../base/sparse.ts";
 import { clip } from "../../base/text.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import { INKWELL_FOLDER, isFromCheckout } from "../../store/checkout-folder.ts";
+import { INKWELL_FOLDER, rootOf } from "../../store/root.ts";
 import { byKey, type Catalog } from "../catalog.ts";
 import { backLinks, linksOut, type Relation } from "../link-graph.ts";
 import { membersOf } from "../projects.ts";
@@ -65,7 +65,7 @@ export function relationsOf(catalog: Catalog, entry: Entry, options: RelationOpt
 
 function itemOf({ link, entry }: Relation, hops: number) {
   const { type, edge, section } = link;
-  const repo = isFromCheckout(entry.key) && INKWELL_FOLDER;
+  const repo = rootOf(entry.key).isInCheckout && INKWELL_FOLDER;
   return shortened({ type, ...named(entry), edge, hops, ...sparse({ section, repo }) }, ITEM_TOKENS);
 }
 

@@ -1,6 +1,6 @@
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { isSource, shownPathOf } from "../../store/checkout-folder.ts";
+import { rootOf, shownPathOf } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { isCurrent } from "../chains.ts";
@@ -19,7 +19,7 @@ const SHOWN_CHARACTERS = 20_000;
 
 /** An entry as the reviewer sees it. A verdict applies to that version only. */
 export function toReview(catalog: Catalog, entry: Entry) {
-  const is_source = isSource(entry.key);
+  const is_source = rootOf(entry.key).isReadOnly;
   return {
     ...cardOf(catalog, entry),
     version: entry.version,
@@ -61,7 +61,7 @@ export async function staleEntries(knowledge: Knowledge, caller: Caller) {
 export async function unsettledPairs({ catalog, pairs }: Knowledge) {
   const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
   const found = (await pairs.among(newestFirst(current))).filter(
-    ([older, newer]) => !isSource(older.key) && mayBeCorrection(older, newer),
+    ([older, newer]) => !rootOf(older.key).isReadOnly && mayBeCorrection(older, newer),
   );
   return {
     total: found.length,
@@ -89,7 +89,11 @@ export async function findingsByKind(knowledge: Knowledge, caller: Caller) {
       const entry = catalog.get(id);
       return {
         detail: entry && kind !== "unreadable_file" ? detail.replace(`${shownPathOf(entry)}: `, "") : detail,
-        entry: entry && { ...cardOf(catalog, entry), version: entry.version, is_source: isSource(entry.key) },
+        entry: entry && {
+          ...cardOf(catalog, entry),
+          version: entry.version,
+          is_source: rootOf(entry.key).isReadOnly,
+        },
         other: pair && cardOf(catalog, pair[1]),
       };
     }),

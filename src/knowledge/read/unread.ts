@@ -2,16 +2,10 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { GlobMatcher, SlowGlob } from "../../base/globs.ts";
 import { CannotCheck } from "../../code/unchecked.ts";
-import {
-  checkoutFolderAt,
-  INKWELL_FOLDER,
-  isFromCheckout,
-  isInUse,
-  isOwnStore,
-  shownPathOf,
-} from "../../store/checkout-folder.ts";
+import { checkoutFolderAt, isInUse, isOwnStore } from "../../store/checkout-folder.ts";
 import { isMarkdown } from "../../store/entry-files.ts";
 import { realPath } from "../../store/real-path.ts";
+import { INKWELL_FOLDER, rootOf, shownPathOf } from "../../store/root.ts";
 import { readSourceGlobs } from "../../store/source-files.ts";
 import { type Caller, checkedProjectOf } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -89,6 +83,6 @@ function configProblem({ folder, sources }: NonNullable<Knowledge["memory"]>): s
 /** In the user's own folder, a link to something that is no note does not count. */
 function skippedFiles({ catalog }: Knowledge): string[] {
   return [...catalog.skipped]
-    .filter(([key]) => isFromCheckout(key) || isMarkdown(key) || key === "" || key.endsWith("/"))
+    .filter(([key]) => rootOf(key).isInCheckout || isMarkdown(key) || key === "" || key.endsWith("/"))
     .map(([key, why]) => `${shownPathOf({ key }) || "The folder of entries"}: ${why}.`);
 }

@@ -6,6 +6,7 @@ import { normaliseId } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
 import type { SavedVersion } from "../../store/history.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { matchEntries, resolveEntry } from "../resolve-entry.ts";
 
@@ -124,4 +125,13 @@ export function hasReusedId({ catalog, history }: Knowledge, entry: Entry): bool
   if (declaresId) return last.key !== key && fold(last.title) !== fold(title) && !entry.titleIsInferred;
   const written = history.copyOf(id, last.version)?.read();
   return last.action === "deleted" || (written !== undefined && parseFile(written).fields.id === id);
+}
+
+/** What was taken out of an entry before it was shared must not reach the team through an undo. */
+export function isPrivateDraft(knowledge: Knowledge, id: string, version: string): boolean {
+  if (rootOf(knowledge.catalog.get(id)?.key ?? lastKeyOf(knowledge, id) ?? "").isPrivate) return false;
+  const changes = [...knowledge.history.changes(id)].filter((change) =>
+    [change.version, change.previous].includes(version),
+  );
+  return changes.length > 0 && changes.every(({ key }) => rootOf(key).isPrivate);
 }

@@ -1,8 +1,8 @@
 // What `init --adopt` moves into the repository.
+
 import { InkwellError } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { type Root, rootOf } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import { byKey, type Catalog } from "../catalog.ts";
 import { isCurrent, latestOf, lineageOf } from "../chains.ts";
@@ -34,7 +34,7 @@ export function namedEntriesToAdopt(knowledge: Knowledge, names: string[], calle
   const { catalog } = knowledge;
   for (const name of names) refuseLooseName(catalog, name, caller.project);
   const chains = names.flatMap((name) => chainOf(catalog, resolveEntry(catalog, name)));
-  const entries = new Set(chains.filter(({ key }) => !isInRepository(key)));
+  const entries = new Set(chains.filter(({ key }) => !rootOf(key).isRepository));
   for (const entry of entries) {
     const unfit = whyUnfit(knowledge, entry);
     const obstacle = unfit ? `${unfit}; leave it out` : obstacleOf(knowledge, entry, entries);
@@ -50,13 +50,13 @@ const obstacleOf = (knowledge: Knowledge, entry: Entry, companions: Set<Entry>) 
   obstacleToSharing(knowledge, entry, repositoryRoot(knowledge), companions);
 
 function whyUnfit({ catalog, memory }: Knowledge, entry: Entry): string | undefined {
-  if (splitKey(entry.key).root) return "is shared already";
+  if (!rootOf(entry.key).isPrivate) return "is shared already";
   if (catalog.isHub(entry)) return "is a project's hub";
   if (!sameHubs(catalog, entry.part_of, [memory?.hubId ?? ""])) return "is not of this project alone";
   return entry.private ? "is marked private" : undefined;
 }
 
-function repositoryRoot({ memory }: Knowledge): string {
+function repositoryRoot({ memory }: Knowledge): Root {
   if (memory) return memory.folder.entriesRoot;
   throw new InkwellError("invalid", 'This checkout has no .inkwell/; run "inkwell init".');
 }
@@ -65,7 +65,7 @@ function repositoryRoot({ memory }: Knowledge): string {
 export function unsharedEntries({ catalog, memory }: Knowledge): Entry[] {
   return [...catalog.all()].filter(
     (entry) =>
-      !splitKey(entry.key).root &&
+      rootOf(entry.key).isPrivate &&
       !entry.private &&
       isCurrent(catalog, entry) &&
       hubsOf(catalog, entry).some(({ id }) => id === memory?.hubId),

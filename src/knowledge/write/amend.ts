@@ -3,9 +3,9 @@ import { isoSecond } from "../../base/time.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { FIELD_KEYS, type Fields, sameValue } from "../../entry/fields.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
+import { refuseNewSecrets, textOf } from "../../entry/new-secrets.ts";
 import { refuseBroken, renderNew } from "../../entry/render.ts";
-import { isFromCheckout, shownPathOf } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { Root, rootOf, shownPathOf } from "../../store/root.ts";
 import { writerOf } from "../caller.ts";
 import { refuseInCheckout } from "../checkout-guard.ts";
 import type { PlannedHub } from "../projects.ts";
@@ -16,7 +16,7 @@ import { anchorsAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import { confirmationsOf, dropConfirmations, writeConfirmation } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
-import { refuseNewSecrets, refuseOtherVersion, textOf } from "./guards.ts";
+import { refuseOtherVersion } from "./guards.ts";
 import { refusePrivateTitles } from "./private-links.ts";
 import { stampReferenced } from "./references.ts";
 import { stillStale, warningsFor } from "./warnings.ts";
@@ -122,7 +122,7 @@ export async function createHub(
   const { id, title } = hub.fields;
   guardSecrets(writing, { ...hub.fields, body: "" });
   await transaction.put(
-    transaction.keyFor(title, id, isFromCheckout(memberKey) ? "" : splitKey(memberKey).root),
+    transaction.keyFor(title, id, rootOf(memberKey).isInCheckout ? Root.OWN : rootOf(memberKey)),
     renderNew(hub.fields, hub.body),
     noteOf(writing, "created"),
   );

@@ -2,7 +2,7 @@ import { reachable } from "../../base/collections.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Catalog } from "../catalog.ts";
 import { lineageOf, REPLACED_IN_REPOSITORY, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -22,7 +22,7 @@ export function fieldsForLinks(
 ): Fields {
   const hasOwnReason = entry.deprecated && entry.deprecated !== REPLACED_IN_REPOSITORY;
   if (links.superseded_by === undefined || hasOwnReason) return links;
-  if (isInRepository(successorKey) && !isInRepository(entry.key))
+  if (rootOf(successorKey).isRepository && !rootOf(entry.key).isRepository)
     return { ...links, deprecated: REPLACED_IN_REPOSITORY };
   return entry.deprecated ? { ...links, deprecated: "" } : links;
 }

@@ -1,8 +1,8 @@
 import type { Entry } from "../../entry/entry.ts";
 import { linksOf } from "../../entry/links.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import type { CurrentProject } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
+import type { CurrentProject } from "../repository.ts";
 import { resourceFingerprint } from "../resources.ts";
 import { checkedLinks, GONE, recorded } from "../staleness.ts";
 import { isInCurrentProject } from "./placement.ts";

@@ -1,11 +1,12 @@
 // Writing, undoing and clearing the files of `store/confirmations.ts`.
+
 import { InkwellError } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
 import type { Confirmations, Records } from "../../store/confirmations.ts";
 import { DurableWriter } from "../../store/durable.ts";
 import { realPath } from "../../store/real-path.ts";
+import { rootOf } from "../../store/root.ts";
 import { confirmedIdOf } from "../checkout-memory.ts";
 import { writtenIdOf } from "../identity.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -17,7 +18,7 @@ const durableWriterOf = ({ options }: Knowledge) => new DurableWriter(options.la
 
 /** None for an entry that is not in the repository, and is confirmed in its own file. */
 export function confirmationsOf({ memory }: Knowledge, { key }: Entry): Confirmations | undefined {
-  return isInRepository(key) ? memory?.confirmations : undefined;
+  return rootOf(key).isRepository ? memory?.confirmations : undefined;
 }
 
 export async function writeConfirmation(

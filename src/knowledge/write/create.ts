@@ -2,7 +2,7 @@ import { isoSecond } from "../../base/time.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { renderNew } from "../../entry/render.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { type Root, rootOf } from "../../store/root.ts";
 import { watchDependents } from "../staleness.ts";
 import { createHub, noteOf, type Outcome } from "./amend.ts";
 import { checkedAfterWrite } from "./checked.ts";
@@ -14,7 +14,7 @@ import { type Replacing, refuseReplacement, retire } from "./replace.ts";
 type Draft = Fields & Placement & Pick<Entry, "title" | "type" | "body">;
 
 /** Writes a new entry into `root`. */
-export async function create(writing: Replacing, draft: Draft, root: string): Promise<Outcome> {
+export async function create(writing: Replacing, draft: Draft, root: Root): Promise<Outcome> {
   const { knowledge, transaction, caller } = writing;
   const { catalog } = knowledge;
   const id = crypto.randomUUID();
@@ -22,7 +22,7 @@ export async function create(writing: Replacing, draft: Draft, root: string): Pr
   refusePrivateTitles(catalog, { ...draft, key, source: writing.source });
   const checked = checkedAfterWrite(catalog, { ...draft, key }, true, caller.project);
   // A shared file must not name a private entry.
-  const first = writing.replaced.find((old) => !root || splitKey(old.key).root === root);
+  const first = writing.replaced.find((old) => root.isPrivate || rootOf(old.key) === root);
   const source = writing.source ?? caller.name;
   const created = isoSecond();
   const bytes = renderNew(

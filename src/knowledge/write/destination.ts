@@ -1,9 +1,9 @@
 // Who sees an entry: which root a new one goes to, and when an update moves its file.
+
 import { InkwellError } from "../../base/errors.ts";
 import { DEFAULT_TYPE, type Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { Root, rootOf } from "../../store/root.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { hubsOf, type PlannedHub, sameHubs } from "../projects.ts";
 import { uniqueShortId } from "../short-ids.ts";
@@ -14,25 +14,25 @@ type Draft = Pick<Entry, "id" | "title" | "type" | "tags" | "part_of" | "resourc
   isDefaulted?: boolean;
 };
 
-/** The root for a new entry; "" is the user's own store. With `isShared`, the writer has asked to share it. */
-export function rootFor(knowledge: Knowledge, entry: Draft, isShared = false): string {
-  if (entry.private) return "";
+/** The root for a new entry. With `isShared`, the writer has asked to share it. */
+export function rootFor(knowledge: Knowledge, entry: Draft, isShared = false): Root {
+  if (entry.private) return Root.OWN;
   const { catalog, memory } = knowledge;
   const routed = routeFor(knowledge, isShared ? { ...entry, isDefaulted: false } : entry);
-  if (routed || !memory?.isWritable) return routed;
+  if (!routed.isPrivate || !memory?.isWritable) return routed;
   const isTeams =
     !rulesOf(catalog.schema, entry.type).membership_target &&
     sameHubs(catalog, entry.part_of, [memory.hubId]) &&
     (isShared || !isPersonal(knowledge, entry));
-  return isTeams ? memory.folder.entriesRoot : "";
+  return isTeams ? memory.folder.entriesRoot : Root.OWN;
 }
 
 /** The sync repository that takes the entry, if any. A project that was only defaulted matches no route. */
-export function routeFor({ catalog, options }: Knowledge, entry: Draft): string {
-  if (entry.private || !options.shared) return "";
-  if (entry.isDefaulted) return options.shared.route(catalog, { ...entry, part_of: [] });
+export function routeFor({ catalog, options }: Knowledge, entry: Draft): Root {
+  if (entry.private || !options.shared) return Root.OWN;
+  if (entry.isDefaulted) return Root.named(options.shared.route(catalog, { ...entry, part_of: [] }));
   // A hub that is yet to be written is not in the catalog, so it is matched in its member's place.
-  return options.shared.route(catalog, { ...entry, ...entry.newHub?.fields, type: entry.type });
+  return Root.named(options.shared.route(catalog, { ...entry, ...entry.newHub?.fields, type: entry.type }));
 }
 
 /** Import formats that are a folder of documents, and not one person's memory. */
@@ -56,20 +56,20 @@ export function rootAfterUpdate(
   old: Entry,
   updated: Draft,
   request: { private?: boolean; project?: string },
-): string {
-  const { root } = splitKey(old.key);
-  if (request.private) return "";
-  if (request.private === false && !root) return rootFor(knowledge, updated, true);
+): Root {
+  const root = rootOf(old.key);
+  if (request.private) return Root.OWN;
+  if (request.private === false && root.isPrivate) return rootFor(knowledge, updated, true);
   if (updated.isDefaulted || sameHubs(knowledge.catalog, old.part_of, updated.part_of)) return root;
-  if (isInRepository(old.key)) {
-    if (request.project !== undefined) return "";
+  if (rootOf(old.key).isRepository) {
+    if (request.project !== undefined) return Root.OWN;
     throw new InkwellError(
       "invalid",
       'An entry in the repository belongs to its project; to move it out, pass another project, or "" for none.',
     );
   }
   // Sync takes an existing entry only when it is asked to.
-  const next = root || rootFor(knowledge, updated);
+  const next = root.isPrivate ? rootFor(knowledge, updated) : root;
   return next === knowledge.memory?.folder.entriesRoot ? next : root;
 }
 
@@ -77,11 +77,11 @@ export function rootAfterUpdate(
 export function whereStored(knowledge: Knowledge, entry: Entry): string | undefined {
   const { catalog, files, options, memory } = knowledge;
   const { key } = entry;
-  const { root } = splitKey(key);
+  const root = rootOf(key);
   // The whole path, which also says in which worktree.
-  if (isInRepository(key)) return `in the repository, to commit: ${files.pathOf(key)}`;
-  if (root) return `shared through ${root}`;
-  if (rootFor(knowledge, entry, true))
+  if (rootOf(key).isRepository) return `in the repository, to commit: ${files.pathOf(key)}`;
+  if (!root.isPrivate) return `shared through ${root.label}`;
+  if (!rootFor(knowledge, entry, true).isPrivate)
     return `private; if the team should have it, pass private: false, or run "inkwell share ${uniqueShortId(catalog, entry)}"`;
   return memory || options.shared?.folders.size ? "private" : undefined;
 }

@@ -3,7 +3,7 @@ import { tooLarge } from "../../base/limits.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { dismissalOf, dismissalsPath, isTooLarge, readDismissals } from "../../store/dismissals.ts";
 import { DurableWriter } from "../../store/durable.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { pathInRoot } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import { stalenessOf } from "../code-checks.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -11,7 +11,7 @@ import type { Knowledge } from "../knowledge.ts";
 /** Confirming a source cannot renew a record in it, so its present findings are dismissed instead. */
 export async function dismissFindings(knowledge: Knowledge, entry: Entry, caller: Caller) {
   const { memory, options } = knowledge;
-  const { path } = splitKey(entry.key);
+  const path = pathInRoot(entry.key);
   if (!memory?.isWritable)
     throw new InkwellError("invalid", 'This checkout has no .inkwell/ to keep that in; run "inkwell init".');
   if (isTooLarge(memory.folder)) throw tooLarge(".inkwell/dismissed.txt", "2 MB", "delete its old lines");

@@ -1,8 +1,7 @@
 import { sparse } from "../../base/sparse.ts";
 import { plural } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
-import { shownPathOf } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf, shownPathOf } from "../../store/root.ts";
 import { adrPredecessorsOf, adrSuccessorOf } from "../adr-chains.ts";
 import type { Caller } from "../caller.ts";
 import { latestOf, lineageOf, predecessorsOf, successorOf } from "../chains.ts";
@@ -39,7 +38,7 @@ export async function forget(
     }
     if (purge) warnOfLostId(knowledge, transaction, id);
     const details = entry && (await remove({ knowledge, transaction, caller }, entry));
-    if (purge && splitKey(entry?.key ?? lastKeyOf(knowledge, id) ?? "").root) {
+    if (purge && !rootOf(entry?.key ?? lastKeyOf(knowledge, id) ?? "").isPrivate) {
       transaction.warnings.push(
         "If it was committed, git's history still has it, here, on other branches and on the remote; revoke any credential in it.",
       );
@@ -61,8 +60,7 @@ export async function remove(writing: WriteContext, target: Entry) {
   const copies = catalog
     .copiesOf(entry.id)
     .filter(
-      ({ key, declaresId }) =>
-        declaresId && (!catalog.isHub(entry) || splitKey(key).root === splitKey(entry.key).root),
+      ({ key, declaresId }) => declaresId && (!catalog.isHub(entry) || rootOf(key) === rootOf(entry.key)),
     );
   const incoming = [...new Set(backLinks(catalog, entry).map((relation) => relation.entry))];
   const members = membersOf(catalog, entry).length;

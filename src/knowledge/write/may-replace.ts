@@ -1,6 +1,6 @@
 import { clip } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { currentHub, projectScope } from "../projects.ts";
@@ -21,8 +21,7 @@ export async function mayReplace({ catalog, pairs }: Knowledge, written: Entry, 
     .slice(0, MOST_ASKED);
   if (asked.length === 0) return {};
   // What only the writer can read cannot retire what a team shares.
-  const rootOf = ({ key }: Entry) => splitKey(key).root;
-  const sharedAdvice = asked.some((other) => rootOf(other) && rootOf(other) !== rootOf(entry))
+  const sharedAdvice = asked.some(({ key }) => !rootOf(key).isPrivate && rootOf(key) !== rootOf(entry.key))
     ? " If one is shared and no longer holds, correct it instead, with remember, its entry_id and supersede."
     : "";
   return {

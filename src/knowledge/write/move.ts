@@ -1,11 +1,12 @@
 // Moving an entry's file between the user's own store and a shared root. Its id and history stay.
+
 import { InkwellError } from "../../base/errors.ts";
 import { clip, fold } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
+import { textOf } from "../../entry/new-secrets.ts";
 import { secretsIn } from "../../entry/secrets.ts";
-import { rootName } from "../../store/checkout-folder.ts";
-import { joinKey, splitKey } from "../../store/entry-files.ts";
+import { pathInRoot, Root, rootOf } from "../../store/root.ts";
 import type { Catalog } from "../catalog.ts";
 import { lineageOf, predecessorsOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -14,7 +15,6 @@ import { noteOf } from "./amend.ts";
 import { fieldsForLinks } from "./chain-place.ts";
 import { dropConfirmations } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
-import { textOf } from "./guards.ts";
 import { privateEntriesNamed, remedyForPrivate } from "./private-links.ts";
 
 const LISTED_LINKS = 10;
@@ -23,24 +23,24 @@ const LISTED_LINKS = 10;
 export function obstacleToSharing(
   { catalog }: Knowledge,
   entry: Entry,
-  root: string,
+  root: Root,
   companions: ReadonlySet<Entry> = new Set(),
 ): string | undefined {
   if (entry.problem) return "has broken frontmatter; mend the file";
   if (secretsIn(textOf(entry)).length > 0) return "holds what looks like a secret; edit that out";
   const twin = copyIn(catalog, entry, root);
   if (twin && twin.body !== entry.body)
-    return `is in ${rootName(root)} already, with another text; update that one, ${twin.id}`;
+    return `is in ${root.label} already, with another text; update that one, ${twin.id}`;
   return obstacleInLinks(catalog, entry, root, companions);
 }
 
 export function obstacleInLinks(
   catalog: Catalog,
   entry: Entry,
-  root: string,
+  root: Root,
   companions: { has(entry: Entry): boolean },
 ): string | undefined {
-  const moved = { ...entry, key: joinKey(root, splitKey(entry.key).path) };
+  const moved = { ...entry, key: root.keyOf(pathInRoot(entry.key)) };
   const target = privateEntriesNamed(catalog, moved, entry.links).find((named) => !companions.has(named));
   return target && `links to the private "${clip(target.title, 80)}" by name; ${remedyForPrivate(target)}`;
 }
@@ -55,7 +55,7 @@ export function refuseSharing(...args: Parameters<typeof obstacleToSharing>): vo
 export async function moveToShared(
   writing: WriteContext,
   entry: Entry,
-  root: string,
+  root: Root,
   companions: ReadonlySet<string> = new Set(),
 ): Promise<Entry> {
   const { knowledge, transaction } = writing;
@@ -66,11 +66,11 @@ export async function moveToShared(
       `${entry.key} still says that it is private; remove that line in an editor.`,
     );
   const left = predecessorsOf(catalog, entry).filter(
-    ({ id, key }) => !splitKey(key).root && !companions.has(id),
+    ({ id, key }) => rootOf(key).isPrivate && !companions.has(id),
   );
   // They have to say so themselves, once the shared file no longer names them.
   for (const old of left.filter((old) => successorOf(catalog, old) === entry)) {
-    const fields = fieldsForLinks(catalog, old, { superseded_by: entry.id }, joinKey(root, ""));
+    const fields = fieldsForLinks(catalog, old, { superseded_by: entry.id }, root.keyOf(""));
     await transaction.change(old, { fields }, noteOf(writing, "relinked"));
   }
   const titles = [...history.changes(entry.id), ...lineageOf(catalog, entry)].map(({ title }) => fold(title));
@@ -78,20 +78,22 @@ export async function moveToShared(
     ...(entry.aliases && { aliases: entry.aliases.filter((alias) => !titles.includes(fold(alias))) }),
     ...(left.some(({ id }) => id === entry.supersedes) && { supersedes: "" }),
   };
-  return moveFile({ ...writing, reason: `Moved to ${rootName(root)}` }, entry, root, fields, "shared");
+  return moveFile({ ...writing, reason: `Moved to ${root.label}` }, entry, root, fields, "shared");
 }
 
 /** What it replaced goes with it, or that would be current again for the team. */
 export async function moveToOwnStore(writing: WriteContext, entry: Entry): Promise<Entry> {
-  const { root } = splitKey(entry.key);
-  const chain = lineageOf(writing.knowledge.catalog, entry).filter(({ key }) => splitKey(key).root === root);
-  const moving = { ...writing, reason: `Moved out of ${rootName(root)}` };
+  const root = rootOf(entry.key);
+  const chain = lineageOf(writing.knowledge.catalog, entry).filter(({ key }) => rootOf(key) === root);
+  const moving = { ...writing, reason: `Moved out of ${root.label}` };
   let moved = entry;
-  for (const member of chain.reverse()) moved = await moveFile(moving, member, "", {}, "unshared");
+  for (const member of chain.reverse()) moved = await moveFile(moving, member, Root.OWN, {}, "unshared");
   writing.transaction.warnings.push(
-    `It has left ${rootName(root)}, so teammates lose it; if it was committed, git's history still has the old text.`,
+    `It has left ${root.label}, so teammates lose it; if it was committed, git's history still has the old text.`,
   );
-  const linking = backLinks(writing.knowledge.catalog, moved).filter((from) => splitKey(from.entry.key).root);
+  const linking = backLinks(writing.knowledge.catalog, moved).filter(
+    (from) => !rootOf(from.entry.key).isPrivate,
+  );
   for (const id of new Set(linking.slice(0, LISTED_LINKS).map((from) => from.entry.id)))
     writing.transaction.warnings.push(
       `The shared entry ${id} still links to it, which may show its title; edit that out.`,
@@ -99,23 +101,23 @@ export async function moveToOwnStore(writing: WriteContext, entry: Entry): Promi
   return moved;
 }
 
-async function moveFile(writing: WriteContext, entry: Entry, root: string, fields: Fields, action: string) {
+async function moveFile(writing: WriteContext, entry: Entry, root: Root, fields: Fields, action: string) {
   const { knowledge, transaction } = writing;
-  const { path } = splitKey(entry.key);
+  const path = pathInRoot(entry.key);
   const { anchors, checked } = entry;
   const bytes = transaction.render(entry, { fields: { ...fields, anchors, checked } });
   // A path that a person chose is kept, so relative links still work. Inkwell's own may hold an earlier title.
-  const keepsPath = !path.includes(entry.id.slice(0, 8)) && !knowledge.files.read(joinKey(root, path));
+  const keepsPath = !path.includes(entry.id.slice(0, 8)) && !knowledge.files.read(root.keyOf(path));
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
   const key =
     copyIn(knowledge.catalog, entry, root)?.key ??
-    (keepsPath ? joinKey(root, path) : transaction.keyFor(entry.title, entry.id, root, folder));
+    (keepsPath ? root.keyOf(path) : transaction.keyFor(entry.title, entry.id, root, folder));
   const moved = await transaction.move(entry, key, bytes, noteOf(writing, action));
   await dropConfirmations(writing, entry);
   return moved;
 }
 
 /** What an interrupted move, or a teammate, has put there. */
-function copyIn(catalog: Catalog, entry: Entry, root: string): Entry | undefined {
-  return catalog.copiesOf(entry.id).find(({ key, declaresId }) => declaresId && splitKey(key).root === root);
+function copyIn(catalog: Catalog, entry: Entry, root: Root): Entry | undefined {
+  return catalog.copiesOf(entry.id).find(({ key, declaresId }) => declaresId && rootOf(key) === root);
 }

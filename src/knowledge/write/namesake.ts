@@ -1,14 +1,16 @@
 // When a title is enough to say which entry a write changes.
+
 import { firstNonEmpty } from "../../base/collections.ts";
 import { InkwellError } from "../../base/errors.ts";
 import { uuidFrom } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import type { Caller, CurrentProject } from "../caller.ts";
+import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { isRepositoryKey } from "../project-keys.ts";
 import { currentHub, hubsOf, projectScope, sameHubs } from "../projects.ts";
+import type { CurrentProject } from "../repository.ts";
 import { candidatesOf, entriesNamed } from "../resolve-entry.ts";
 import type { Placement } from "./placement.ts";
 

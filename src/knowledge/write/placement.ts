@@ -3,8 +3,7 @@ import { isUuid } from "../../base/hash.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
-import type { CurrentProject } from "../caller.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Catalog } from "../catalog.ts";
 import { latestOf } from "../chains.ts";
 import { hubTypes } from "../hub-index.ts";
@@ -17,6 +16,7 @@ import {
   type PlannedHub,
   resolveProject,
 } from "../projects.ts";
+import type { CurrentProject } from "../repository.ts";
 import { matchEntries } from "../resolve-entry.ts";
 import { insideCheckout } from "../resources.ts";
 
@@ -46,7 +46,7 @@ export function place(
 ): Placement {
   const rules = rulesOf(catalog.schema, type);
   // An entry in a repository has exactly one project, so naming another one replaces it.
-  const isReplaced = request.project === "" || (request.project && old && isInRepository(old.key));
+  const isReplaced = request.project === "" || (request.project && old && rootOf(old.key).isRepository);
   const kept = isReplaced ? [] : (old?.part_of ?? []);
   const ids = new Set(
     request.part_of?.map((name) => (kept.includes(name) ? name : hubId(catalog, name, current))) ?? kept,

@@ -1,15 +1,16 @@
 // A link from a shared file to a private entry must not tell the team what that entry is called.
+
 import { InkwellError } from "../../base/errors.ts";
 import { clip, words } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { type Link, linksOf } from "../../entry/links.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { textOf } from "../../entry/new-secrets.ts";
+import { pathInRoot, rootOf } from "../../store/root.ts";
 import type { Catalog } from "../catalog.ts";
 import { latestOf } from "../chains.ts";
 import { resolveLink } from "../link-graph.ts";
 import { matchEntries } from "../resolve-entry.ts";
-import { textOf } from "./guards.ts";
 
 type Linking = Fields & Pick<Entry, "key" | "part_of" | "body">;
 
@@ -17,8 +18,8 @@ const BARE_ADDRESS = /kb:\/\/([\w-]+)/g;
 
 /** Whether a shared entry links to one that teammates do not get. */
 export function isPrivateTarget(catalog: Catalog, from: Pick<Entry, "key">, target: Entry): boolean {
-  const isPrivate = Boolean(target.private) || (!splitKey(target.key).root && !catalog.isHub(target));
-  return isPrivate && splitKey(from.key).root !== "";
+  const isPrivate = Boolean(target.private) || (rootOf(target.key).isPrivate && !catalog.isHub(target));
+  return isPrivate && !rootOf(from.key).isPrivate;
 }
 
 export function remedyForPrivate(target: Entry): string {
@@ -38,7 +39,7 @@ export function privateEntriesNamed(catalog: Catalog, from: Linking, properties:
     // A link that leads nowhere from a shared file may still spell out a private one's name.
     const target =
       resolveLink(catalog, from, link) ??
-      resolveLink(catalog, { ...from, key: splitKey(from.key).path }, link) ??
+      resolveLink(catalog, { ...from, key: pathInRoot(from.key) }, link) ??
       matchEntries(catalog, link.target.replace(/\.md$/i, ""))[0];
     if (!target || target.id === from.id || !isPrivateTarget(catalog, from, target)) return [];
     const latest = latestOf(catalog, target);
@@ -50,7 +51,7 @@ export function privateEntriesNamed(catalog: Catalog, from: Linking, properties:
 
 /** What `old`, the same shared file, already names is allowed, so that it can still be edited. */
 export function refusePrivateTitles(catalog: Catalog, draft: Linking, old?: Entry): void {
-  if (!splitKey(draft.key).root) return;
+  if (rootOf(draft.key).isPrivate) return;
   const known = old ? privateEntriesNamed(catalog, old) : [];
   const target = privateEntriesNamed(catalog, draft).find((entry) => !known.includes(entry));
   if (target)

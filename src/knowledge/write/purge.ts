@@ -6,8 +6,7 @@ import { removePath } from "../../base/held-files.ts";
 import { fold } from "../../base/text.ts";
 import { decode } from "../../entry/encoding.ts";
 import { normaliseId } from "../../entry/fields.ts";
-import { shownPathOf } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf, shownPathOf } from "../../store/root.ts";
 import type { Catalog } from "../catalog.ts";
 import { saveSnapshot } from "../catalog-snapshot.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -81,7 +80,7 @@ export async function eraseTraces(knowledge: Knowledge, transaction: Transaction
   const { catalog, history, usage } = knowledge;
   catalog.departed.delete(id);
   // Retired so that a second purge cannot hit a new file at its path, and sync knows the deletion is deliberate.
-  if (isDerivedId(id) || splitKey(lastKeyOf(knowledge, id) ?? "").root) await transaction.retireId(id);
+  if (isDerivedId(id) || !rootOf(lastKeyOf(knowledge, id) ?? "").isPrivate) await transaction.retireId(id);
   await transaction.tidy("erase it from the index, so delete index/", () => eraseFromIndex(knowledge));
   const texts = new Set(history.allCopiesOf(id).map(({ read }) => decode(read()).text));
   await usage.erase(id, [...texts]);

@@ -4,8 +4,7 @@ import { type Entry, named } from "../../entry/entry.ts";
 import { mergeEntry } from "../../entry/merge/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
-import { joinKey, splitKey } from "../../store/entry-files.ts";
+import { pathInRoot, Root, rootOf } from "../../store/root.ts";
 import { type Caller, checkedProjectOf } from "../caller.ts";
 import { DISCARDED } from "../checkout-writes.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -68,7 +67,7 @@ export async function recover(
 export async function recoverIfLost(knowledge: Knowledge, name: string, caller: Caller) {
   const [lost, other] = await lostWritesNamed(knowledge, name, caller);
   if (!lost || other || matchEntries(knowledge.catalog, name).length > 0) return undefined;
-  if (splitKey(lost.change.key).root === knowledge.memory?.folder.entriesRoot) return undefined;
+  if (rootOf(lost.change.key) === knowledge.memory?.folder.entriesRoot) return undefined;
   await recover(knowledge, { entry_id: lost.id }, caller);
   const entry = resolveEntry(knowledge.catalog, lost.id);
   return { ...named(entry), action: "restored", size: Buffer.byteLength(entry.body), version: entry.version };
@@ -80,20 +79,16 @@ function bringBack(writing: WriteContext, { id, change, bytes, base }: LostWrite
   const { catalog, files, memory } = knowledge;
   const note = noteOf(writing, "restored");
   const known = catalog.get(id);
-  const merged = known && isInRepository(known.key) && mergeEntry(base, bytes, transaction.read(known));
+  const merged = known && rootOf(known.key).isRepository && mergeEntry(base, bytes, transaction.read(known));
   if (merged && merged.clashes.length === 0) return transaction.put(known.key, merged.bytes, note, known);
-  const { path } = splitKey(change.key);
+  const path = pathInRoot(change.key);
   if (known) {
     const fields = { id: crypto.randomUUID(), title: `${change.title} (recovered)`, supersedes: "" };
     const copy = renderChange(parseFile(bytes), path, { fields, isCopy: true }).bytes;
     return transaction.put(transaction.keyFor(fields.title, fields.id), copy, note);
   }
-  const root = memory?.isWritable ? memory.folder.entriesRoot : "";
+  const root = memory?.isWritable ? memory.folder.entriesRoot : Root.OWN;
   // The log is a file that anyone can edit, so its path is checked.
-  const isFree = !/(?:^|[\\/])\./.test(path) && !files.read(joinKey(root, path));
-  return transaction.put(
-    isFree ? joinKey(root, path) : transaction.keyFor(change.title, id, root),
-    bytes,
-    note,
-  );
+  const isFree = !/(?:^|[\\/])\./.test(path) && !files.read(root.keyOf(path));
+  return transaction.put(isFree ? root.keyOf(path) : transaction.keyFor(change.title, id, root), bytes, note);
 }

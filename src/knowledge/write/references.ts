@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { messageOf } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { isSource } from "../../store/checkout-folder.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Catalog } from "../catalog.ts";
 import { hasLastingId } from "../identity.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -24,7 +24,7 @@ export async function stampReferenced(knowledge: Knowledge, transaction: Transac
     from.superseded_by,
   ])) {
     const target = knowledge.catalog.get(id);
-    if (!target || hasLastingId(target) || isSource(target.key)) continue;
+    if (!target || hasLastingId(target) || rootOf(target.key).isReadOnly) continue;
     const obstacle = await stampId(knowledge, transaction, target).catch(messageOf);
     if (obstacle)
       transaction.warnings.push(`The reference to ${target.key} breaks if that file is moved: ${obstacle}`);

@@ -6,8 +6,7 @@ import { normaliseTags } from "../../entry/fields.ts";
 import { withoutPastedData } from "../../entry/pasted-data.ts";
 import { normaliseContent } from "../../entry/regions.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import { isFromCheckout } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import { isCurrent } from "../chains.ts";
 import { timeArgument } from "../filters.ts";
@@ -84,7 +83,7 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
         transaction.warnings.push(...keyWarnings(catalog, outcome.entry));
     }
     const stored = whereStored(knowledge, outcome.entry);
-    if (request.private === false && stored && !splitKey(outcome.entry.key).root)
+    if (request.private === false && stored && rootOf(outcome.entry.key).isPrivate)
       transaction.warnings.push(`It was not shared: ${whyNotShared(knowledge, outcome.entry)}.`);
     const hubs = hubsOf(catalog, outcome.entry);
     const details = sparse({
@@ -145,7 +144,8 @@ async function write(
   const placement = place(catalog, type, request, writing.caller.project);
   // What takes the place of a private entry is likely to repeat it.
   const staysPrivate = (old: Entry) =>
-    !splitKey(old.key).root && (old.private || (type !== "preference" && isPersonal(writing.knowledge, old)));
+    rootOf(old.key).isPrivate &&
+    (old.private || (type !== "preference" && isPersonal(writing.knowledge, old)));
   const isPrivate = request.private ?? writing.replaced.some(staysPrivate);
   const secrecy = isPrivate ? "true" : undefined;
   const tags = request.tags ?? [];
@@ -161,7 +161,7 @@ async function write(
       (placement.isDefaulted && other.part_of.length === 0)) &&
     isLive(other);
   // A title in common must not carry private text into a file that others read.
-  const isInPlace = ({ key }: Entry) => (isFromCheckout(key) || secrecy ? splitKey(key).root === root : true);
+  const isInPlace = ({ key }: Entry) => (rootOf(key).isInCheckout || secrecy ? rootOf(key) === root : true);
   const namesakes = request.force
     ? []
     : catalog.find("title", fold(title)).filter((entry) => isLive(entry) && isInPlace(entry));

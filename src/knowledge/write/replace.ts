@@ -1,8 +1,7 @@
 import { InkwellError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { rootName } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf } from "../../store/root.ts";
 import { adrSuccessorOf } from "../adr-chains.ts";
 import type { Catalog } from "../catalog.ts";
 import { predecessorsOf, successorOf } from "../chains.ts";
@@ -27,11 +26,11 @@ export function refuseReplacement(
 ): void {
   if (old.id === successor.id)
     throw new InkwellError("invalid", "An entry cannot replace itself; pass the other one's id.");
-  const [from, to] = [splitKey(old.key).root, splitKey(successor.key).root];
-  if (from && from !== to) {
+  const [from, to] = [rootOf(old.key), rootOf(successor.key)];
+  if (!from.isPrivate && from !== to) {
     throw new InkwellError(
       "invalid",
-      `${quoted(old)} is shared through ${rootName(from)} and ${quoted(successor)} is not, so your team would be left with neither; correct the shared entry with remember, entry_id and supersede.`,
+      `${quoted(old)} is shared through ${from.label} and ${quoted(successor)} is not, so your team would be left with neither; correct the shared entry with remember, entry_id and supersede.`,
     );
   }
   if (catalog.isHub(old) !== catalog.isHub(successor as Entry))

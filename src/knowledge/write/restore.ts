@@ -3,13 +3,20 @@ import { describeFile, type Entry } from "../../entry/entry.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { pathInRoot, Root, rootOf } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import type { Catalog } from "../catalog.ts";
 import { latestOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { hasOverwritten } from "../read/deleted.ts";
-import { findVersion, hasReusedId, lastKeyOf, type Version, versionsOf } from "../read/versions.ts";
+import {
+  findVersion,
+  hasReusedId,
+  isPrivateDraft,
+  lastKeyOf,
+  type Version,
+  versionsOf,
+} from "../read/versions.ts";
 import { watchDependents } from "../staleness.ts";
 import { noteOf, type Outcome, resultOf } from "./amend.ts";
 import { type ChainLinks, hasLinks, placeInChain, releasedBy } from "./chain-place.ts";
@@ -109,15 +116,6 @@ export function restore(
   });
 }
 
-/** What was taken out of an entry before it was shared must not reach the team through an undo. */
-export function isPrivateDraft(knowledge: Knowledge, id: string, version: string): boolean {
-  if (!splitKey(knowledge.catalog.get(id)?.key ?? lastKeyOf(knowledge, id) ?? "").root) return false;
-  const changes = [...knowledge.history.changes(id)].filter((change) =>
-    [change.version, change.previous].includes(version),
-  );
-  return changes.length > 0 && !changes.some(({ key }) => splitKey(key).root);
-}
-
 function refusePrivateDraft(knowledge: Knowledge, id: string, version: string): void {
   if (isPrivateDraft(knowledge, id, version))
     throw new InkwellError(
@@ -180,7 +178,7 @@ async function recreate(
   const data = describeFile(parseFile(bytes), last ?? "");
   const isReachable = last !== undefined && files.covers(last) && files.isDirect(last);
   const isFree = isReachable && (damaged || !files.read(last));
-  const key = isFree ? last : transaction.keyFor(data.title, id, isReachable ? splitKey(last).root : "");
+  const key = isFree ? last : transaction.keyFor(data.title, id, isReachable ? rootOf(last) : Root.OWN);
   if (isFree) await transaction.reviveId(id, key);
   const { earlier, later } = placeInChain(knowledge, id);
   const others = releasedBy(knowledge, id).filter((released) => released !== earlier);
@@ -203,7 +201,7 @@ async function recreate(
 
 /** Updates an old version's id and chain links. It may lack an id only at its old path, if nothing refers to it. */
 function withIdAndLinks(catalog: Catalog, bytes: Buffer, id: string, key: string, links: ChainLinks): Buffer {
-  const { path } = splitKey(key);
+  const path = pathInRoot(key);
   const file = parseFile(bytes);
   const holdsId =
     catalog.identity.claimOf(key, file.fields.id) === id && (file.fields.id || !isReferenced(catalog, id));

@@ -2,8 +2,7 @@ import { InkwellError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { hasAnchors, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { isSource } from "../../store/checkout-folder.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf } from "../../store/root.ts";
 import { type Caller, checkedProjectOf } from "../caller.ts";
 import { claimedSuccessors, latestOf, lineageOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -40,7 +39,7 @@ export async function review(knowledge: Knowledge, request: ReviewRequest, calle
   }
   await knowledge.refresh();
   const entry = resolveEntry(knowledge.catalog, entry_id);
-  if (verdict === "confirm" && isSource(entry.key)) {
+  if (verdict === "confirm" && rootOf(entry.key).isReadOnly) {
     refuseOtherVersion(entry, expected_version);
     return dismissFindings(knowledge, entry, caller);
   }
@@ -122,7 +121,8 @@ async function markDistinct(writing: WriteContext, entryId: string, other: Entry
   for (const side of [entry, other]) refuseRetired(catalog, side);
   if (!areDistinct(entry, other)) {
     // A shared file must not name a private entry.
-    const isOtherPrivate = (splitKey(entry.key).root && !splitKey(other.key).root) || isSource(entry.key);
+    const isOtherPrivate =
+      (!rootOf(entry.key).isPrivate && rootOf(other.key).isPrivate) || rootOf(entry.key).isReadOnly;
     const [holder, named] = isOtherPrivate ? [other, entry] : [entry, other];
     const distinct = { ...holder.distinct, [named.id]: pairFingerprint(entry, other) };
     const bytes = transaction.render(entryToChange(writing, holder), { fields: { distinct } });

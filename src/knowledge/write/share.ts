@@ -1,6 +1,6 @@
 import { InkwellError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { rootOf } from "../../store/root.ts";
 import type { Caller } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { resolveEntry } from "../resolve-entry.ts";
@@ -14,12 +14,13 @@ export async function share(knowledge: Knowledge, entry_id: string, caller: Call
   const { catalog } = knowledge;
   const entry = { ...resolveEntry(catalog, entry_id), private: undefined };
   const request = { entry_id: entry.id, private: false };
-  if (splitKey(entry.key).root || rootFor(knowledge, entry, true))
+  if (!rootOf(entry.key).isPrivate || !rootFor(knowledge, entry, true).isPrivate)
     return remember(knowledge, request, caller);
   const joining =
     entry.part_of.length === 0 && caller.project && !catalog.isHub(entry) ? { project: "." } : {};
   const joined = { ...entry, ...place(catalog, entry.type, joining, caller.project, entry) };
-  if (rootFor(knowledge, joined, true)) return remember(knowledge, { ...request, ...joining }, caller);
+  if (!rootFor(knowledge, joined, true).isPrivate)
+    return remember(knowledge, { ...request, ...joining }, caller);
   throw new InkwellError(
     "invalid",
     `"${clip(entry.title, 80)}" was not shared: ${whyNotShared(knowledge, joined)}.`,

@@ -1,6 +1,6 @@
 import { isoSecond } from "../../base/time.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { splitKey } from "../../store/entry-files.ts";
+import { pathInRoot, rootOf } from "../../store/root.ts";
 import { watchDependents } from "../staleness.ts";
 import { type Amendment, changedFields, createHub, guardSecrets, noteOf, type Outcome } from "./amend.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
@@ -22,7 +22,7 @@ export async function supersede(writing: WriteContext, old: Entry, amendment: Am
   const id = crypto.randomUUID();
   const title = changed.title ?? old.title;
   // Beside the old file, where its relative links and images lead to the same things.
-  const { root, path } = splitKey(old.key);
+  const [root, path] = [rootOf(old.key), pathInRoot(old.key)];
   const key = transaction.keyFor(title, id, root, path.slice(0, path.lastIndexOf("/") + 1));
   const created = isoSecond();
   const fields = {

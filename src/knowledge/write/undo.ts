@@ -9,8 +9,7 @@ import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
 import { lastCommitOf } from "../../git/last-commit.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
-import { isInRepository } from "../../store/checkout-folder.ts";
-import { joinKey, splitKey } from "../../store/entry-files.ts";
+import { rootOf } from "../../store/root.ts";
 import { type Caller, writerOf } from "../caller.ts";
 import { latestOf, lineageOf, successorOf } from "../chains.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -107,7 +106,7 @@ async function lastWritten(
   const commit = await committedAt(knowledge, key);
   const version = commit && shortHash(commit.bytes);
   // Sync commits the user's edits by hand by itself, so there such a commit shows no intent.
-  if (commit && version && (isInRepository(key) || !commit.isByUser)) {
+  if (commit && version && (rootOf(key).isRepository || !commit.isByUser)) {
     const isNew = !knowledge.history.versions(last.id).some((saved) => saved.version === version);
     // A commit's time is in whole seconds.
     const isLater = commit.time + 1000 > Date.parse(last.date);
@@ -120,11 +119,11 @@ async function lastWritten(
 }
 
 function committedAt({ files, options }: Knowledge, key: string) {
-  const { root } = splitKey(key);
-  if (!root || !files.covers(key)) return undefined;
-  const top = isInRepository(key)
+  const root = rootOf(key);
+  if (root.isPrivate || !files.covers(key)) return undefined;
+  const top = rootOf(key).isRepository
     ? options.layout.checkout?.checkout
-    : dirname(files.pathOf(joinKey(root, "")));
+    : dirname(files.pathOf(root.keyOf("")));
   if (!top || !existsSync(join(top, ".git"))) return undefined;
   return lastCommitOf(top, relative(top, files.pathOf(key)).replaceAll(sep, "/"));
 }

@@ -3,7 +3,7 @@ import { fold } from "../../base/text.ts";
 import { countTokens } from "../../base/tokens.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { linksOf } from "../../entry/links.ts";
-import { joinKey, splitKey } from "../../store/entry-files.ts";
+import { rootOf } from "../../store/root.ts";
 import { lossWarnings, refuseUnseenLoss } from "../pasted-marks.ts";
 import { PAGE_TOKENS } from "../read/recall.ts";
 import { amend, changedFields, guardSecrets, type Outcome } from "./amend.ts";
@@ -59,9 +59,9 @@ export async function update(
   };
   const links = isNewText ? [...linksOf(body), ...old.links.filter((link) => link.isProperty)] : old.links;
   const updated = { ...old, ...changedFields(old, fields), body, links };
-  const from = splitKey(old.key).root;
+  const from = rootOf(old.key);
   const to = rootAfterUpdate(knowledge, old, { ...updated, ...placement }, request);
-  const [leaves, enters] = [from !== to && from !== "", from !== to && to !== ""];
+  const [leaves, enters] = [from !== to && !from.isPrivate, from !== to && !to.isPrivate];
   if (leaves && request.supersede)
     throw new InkwellError(
       "invalid",
@@ -69,8 +69,7 @@ export async function update(
     );
   if (enters) refuseSharing(knowledge, updated, to);
   if (leaves) guardSecrets(writing, updated, old);
-  for (const other of writing.replaced)
-    refuseReplacement(catalog, other, { ...updated, key: joinKey(to, "") });
+  for (const other of writing.replaced) refuseReplacement(catalog, other, { ...updated, key: to.keyOf("") });
   if (writing.replaced.length > 0 && !request.supersede) refuseRetired(catalog, old);
 
   // A file that moves is changed while it is in the user's own store, so no private text is ever in a shared one.

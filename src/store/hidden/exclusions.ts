@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { Ignore } from "ignore";
 import { shortHash } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
-import { isFromCheckout } from "../checkout-folder.ts";
 import { isTooDeep } from "../deep-paths.ts";
-import { type EntryFiles, joinKey, type Survey, splitKey, stampOf } from "../entry-files.ts";
+import { type EntryFiles, type Survey, stampOf } from "../entry-files.ts";
+import { pathInRoot, type Root, rootOf } from "../root.ts";
 import { ignoring, PatternGate } from "./patterns.ts";
 import { readSettings } from "./settings-file.ts";
 import { type PathTest, TOOL_SETTINGS } from "./tools.ts";
@@ -50,7 +50,7 @@ interface Scope {
 export class Exclusions implements Survey {
   readonly #files: EntryFiles;
   readonly #rules = new Map<string, Rules>();
-  readonly #roots = new Set<string>();
+  readonly #roots = new Set<Root>();
   /** Of each settings file, by path, when it was read. */
   readonly #stamps = new Map<string, string>();
   /** A scan asks about one folder's files in a row. */
@@ -65,7 +65,7 @@ export class Exclusions implements Survey {
   }
 
   listed(folder: string, children: Dirent[]): void {
-    const { root, path } = splitKey(folder);
+    const [root, path] = [rootOf(folder), pathInRoot(folder)];
     const names = children.filter(({ name }) => SETTINGS_NAMES.has(name)).map(({ name }) => name);
     this.#last = undefined;
     this.#roots.add(root);
@@ -73,7 +73,8 @@ export class Exclusions implements Survey {
     if (path && names.length === 0) return;
     const place = this.#files.pathOf(folder);
     const problems = new Map<string, string>();
-    let room = this.#scopeOf(folder).rules[0]?.room ?? (isFromCheckout(folder) ? CHECKOUT_ROOM : Infinity);
+    let room =
+      this.#scopeOf(folder).rules[0]?.room ?? (rootOf(folder).isInCheckout ? CHECKOUT_ROOM : Infinity);
     let texts = "";
     const read = <T>(file: string, parse: (text: string, gate: PatternGate) => T[]) => {
       this.#stamps.set(join(place, file), stampAt(join(place, file)));
@@ -135,12 +136,12 @@ export class Exclusions implements Survey {
 
   #scopeOf(folder: string): Scope {
     if (this.#last?.folder === folder) return this.#last;
-    const { root, path } = splitKey(folder);
+    const [root, path] = [rootOf(folder), pathInRoot(folder)];
     if (!this.#roots.has(root)) return { folder, rules: [], isClosed: false };
-    if (isFromCheckout(folder) && isTooDeep(path))
+    if (rootOf(folder).isInCheckout && isTooDeep(path))
       return { folder, rules: [], reason: "folders that lie too deep", isClosed: true };
     const above = this.#rules.size ? [...foldersOf(path), ""] : [];
-    const rules = above.flatMap((each) => this.#rules.get(joinKey(root, each)) ?? []);
+    const rules = above.flatMap((each) => this.#rules.get(root.keyOf(each)) ?? []);
     const [, packages] = PACKAGES.exec(path) ?? [];
     const reason = packages ? "installed packages" : BACKUPS.test(path) ? "backups" : undefined;
     const isClosed =
