@@ -5,7 +5,7 @@ import { calibrated } from "../src/embed/embedder.ts";
 import { OnnxEmbedder } from "../src/embed/onnx-embedder.ts";
 import { describeFile } from "../src/entry/entry.ts";
 import { parseFile } from "../src/entry/parse.ts";
-import { duplicateScore } from "../src/knowledge/likeness.ts";
+import { duplicateScore } from "../src/knowledge/similar/likeness.ts";
 import { StdioServer } from "../tests/harness/server.ts";
 import { printTable, scratchFolder } from "./support/measure.ts";
 

@@ -23,6 +23,19 @@ test("imports point down the layers", () => {
   expect(upward).toEqual([]);
 });
 
+// Hooks and the browser load the wording of doubts alone, without the store behind it.
+test("a part of knowledge/ or code/ is imported only through its index.ts", () => {
+  const inner = sources.flatMap(([path, text]) =>
+    importsOf(text)
+      .map((target) => join(dirname(path), target))
+      .filter((target) => /^(?:knowledge|code)\/[^/]+\/(?!index\.ts$)/.test(target))
+      .filter((target) => target !== "knowledge/doubts/wording.ts")
+      .filter((target) => !path.startsWith(`${target.split("/").slice(0, 2).join("/")}/`))
+      .map((target) => `${path} → ${target}`),
+  );
+  expect(inner).toEqual([]);
+});
+
 test("only runtime/ names a runtime", () => {
   const naming = sources.filter(
     ([path, text]) => !path.startsWith("runtime/") && /\b(?:Bun|Deno)\.[a-z]\w+[.(]|"bun:/.test(text),

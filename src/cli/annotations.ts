@@ -1,5 +1,5 @@
 import type { Finding } from "../code/checker.ts";
-import { explain, explainChanges } from "../knowledge/causes.ts";
+import { explain, explainChanges } from "../knowledge/doubts/index.ts";
 import type { Output } from "../operations/index.ts";
 import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { type SourceFinding, sourceFindingText } from "./source-findings.ts";

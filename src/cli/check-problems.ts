@@ -1,5 +1,5 @@
 import { REMEDIES } from "../code/unchecked.ts";
-import { explainUnchecked } from "../knowledge/causes.ts";
+import { explainUnchecked } from "../knowledge/doubts/index.ts";
 import type { Output } from "../operations/index.ts";
 
 /** Something other than a stale entry that makes `check` fail. */

@@ -1,6 +1,6 @@
+import { currentProjectAt, worktreesOf } from "../git/repository.ts";
 import { takeFolderOf } from "../hooks/call-folders.ts";
-import type { Caller } from "../knowledge/caller.ts";
-import { currentProjectAt, worktreesOf } from "../knowledge/repository.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import type { ArgumentsFor, Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
 import { agentFolder, workingFolder } from "../wiring/checkout.ts";

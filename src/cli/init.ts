@@ -3,19 +3,18 @@ import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { InkwellError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
-import { Git } from "../code/git.ts";
+import { Git } from "../code/repository/index.ts";
 import { type Entry, named } from "../entry/entry.ts";
-import type { Catalog } from "../knowledge/catalog.ts";
+import { currentProjectAt } from "../git/repository.ts";
+import { type Catalog, uniqueShortId } from "../knowledge/catalog/index.ts";
 import { linksOut } from "../knowledge/link-graph.ts";
-import { currentProjectAt } from "../knowledge/repository.ts";
-import { uniqueShortId } from "../knowledge/short-ids.ts";
 import {
   adoptEntries,
   entriesToAdopt,
+  isPrivateTarget,
   namedEntriesToAdopt,
   unsharedEntries,
-} from "../knowledge/write/adopt.ts";
-import { isPrivateTarget } from "../knowledge/write/private-links.ts";
+} from "../knowledge/write/index.ts";
 import type { Settings } from "../settings/settings.ts";
 import { findSources } from "../setup/find-sources.ts";
 import { type CheckoutFolder, checkoutFolderAt, obstacleTo } from "../store/checkout-folder.ts";

@@ -6,7 +6,7 @@ import {
   explainChanges,
   explainUnchecked,
   type Marks,
-} from "../knowledge/causes.ts";
+} from "../knowledge/doubts/index.ts";
 import type { OperationName, Output } from "../operations/index.ts";
 import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { sourceFindingText } from "./source-findings.ts";

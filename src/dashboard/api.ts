@@ -1,14 +1,17 @@
 import type { ErrorCode } from "../base/errors.ts";
 import type { conflictsToReview } from "../http/dashboard/conflicts.ts";
-import type { analyticsOf } from "../knowledge/read/analytics.ts";
-import type { completeTitle, inspect } from "../knowledge/read/browse.ts";
-import type { deletedEntries } from "../knowledge/read/deleted.ts";
-import type { graphView } from "../knowledge/read/graph.ts";
-import type { listingOf } from "../knowledge/read/listing.ts";
-import type { overviewOf } from "../knowledge/read/overview.ts";
-import type { recentChanges } from "../knowledge/read/recent-changes.ts";
-import type * as queue from "../knowledge/read/review-queue.ts";
-import type { resolveWritten } from "../knowledge/read/written-links.ts";
+import type * as queue from "../knowledge/doctor/index.ts";
+import type {
+  analyticsOf,
+  completeTitle,
+  deletedEntries,
+  graphView,
+  inspect,
+  listingOf,
+  overviewOf,
+  recentChanges,
+  resolveWritten,
+} from "../knowledge/read/index.ts";
 import type { Input, OperationName, Output } from "../operations/index.ts";
 import { announceLogin, keepToTeam, teamHeaders } from "./own-team.ts";
 import { type Query, withQuery } from "./paths.ts";

@@ -4,8 +4,8 @@ import { resolve } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
-import { type Cause, explain, explainChanges } from "../knowledge/causes.ts";
-import { realOrGiven } from "../knowledge/repository.ts";
+import { realOrGiven } from "../git/repository.ts";
+import { type Cause, explain, explainChanges } from "../knowledge/doubts/wording.ts";
 import type { Output } from "../operations/index.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Hook } from "./hook.ts";
@@ -85,7 +85,7 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
   const isComplete = !unchecked.some(({ reason }) => reason === "pending" || reason === "git_failed");
   const mayBeOwn = stale.length + code_changed.length > 0;
   const ownCommits = mayBeOwn
-    ? await new (await import("../code/git.ts")).Git(checkout).commitsMadeSince(start)
+    ? await new (await import("../code/repository/index.ts")).Git(checkout).commitsMadeSince(start)
     : [];
   const isOwnDoing = ({ path = "", commit }: { path?: string; commit?: string }) =>
     !commit ||

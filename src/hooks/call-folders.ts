@@ -7,7 +7,7 @@ import { systemCode } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../base/private-files.ts";
 import { DAY_MS } from "../base/time.ts";
-import { currentProjectAt, realOrGiven } from "../knowledge/repository.ts";
+import { currentProjectAt, realOrGiven } from "../git/repository.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
 
 /** A call waits while the user is asked for permission. One that is refused never comes. */

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { shortHash } from "../base/hash.ts";
-import { type CurrentProject, currentProjectAt } from "../knowledge/repository.ts";
+import { type CurrentProject, currentProjectAt } from "../git/repository.ts";
 import type { Settings } from "../settings/settings.ts";
 import { layoutOf } from "../store/layout.ts";
 import { realPath } from "../store/real-path.ts";
@@ -19,7 +19,7 @@ export async function notesOnFiles(hook: Hook): Promise<string | undefined> {
     const project = currentProjectAt(dirname(path), memory.settings.project) ?? memory.project;
     // A remote server knows the file only by its path within the repository.
     const inside =
-      memory.settings.url && (await import("../knowledge/resources.ts")).insideCheckout(path, project);
+      memory.settings.url && (await import("../knowledge/projects/index.ts")).insideCheckout(path, project);
     const { entries } = await memory.call("list", { resource: inside || path, sort: "recent" }, project);
     // Skip project hubs: they match every file, and the brief has covered them.
     const about = entries.filter(({ type }) => type !== "hub");
@@ -49,7 +49,7 @@ async function inOrderOfUse<T extends { id: string }>(
   if (notes.length <= MOST_NOTES || hook.memory.settings.url) return notes;
   const code = editedCode(hook.input, await textOfCode(resource, hook.memory.settings, project));
   if (!code) return notes;
-  const { mentionsIn } = await import("../code/mentions.ts");
+  const { mentionsIn } = await import("../code/mentions/index.ts");
   const names = mentionsIn(code).flatMap(({ ref }) => (/^[\p{L}_][\w.]{3,}$/u.test(ref) ? `"${ref}"` : []));
   const request = {
     query: names.slice(0, MOST_NAMES).join(" OR "),
@@ -65,7 +65,7 @@ async function inOrderOfUse<T extends { id: string }>(
 /** Empty for a file that is new, huge, forbidden or one of Inkwell's own. */
 async function textOfCode(path: string, settings: Settings, project?: CurrentProject): Promise<string> {
   const [{ isDenied, readPlainFile }, { addOwnFiles, ownFileTest }] = await Promise.all([
-    import("../code/disk.ts"),
+    import("../code/repository/index.ts"),
     import("../store/own-files.ts"),
   ]);
   // The store may be open in the agent's server, and not in this process.

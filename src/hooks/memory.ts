@@ -1,5 +1,5 @@
 import type { InkwellError } from "../base/errors.ts";
-import { type CurrentProject, currentProjectAt } from "../knowledge/repository.ts";
+import { type CurrentProject, currentProjectAt } from "../git/repository.ts";
 import type { OperationName } from "../operations/index.ts";
 import type { ArgumentsFor, ResultFor } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";

@@ -1,7 +1,7 @@
 import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
-import { explain, explainUnchecked, type Marks } from "../knowledge/causes.ts";
+import { explain, explainUnchecked, type Marks } from "../knowledge/doubts/wording.ts";
 import { INKWELL_FOLDER } from "../store/root.ts";
 
 export const MOST_NOTES = 3;

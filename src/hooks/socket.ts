@@ -2,7 +2,7 @@ import { rmSync, unlink } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { messageOf, systemCode } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
-import { currentProjectAt } from "../knowledge/repository.ts";
+import { currentProjectAt } from "../git/repository.ts";
 import type { Service } from "../operations/service.ts";
 import { portableText } from "../settings/forwarding.ts";
 import type { Settings } from "../settings/settings.ts";

@@ -2,7 +2,7 @@ import { type Context, type Handler, Hono, type MiddlewareHandler } from "hono";
 import { HTTP_STATUS, InkwellError, toFailure } from "../base/errors.ts";
 import { isLoopback } from "../base/loopback.ts";
 import { percentDecoded } from "../base/text.ts";
-import type { Caller } from "../knowledge/caller.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import { WORKTREE_HEADER } from "../operations/relay.ts";
 import { adminRoutes } from "./api/admin.ts";
 import { eventsRoute } from "./api/events.ts";

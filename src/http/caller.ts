@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { LIMITS, tooLarge } from "../base/limits.ts";
 import { clip, collapse } from "../base/text.ts";
-import type { Caller } from "../knowledge/caller.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import type { Env } from "./env.ts";
 
 /** The project has no checkout path, so a remote caller can never make the server open its own files. */

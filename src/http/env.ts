@@ -1,4 +1,4 @@
-import type { Caller } from "../knowledge/caller.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import type { Store } from "../operations/operation.ts";
 import type { Service } from "../operations/service.ts";
 import type { Access } from "./auth/keys.ts";

@@ -3,7 +3,7 @@ import { DEFAULT_TYPE } from "../entry/entry.ts";
 import type { Fields } from "../entry/fields.ts";
 import type { ParsedFile } from "../entry/parse.ts";
 import type { Schema } from "../entry/schema.ts";
-import type { CurrentProject } from "../knowledge/repository.ts";
+import type { CurrentProject } from "../git/repository.ts";
 
 /** A note read from another store, not yet written as an entry. */
 export interface Draft {

@@ -1,4 +1,4 @@
-import { byKey } from "../knowledge/catalog.ts";
+import { byKey } from "../knowledge/catalog/index.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { rootOf } from "../store/root.ts";
 import type { Skip } from "./draft.ts";

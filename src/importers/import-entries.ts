@@ -5,14 +5,17 @@ import { refuseLargeEntry } from "../base/limits.ts";
 import { describeFile, type EntryData } from "../entry/entry.ts";
 import { refuseNewSecrets } from "../entry/new-secrets.ts";
 import { parseFile } from "../entry/parse.ts";
+import type { Transaction } from "../knowledge/files/index.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import type { PlannedHub } from "../knowledge/projects.ts";
-import type { Transaction } from "../knowledge/transaction.ts";
-import { createHub } from "../knowledge/write/amend.ts";
-import { DOCUMENT_FORMATS, routeFor } from "../knowledge/write/destination.ts";
-import { refuseOversized } from "../knowledge/write/guards.ts";
-import { privateEntriesNamed } from "../knowledge/write/private-links.ts";
-import { stampReferenced } from "../knowledge/write/references.ts";
+import type { PlannedHub } from "../knowledge/projects/index.ts";
+import {
+  createHub,
+  DOCUMENT_FORMATS,
+  privateEntriesNamed,
+  refuseOversized,
+  routeFor,
+  stampReferenced,
+} from "../knowledge/write/index.ts";
 import { Root, rootOf } from "../store/root.ts";
 import type { Draft, Skip, Source } from "./draft.ts";
 import { assignIdsAndPaths, bytesOf, type Destination, hubsFor, isUsableKey } from "./plan.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import { realOrGiven } from "../git/repository.ts";
 import type { KnowledgeOptions } from "../knowledge/knowledge.ts";
-import { realOrGiven } from "../knowledge/repository.ts";
 import { isMarkdown } from "../store/entry-files.ts";
 import type { Source } from "./draft.ts";
 import { isExportRecord, readExport } from "./export-format.ts";

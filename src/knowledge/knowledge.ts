@@ -6,6 +6,7 @@ import type { Log } from "../base/log.ts";
 import type { Embedder } from "../embed/embedder.ts";
 import type { Entry, FileNaming } from "../entry/entry.ts";
 import type { Schema } from "../entry/schema.ts";
+import { repositoryIdAt } from "../git/repository.ts";
 import type { Stemming } from "../search/analysis/languages.ts";
 import type { SearchBackend } from "../search/backend.ts";
 import { SearchEngine } from "../search/engine.ts";
@@ -22,20 +23,22 @@ import { RetiredIds } from "../store/retired-ids.ts";
 import { Root } from "../store/root.ts";
 import { Usage } from "../store/usage.ts";
 import { VaultName } from "../store/vault-name.ts";
-import { Catalog } from "./catalog.ts";
-import { loadSnapshot, saveSnapshot } from "./catalog-snapshot.ts";
-import { ChangeTracker } from "./change-tracker.ts";
-import { refuseInCheckout } from "./checkout-guard.ts";
-import { CheckoutMemory } from "./checkout-memory.ts";
-import { Checkouts } from "./checkouts.ts";
-import { HiddenFiles } from "./hidden-files.ts";
-import { Identity } from "./identity.ts";
-import { LostWrites } from "./lost-writes.ts";
-import { Pairs } from "./pairs.ts";
-import { type EntryChange, Reconciler } from "./reconciler.ts";
-import { repositoryIdAt } from "./repository.ts";
-import { FileChanged, LockLost, Transaction } from "./transaction.ts";
-import { Withheld } from "./withheld.ts";
+import { Catalog, Identity } from "./catalog/index.ts";
+import { Checkouts } from "./doubts/index.ts";
+import {
+  ChangeTracker,
+  type EntryChange,
+  FileChanged,
+  HiddenFiles,
+  LockLost,
+  loadSnapshot,
+  Reconciler,
+  saveSnapshot,
+  Transaction,
+  Withheld,
+} from "./files/index.ts";
+import { CheckoutMemory, LostWrites, refuseInCheckout } from "./roots/index.ts";
+import { Pairs } from "./similar/index.ts";
 
 /** The shared repositories whose entries are read beside the local ones. */
 export interface SharedRoots {

@@ -3,9 +3,17 @@ import { fold } from "../base/text.ts";
 import { type Entry, fileStem } from "../entry/entry.ts";
 import type { Link } from "../entry/links.ts";
 import { pathInRoot, rootOf } from "../store/root.ts";
-import { byKey, type Catalog, cachedByRevision, lastSegment, linkName } from "./catalog.ts";
-import { latestOf, leadingTo, successorOf } from "./chains.ts";
-import { ancestryOf, hubsOf } from "./projects.ts";
+import {
+  byKey,
+  type Catalog,
+  cachedByRevision,
+  lastSegment,
+  latestOf,
+  leadingTo,
+  linkName,
+  successorOf,
+} from "./catalog/index.ts";
+import { ancestryOf, hubsOf } from "./projects/index.ts";
 
 /** A link, and the entry at its other end. */
 export interface Relation {

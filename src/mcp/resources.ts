@@ -2,9 +2,9 @@ import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server
 import { InkwellError, messageOf } from "../base/errors.ts";
 import { collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
-import type { Caller } from "../knowledge/caller.ts";
-import { explain, explainAbsence, explainChanges, explainUnchecked } from "../knowledge/causes.ts";
-import { PAGE_TOKENS } from "../knowledge/read/recall.ts";
+import { explain, explainAbsence, explainChanges, explainUnchecked } from "../knowledge/doubts/index.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
+import { PAGE_TOKENS } from "../knowledge/read/index.ts";
 import type { Service } from "../operations/service.ts";
 import { INKWELL_FOLDER } from "../store/root.ts";
 import { checkCursor } from "./cursor.ts";

@@ -1,6 +1,6 @@
 import { Server } from "@modelcontextprotocol/server";
 import { VERSION } from "../base/version.ts";
-import type { Caller } from "../knowledge/caller.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import type { Service } from "../operations/service.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import { offerPrompts } from "./prompts.ts";

@@ -3,7 +3,7 @@ import { sleep } from "../base/async.ts";
 import { InFlight } from "../base/in-flight.ts";
 import { LIMITS, requestTooLarge } from "../base/limits.ts";
 import type { Log } from "../base/log.ts";
-import type { Caller } from "../knowledge/caller.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import type { Service } from "../operations/service.ts";
 import { limitLines } from "./line-limit.ts";
 import { LineTransport } from "./line-transport.ts";

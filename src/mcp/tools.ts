@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { toFailure } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
-import type { Caller } from "../knowledge/caller.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import { findOperation } from "../operations/index.ts";
 import type { Service } from "../operations/service.ts";
 import { checkCursor } from "./cursor.ts";

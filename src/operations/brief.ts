@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { brief as compose } from "../knowledge/read/brief.ts";
+import { brief as compose } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { result } from "./outputs.ts";
 import { count, text } from "./parameters.ts";

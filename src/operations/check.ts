@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { check as run } from "../knowledge/read/check.ts";
-import { UNREAD_REASONS } from "../knowledge/read/unread.ts";
+import { check as run, UNREAD_REASONS } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { codeChanges, fields, named, result, stale, strings, uncheckedReason } from "./outputs.ts";
 import { text } from "./parameters.ts";

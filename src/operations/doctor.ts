@@ -1,13 +1,18 @@
 import * as z from "zod/mini";
 import { InkwellError } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
-import { stalenessOf } from "../knowledge/code-checks.ts";
-import { examine } from "../knowledge/doctor/examine.ts";
-import { type Kind, REMEDIES } from "../knowledge/doctor/kinds.ts";
-import { hiddenReport, otherFilesOf } from "../knowledge/doctor/other-files.ts";
-import { repair } from "../knowledge/doctor/repair.ts";
-import { pageOf, summarise } from "../knowledge/doctor/report.ts";
-import { statsOf } from "../knowledge/read/stats.ts";
+import {
+  examine,
+  hiddenReport,
+  type Kind,
+  otherFilesOf,
+  pageOf,
+  REMEDIES,
+  repair,
+  summarise,
+} from "../knowledge/doctor/index.ts";
+import { stalenessOf } from "../knowledge/doubts/index.ts";
+import { statsOf } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { counts, fields, named, result, statsOutput, strings } from "./outputs.ts";
 import { count, flag, text } from "./parameters.ts";

@@ -1,4 +1,4 @@
-import { edit as change, EDIT_ACTIONS } from "../knowledge/write/edit.ts";
+import { edit as change, EDIT_ACTIONS } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { consequences, result, written } from "./outputs.ts";
 import { choice, required, text } from "./parameters.ts";

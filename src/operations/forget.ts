@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { forget as remove } from "../knowledge/write/forget.ts";
+import { forget as remove } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { namedList, result } from "./outputs.ts";
 import { flag, text } from "./parameters.ts";

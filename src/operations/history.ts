@@ -9,18 +9,18 @@ import { shownTitle } from "../entry/bounds.ts";
 import { describeFile } from "../entry/entry.ts";
 import { normaliseId } from "../entry/fields.ts";
 import { parseFile } from "../entry/parse.ts";
-import { originOf, sourceOf } from "../knowledge/read/origin.ts";
-import { DETAIL_TOKENS } from "../knowledge/read/recall.ts";
 import {
+  DETAIL_TOKENS,
   findVersion,
   interleaved,
   lastKeyOf,
+  originOf,
   resolveEverStored,
+  sourceOf,
   type Version,
   versionsOf,
-} from "../knowledge/read/versions.ts";
-import { recoverIfLost } from "../knowledge/write/recover.ts";
-import { restore } from "../knowledge/write/restore.ts";
+} from "../knowledge/read/index.ts";
+import { recoverIfLost, restore } from "../knowledge/write/index.ts";
 import { defineOperation, type Store } from "./operation.ts";
 import { consequences, described, fields, named, origin, result, strings, written } from "./outputs.ts";
 import { count, flag, text } from "./parameters.ts";

@@ -1,8 +1,8 @@
 import type * as z from "zod/mini";
 import type { Progress } from "../base/async.ts";
 import type { Schema } from "../entry/schema.ts";
-import type { Caller } from "../knowledge/caller.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import type { Sync } from "../sync/sync.ts";
 import type { ArgumentsOf, Parameters } from "./parameters.ts";
 

@@ -2,7 +2,7 @@
 // takes time and only the docs, OpenAPI and the tests need one.
 import * as z from "zod/mini";
 import { UNCHECKED_REASONS } from "../code/unchecked.ts";
-import { CAUSE_REASONS } from "../knowledge/causes.ts";
+import { CAUSE_REASONS } from "../knowledge/doubts/index.ts";
 
 export const strings = () => z.array(z.string());
 export const counts = () => z.record(z.string(), z.number());

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { sparse } from "../base/sparse.ts";
-import { isCurrent } from "../knowledge/chains.ts";
-import { schemaFindings } from "../knowledge/doctor/schema-checks.ts";
-import { modelErrorOf } from "../knowledge/read/stats.ts";
+import { isCurrent } from "../knowledge/catalog/index.ts";
+import { schemaFindings } from "../knowledge/doctor/index.ts";
+import { modelErrorOf } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { counts, result } from "./outputs.ts";
 

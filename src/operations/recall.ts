@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { PAGE_TOKENS, recallShortened } from "../knowledge/read/recall.ts";
+import { PAGE_TOKENS, recallShortened } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import {
   codeChanges,

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { recover as bringBack } from "../knowledge/write/recover.ts";
+import { recover as bringBack } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { named, namedList, result } from "./outputs.ts";
 import { flag, text } from "./parameters.ts";

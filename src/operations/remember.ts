@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { clip } from "../base/text.ts";
 import type { Schema } from "../entry/schema.ts";
-import { remember as write } from "../knowledge/write/remember.ts";
+import { remember as write } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { consequences, named, result, strings, written } from "./outputs.ts";
 import { choice, flag, list, sentences, text } from "./parameters.ts";

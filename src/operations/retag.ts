@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { InkwellError } from "../base/errors.ts";
-import { retag as rename } from "../knowledge/write/retag.ts";
+import { retag as rename } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { result, strings } from "./outputs.ts";
 import { required, text } from "./parameters.ts";

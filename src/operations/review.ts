@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { review as settle, VERDICTS } from "../knowledge/write/review.ts";
+import { review as settle, VERDICTS } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { consequences, named, result } from "./outputs.ts";
 import { choice, required, text } from "./parameters.ts";

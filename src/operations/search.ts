@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { find } from "../knowledge/read/find.ts";
+import { find } from "../knowledge/read/index.ts";
 import { MATCHES, SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
 import { described, fields, newer, origin, result, strings, validity } from "./outputs.ts";

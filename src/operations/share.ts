@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { share as moveToTeam } from "../knowledge/write/share.ts";
+import { share as moveToTeam } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { result, strings, written } from "./outputs.ts";
 import { entryId } from "./shared-parameters.ts";

@@ -1,4 +1,4 @@
-import { statsOf } from "../knowledge/read/stats.ts";
+import { statsOf } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { statsOutput } from "./outputs.ts";
 

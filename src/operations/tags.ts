@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
 import { sparse } from "../base/sparse.ts";
 import { countTokens } from "../base/tokens.ts";
-import { filterFor } from "../knowledge/filters.ts";
-import { tally } from "../knowledge/read/overview.ts";
+import { filterFor, tally } from "../knowledge/read/index.ts";
 import { rootOf } from "../store/root.ts";
 import { defineOperation } from "./operation.ts";
 import { result } from "./outputs.ts";

@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
-import { realOrGiven } from "../knowledge/repository.ts";
+import { realOrGiven } from "../git/repository.ts";
 import { replaceFile } from "./replace-file.ts";
 
 export function readIfPresent(path: string): Buffer | undefined {

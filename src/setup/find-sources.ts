@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { LIMITS } from "../base/limits.ts";
-import { kindOf } from "../code/file-kinds.ts";
-import { Git } from "../code/git.ts";
+import { Git } from "../code/repository/index.ts";
+import { kindOf } from "../code/source/index.ts";
 import { describeFile } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import { isTooDeep } from "../store/deep-paths.ts";

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InkwellError } from "../base/errors.ts";
-import { realOrGiven } from "../knowledge/repository.ts";
+import { realOrGiven } from "../git/repository.ts";
 import { serverAddress } from "../remote/address.ts";
 import { remoteOf } from "../remote/connection.ts";
 import { ownCommand } from "../runtime/own-command.ts";

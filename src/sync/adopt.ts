@@ -1,9 +1,8 @@
 import { sleep } from "../base/async.ts";
 import { type Entry, named } from "../entry/entry.ts";
-import { byKey } from "../knowledge/catalog.ts";
+import { byKey } from "../knowledge/catalog/index.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import { isPersonal } from "../knowledge/write/destination.ts";
-import { obstacleInLinks } from "../knowledge/write/move.ts";
+import { isPersonal, obstacleInLinks } from "../knowledge/write/index.ts";
 import { Root, rootOf } from "../store/root.ts";
 import { secretIn } from "./commit.ts";
 import { isLocal, localHubsOf } from "./hubs.ts";

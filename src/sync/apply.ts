@@ -2,7 +2,7 @@ import { sleep } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
-import { type ChangeNote, FileChanged, type Transaction } from "../knowledge/transaction.ts";
+import { type ChangeNote, FileChanged, type Transaction } from "../knowledge/files/index.ts";
 import { Root } from "../store/root.ts";
 import type { Commit } from "./git/changes.ts";
 import { type Changes, identityOf, mergeFiles } from "./merge/files.ts";

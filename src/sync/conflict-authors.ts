@@ -1,7 +1,7 @@
 import type { Entry } from "../entry/entry.ts";
-import { lineageOf } from "../knowledge/chains.ts";
-import { type Version, versionsOf } from "../knowledge/read/versions.ts";
-import { CONFLICT_LINK } from "../knowledge/staleness.ts";
+import { lineageOf } from "../knowledge/catalog/index.ts";
+import { CONFLICT_LINK } from "../knowledge/doubts/index.ts";
+import { type Version, versionsOf } from "../knowledge/read/index.ts";
 import type { Stores } from "./conflicts.ts";
 import { copyIdOf } from "./merge/conflict-copy.ts";
 import { readNotice } from "./merge/conflict-notice.ts";

@@ -3,8 +3,8 @@ import type { Entry } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import { renderNew } from "../entry/render.ts";
 import { rulesOf, type Schema } from "../entry/schema.ts";
-import type { Catalog } from "../knowledge/catalog.ts";
-import { ancestryOf, hubsOf, PLACEHOLDER } from "../knowledge/projects.ts";
+import type { Catalog } from "../knowledge/catalog/index.ts";
+import { ancestryOf, hubsOf, PLACEHOLDER } from "../knowledge/projects/index.ts";
 import { rootOf } from "../store/root.ts";
 
 export const isLocal = ({ key }: Entry) => rootOf(key).isPrivate;

@@ -4,7 +4,7 @@ import { InkwellError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { words } from "../base/text.ts";
 import { withoutCredentials } from "../git/failure.ts";
-import { realOrGiven } from "../knowledge/repository.ts";
+import { realOrGiven } from "../git/repository.ts";
 import type { Layout } from "../store/layout.ts";
 import { ENTRIES } from "./paths.ts";
 import type { Route } from "./routing.ts";

@@ -1,8 +1,8 @@
 import { InkwellError } from "../base/errors.ts";
 import type { Entry } from "../entry/entry.ts";
 import { mergeEntry } from "../entry/merge/entry.ts";
+import type { Transaction } from "../knowledge/files/index.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import type { Transaction } from "../knowledge/transaction.ts";
 import { pathInRoot, Root, rootOf } from "../store/root.ts";
 import { hubAsCreated, isLocal, localHubsOf } from "./hubs.ts";
 import { conflictCopy } from "./merge/conflict-copy.ts";

@@ -2,10 +2,9 @@ import { uuidFrom } from "../base/hash.ts";
 import { fold } from "../base/text.ts";
 import type { Entry } from "../entry/entry.ts";
 import { rulesOf } from "../entry/schema.ts";
-import type { Catalog } from "../knowledge/catalog.ts";
-import { lineageOf } from "../knowledge/chains.ts";
-import { keyOfName, keyOfResource } from "../knowledge/project-keys.ts";
-import { ancestryOf, hubsOf } from "../knowledge/projects.ts";
+import { keyOfName, keyOfResource } from "../git/project-keys.ts";
+import { type Catalog, lineageOf } from "../knowledge/catalog/index.ts";
+import { ancestryOf, hubsOf } from "../knowledge/projects/index.ts";
 
 /** Sends matching entries to the repository `name`. Without `project` and `type`, all entries match. */
 export interface Route {

@@ -2,7 +2,7 @@ import { later } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
-import { interleaved, type Version } from "../knowledge/read/versions.ts";
+import { interleaved, type Version } from "../knowledge/read/index.ts";
 import type { CloneCopy } from "../store/clone-copies.ts";
 import { rootOf } from "../store/root.ts";
 import { type Adoption, adopt } from "./adopt.ts";

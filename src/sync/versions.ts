@@ -2,7 +2,7 @@ import { isUuid, shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
 import { idFromPath, titleOf } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
-import type { Version } from "../knowledge/read/versions.ts";
+import type { Version } from "../knowledge/read/index.ts";
 import { pathInRoot, rootOf } from "../store/root.ts";
 import { type Commit, commitsIn } from "./git/changes.ts";
 import type { Clone } from "./git/clone.ts";

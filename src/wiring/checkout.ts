@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { shortHash } from "../base/hash.ts";
-import { currentProjectAt, ownGitFolder } from "../knowledge/repository.ts";
+import { currentProjectAt, ownGitFolder } from "../git/repository.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type CheckoutFolder, checkoutFolderAt, isInUse, obstacleTo } from "../store/checkout-folder.ts";
 

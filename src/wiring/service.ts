@@ -1,8 +1,8 @@
 import { InkwellError } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
-import type { Caller } from "../knowledge/caller.ts";
-import { Checkouts } from "../knowledge/checkouts.ts";
-import { currentProjectAt } from "../knowledge/repository.ts";
+import { currentProjectAt } from "../git/repository.ts";
+import { Checkouts } from "../knowledge/doubts/index.ts";
+import type { Caller } from "../knowledge/projects/index.ts";
 import type { Store } from "../operations/operation.ts";
 import { localService, type Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";

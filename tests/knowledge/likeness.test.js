@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { duplicateScore } from "../../src/knowledge/likeness.ts";
+import { duplicateScore } from "../../src/knowledge/similar/likeness.ts";
 
 const text = (line) => ({ title: line.split(": ")[0], body: line.split(": ")[1] });
 const RETRIES = "Billing retries: The billing service retries failed webhooks five times with backoff.";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { uuidFrom } from "../../src/base/hash.ts";
-import { keyOfResource } from "../../src/knowledge/project-keys.ts";
+import { keyOfResource } from "../../src/git/project-keys.ts";
 import { connect, openStore, readFiles, tempFolder } from "../support/inkwell.js";
 import { agentIn, decision, git, hasGit, repository, titlesOf } from "../support/repositories.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { mentionTest } from "../../src/knowledge/file-mentions.ts";
+import { mentionTest } from "../../src/knowledge/projects/file-mentions.ts";
 import { findSources } from "../../src/setup/find-sources.ts";
 import { checkoutFolderAt } from "../../src/store/checkout-folder.ts";
 import { SourceFiles } from "../../src/store/source-files.ts";

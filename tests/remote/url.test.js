@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { Checkouts } from "../../src/knowledge/checkouts.ts";
+import { Checkouts } from "../../src/knowledge/doubts/checkouts.ts";
 import { remoteService } from "../../src/remote/service.ts";
 import { serve } from "../support/http.js";
 import { afterTest, connect, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";

@@ -1,4 +1,4 @@
-import { verbFor } from "../../knowledge/causes.ts";
+import { verbFor } from "../../knowledge/doubts/wording.ts";
 import type { Cause, CodeChange } from "../api.ts";
 import { entryPath } from "../paths.ts";
 import { DiffLines } from "./diff.tsx";

@@ -1,7 +1,7 @@
 import { later } from "../../base/async.ts";
 import { toFailure } from "../../base/errors.ts";
+import type { EntryChange } from "../../knowledge/files/index.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
-import type { EntryChange } from "../../knowledge/reconciler.ts";
 import type { Route } from "../route.ts";
 import type { ServerState } from "../server-state.ts";
 import type { EventStream } from "../streams.ts";

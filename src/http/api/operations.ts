@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { Schema } from "../../entry/schema.ts";
-import { recall as readEntry } from "../../knowledge/read/recall.ts";
+import { recall as readEntry } from "../../knowledge/read/index.ts";
 import { forget } from "../../operations/forget.ts";
 import { OPERATIONS } from "../../operations/index.ts";
 import { list } from "../../operations/list.ts";

@@ -1,4 +1,4 @@
-import { analyticsOf } from "../../knowledge/read/analytics.ts";
+import { analyticsOf } from "../../knowledge/read/index.ts";
 import { count, text } from "../../operations/parameters.ts";
 import { getJson } from "./json-route.ts";
 

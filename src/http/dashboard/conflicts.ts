@@ -1,6 +1,5 @@
-import { comparison } from "../../knowledge/read/comparison.ts";
-import { NOT_CHOSEN, syncConflicts } from "../../knowledge/read/conflicts.ts";
-import { LISTED, toReview } from "../../knowledge/read/review-queue.ts";
+import { LISTED, toReview } from "../../knowledge/doctor/index.ts";
+import { comparison, NOT_CHOSEN, syncConflicts } from "../../knowledge/read/index.ts";
 import type { Store } from "../../operations/operation.ts";
 import { creationOf, editorsOf } from "../../sync/conflict-authors.ts";
 import { previewResolution } from "../../sync/conflicts.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
-import type { Caller } from "../../knowledge/caller.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import type { Caller } from "../../knowledge/projects/index.ts";
 import type { ArgumentsOf, Parameters } from "../../operations/parameters.ts";
 import type { Env } from "../env.ts";
 import { queryOf, type Route } from "../route.ts";

@@ -1,6 +1,5 @@
-import { deletedEntries, deletedEntry } from "../../knowledge/read/deleted.ts";
-import { recentChanges } from "../../knowledge/read/recent-changes.ts";
-import { findingsByKind, staleEntries, unsettledPairs } from "../../knowledge/read/review-queue.ts";
+import { findingsByKind, staleEntries, unsettledPairs } from "../../knowledge/doctor/index.ts";
+import { deletedEntries, deletedEntry, recentChanges } from "../../knowledge/read/index.ts";
 import { count, list, parseArguments, required, text } from "../../operations/parameters.ts";
 import { jsonOf, type Route } from "../route.ts";
 import { conflictsToReview } from "./conflicts.ts";

@@ -1,8 +1,12 @@
-import { completeTitle, inspect } from "../../knowledge/read/browse.ts";
-import { graphView, wholeGraph } from "../../knowledge/read/graph.ts";
-import { listingOf } from "../../knowledge/read/listing.ts";
-import { overviewOf } from "../../knowledge/read/overview.ts";
-import { resolveWritten } from "../../knowledge/read/written-links.ts";
+import {
+  completeTitle,
+  graphView,
+  inspect,
+  listingOf,
+  overviewOf,
+  resolveWritten,
+  wholeGraph,
+} from "../../knowledge/read/index.ts";
 import { choice, count, list, parseArguments, required, text } from "../../operations/parameters.ts";
 import { filters } from "../../operations/shared-parameters.ts";
 import { SEARCH_MODES } from "../../search/request.ts";

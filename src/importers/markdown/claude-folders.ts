@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
-import { type CurrentProject, currentProjectAt } from "../../knowledge/repository.ts";
+import { type CurrentProject, currentProjectAt } from "../../git/repository.ts";
 import { isMarkdown } from "../../store/entry-files.ts";
 
 /** Finds Claude Code's `projects/<project>/memory` folders at or below `path`, which may be `~/.claude`. */

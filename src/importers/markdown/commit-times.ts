@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
-import { Git } from "../../code/git.ts";
-import { currentProjectAt } from "../../knowledge/repository.ts";
+import { Git } from "../../code/repository/index.ts";
+import { currentProjectAt } from "../../git/repository.ts";
 
 /**
  * When git last saw each file in a folder get new content, by absolute path. A clone gives every file the time of

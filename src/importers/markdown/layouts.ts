@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { CurrentProject } from "../../knowledge/repository.ts";
+import type { CurrentProject } from "../../git/repository.ts";
 import { isMarkdown } from "../../store/entry-files.ts";
 import { claudeMemoryFolders, claudeProject } from "./claude-folders.ts";
 

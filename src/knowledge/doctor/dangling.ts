@@ -5,7 +5,7 @@ import type { Entry } from "../../entry/entry.ts";
 import { isTentative, type Link, linksOf } from "../../entry/links.ts";
 import type { EntryFiles } from "../../store/entry-files.ts";
 import { pathInRoot, rootOf } from "../../store/root.ts";
-import type { Catalog } from "../catalog.ts";
+import type { Catalog } from "../catalog/index.ts";
 import { resolveLink } from "../link-graph.ts";
 
 /** Comments that `linksOf` does not know: those that start within a paragraph and outlast it, and other tools'. */

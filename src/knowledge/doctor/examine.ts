@@ -6,15 +6,19 @@ import { textOf } from "../../entry/new-secrets.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { secretsIn } from "../../entry/secrets.ts";
 import { rootOf, shownPathOf } from "../../store/root.ts";
-import { byKey, type Catalog } from "../catalog.ts";
-import { explain, explainChanges } from "../causes.ts";
-import { claimedSuccessors, isCurrent, latestOf, successorOf } from "../chains.ts";
+import {
+  byKey,
+  type Catalog,
+  claimedSuccessors,
+  isCurrent,
+  latestOf,
+  successorOf,
+} from "../catalog/index.ts";
+import { CONFLICT_LINK, explain, explainChanges, type Staleness } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
-import { overwritten } from "../read/deleted.ts";
-import { CONFLICT_LINK, type Staleness } from "../staleness.ts";
-import { isPrivateTarget, remedyForPrivate } from "../write/private-links.ts";
-import { linkText } from "../write/warnings.ts";
+import { overwritten } from "../read/index.ts";
+import { isPrivateTarget, linkText, remedyForPrivate } from "../write/index.ts";
 import { danglingFinder } from "./dangling.ts";
 import type { Finding, Kind } from "./kinds.ts";
 import { nearDuplicates } from "./near-duplicates.ts";

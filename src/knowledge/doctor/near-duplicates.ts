@@ -3,10 +3,9 @@ import { inSlices } from "../../base/async.ts";
 import { fold } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { bodyOf } from "../../search/document.ts";
-import type { Catalog } from "../catalog.ts";
-import { contentWords, duplicateScore, type Text, wordPairs } from "../likeness.ts";
-import { areDistinct } from "../pairs.ts";
-import { sameHubs } from "../projects.ts";
+import type { Catalog } from "../catalog/index.ts";
+import { sameHubs } from "../projects/index.ts";
+import { areDistinct, contentWords, duplicateScore, type Text, wordPairs } from "../similar/index.ts";
 import { mayBeCopy } from "./worth-listing.ts";
 
 const BANDS = 6;

@@ -8,14 +8,18 @@ import { linksOf } from "../../entry/links.ts";
 import type { Change } from "../../entry/render.ts";
 import { weightOf } from "../../entry/schema.ts";
 import { rootOf } from "../../store/root.ts";
-import { adrSuccessorOf } from "../adr-chains.ts";
-import type { Caller } from "../caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { isCurrent, latestOf, successorOf } from "../chains.ts";
-import { hasLastingId } from "../identity.ts";
+import {
+  adrSuccessorOf,
+  type Catalog,
+  hasLastingId,
+  isCurrent,
+  latestOf,
+  successorOf,
+} from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { linksIn } from "../link-graph.ts";
-import { isReferenced } from "../write/references.ts";
+import type { Caller } from "../projects/index.ts";
+import { isReferenced } from "../write/index.ts";
 
 const ADDRESS = /(?<=\]\()kb:\/\/[^\s#()\]]+(?=[\s#)])/gi;
 

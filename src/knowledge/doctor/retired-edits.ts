@@ -3,7 +3,7 @@ import { linesNotIn } from "../../entry/merge/hunks.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
 import { rootOf } from "../../store/root.ts";
-import { isCurrent, latestOf } from "../chains.ts";
+import { isCurrent, latestOf } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 
 /**

@@ -1,7 +1,7 @@
 import type { Entry } from "../../entry/entry.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { missingBodyFields, missingKeys, rulesOf } from "../../entry/schema.ts";
-import type { Catalog } from "../catalog.ts";
+import type { Catalog } from "../catalog/index.ts";
 import type { Kind } from "./kinds.ts";
 
 export function* schemaFindings(catalog: Catalog, entry: Entry): Generator<[Kind, string]> {

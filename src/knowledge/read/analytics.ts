@@ -4,7 +4,7 @@ import { DAY_MS, isoDay, parseTime } from "../../base/time.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import type { UsageEvent } from "../../store/ledger.ts";
 import { usedBy } from "../../store/usage.ts";
-import { isCurrent } from "../chains.ts";
+import { isCurrent } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { matchOf, openQuestions } from "./open-questions.ts";
 

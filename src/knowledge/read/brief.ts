@@ -4,17 +4,21 @@ import { clip, collapse, fold } from "../../base/text.ts";
 import { isoDay } from "../../base/time.ts";
 import { countTokens } from "../../base/tokens.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
+import { titleFromKey } from "../../git/project-keys.ts";
+import type { CurrentProject } from "../../git/repository.ts";
 import { rootOf } from "../../store/root.ts";
-import type { Caller } from "../caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { explain, explainAbsence, explainChanges, explainUnchecked } from "../causes.ts";
-import { isCurrent, predecessorsOf } from "../chains.ts";
-import { stalenessOf } from "../code-checks.ts";
+import { type Catalog, isCurrent, predecessorsOf, uniqueShortId } from "../catalog/index.ts";
+import { explain, explainAbsence, explainChanges, explainUnchecked, stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { titleFromKey } from "../project-keys.ts";
-import { ancestryOf, currentHub, hubsOf, PLACEHOLDER, projectScope, resolveProject } from "../projects.ts";
-import type { CurrentProject } from "../repository.ts";
-import { uniqueShortId } from "../short-ids.ts";
+import {
+  ancestryOf,
+  type Caller,
+  currentHub,
+  hubsOf,
+  PLACEHOLDER,
+  projectScope,
+  resolveProject,
+} from "../projects/index.ts";
 import { newestFirst } from "./relations.ts";
 
 interface Part {

@@ -3,13 +3,10 @@ import { fold } from "../../base/text.ts";
 import { isoSecond } from "../../base/time.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import { DEFAULT_EDGE, DEFAULT_LINK_TYPE } from "../../entry/links.ts";
-import type { Caller } from "../caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { isCurrent, latestOf, lineageOf, successorOf } from "../chains.ts";
+import { type Catalog, isCurrent, latestOf, lineageOf, matchEntries, successorOf } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, type Relation } from "../link-graph.ts";
-import { hubsOf, membersOf } from "../projects.ts";
-import { matchEntries } from "../resolve-entry.ts";
+import { type Caller, hubsOf, membersOf } from "../projects/index.ts";
 import { recall } from "./recall.ts";
 
 // Reads for the dashboard. They are not recorded as usage, which tracks only what agents needed.

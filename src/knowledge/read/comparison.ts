@@ -1,5 +1,5 @@
 import type { EntryData } from "../../entry/entry.ts";
-import type { Catalog } from "../catalog.ts";
+import type { Catalog } from "../catalog/index.ts";
 
 const FIELDS = ["title", "type", "tags", "resource", "cues", "aliases", "deprecated"] as const;
 

@@ -1,8 +1,7 @@
 import type { Entry } from "../../entry/entry.ts";
-import type { Catalog } from "../catalog.ts";
-import { claimedSuccessors, isCurrent, latestOf } from "../chains.ts";
+import { type Catalog, claimedSuccessors, isCurrent, latestOf } from "../catalog/index.ts";
+import { CONFLICT_LINK } from "../doubts/index.ts";
 import { resolveLink } from "../link-graph.ts";
-import { CONFLICT_LINK } from "../staleness.ts";
 
 /** The reason with which one of two successors is deprecated. */
 export const NOT_CHOSEN = "Another successor was chosen";

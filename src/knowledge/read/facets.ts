@@ -1,7 +1,7 @@
 import type { Entry } from "../../entry/entry.ts";
-import type { Catalog } from "../catalog.ts";
-import { type Filters, filterFor } from "../filters.ts";
-import { hubsOf } from "../projects.ts";
+import type { Catalog } from "../catalog/index.ts";
+import { hubsOf } from "../projects/index.ts";
+import { type Filters, filterFor } from "./filters.ts";
 import { tally } from "./overview.ts";
 
 type Chosen = Pick<Filters, "entry_type" | "part_of" | "tags">;

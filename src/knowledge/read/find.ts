@@ -10,16 +10,12 @@ import { sectionAt } from "../../entry/sections.ts";
 import { bodyOf } from "../../search/document.ts";
 import type { Ranking, SearchRequest } from "../../search/request.ts";
 import { type Snippet, snippetsFor } from "../../search/snippets.ts";
-import type { Caller } from "../caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { deprecationOf, lineageOf, successorOf } from "../chains.ts";
-import { stalenessOf } from "../code-checks.ts";
-import { type Filters, filterFor, filterWithMarks } from "../filters.ts";
+import { type Catalog, deprecationOf, lineageOf, successorOf, unusualShortId } from "../catalog/index.ts";
+import { Staleness, stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { ancestryOf, currentHub, hubsOf } from "../projects.ts";
-import { unusualShortId } from "../short-ids.ts";
-import { Staleness } from "../staleness.ts";
+import { ancestryOf, type Caller, currentHub, hubsOf } from "../projects/index.ts";
 import { damageTo } from "./damage.ts";
+import { type Filters, filterFor, filterWithMarks } from "./filters.ts";
 import { namedWithOrigin, originOf } from "./origin.ts";
 
 export interface FindRequest

@@ -1,15 +1,11 @@
 import { reachable } from "../../base/collections.ts";
 import { sparse } from "../../base/sparse.ts";
 import { type Entry, named } from "../../entry/entry.ts";
-import type { Caller } from "../caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { isCurrent, latestOf } from "../chains.ts";
-import { stalenessOf } from "../code-checks.ts";
-import { allHubs } from "../hub-index.ts";
+import { type Catalog, isCurrent, latestOf, resolveEntry } from "../catalog/index.ts";
+import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut } from "../link-graph.ts";
-import { hubsOf, membersOf, resolveProject } from "../projects.ts";
-import { resolveEntry } from "../resolve-entry.ts";
+import { allHubs, type Caller, hubsOf, membersOf, resolveProject } from "../projects/index.ts";
 import { newestFirst } from "./relations.ts";
 
 export interface GraphRequest {

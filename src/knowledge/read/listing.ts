@@ -2,14 +2,12 @@ import { isoSecond } from "../../base/time.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import type { SearchRequest } from "../../search/request.ts";
 import { snippetsFor } from "../../search/snippets.ts";
-import type { Caller } from "../caller.ts";
-import { byTitle } from "../catalog.ts";
-import { deprecationOf, successorOf } from "../chains.ts";
-import { stalenessOf } from "../code-checks.ts";
-import { type Filters, filterWithMarks } from "../filters.ts";
+import { byTitle, deprecationOf, successorOf } from "../catalog/index.ts";
+import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { hubsOf } from "../projects.ts";
+import { type Caller, hubsOf } from "../projects/index.ts";
 import { facetsOf, isChosen } from "./facets.ts";
+import { type Filters, filterWithMarks } from "./filters.ts";
 import { rank } from "./find.ts";
 import { newestFirst } from "./relations.ts";
 

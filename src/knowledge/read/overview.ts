@@ -1,13 +1,9 @@
 import { compareText } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
-import type { Caller } from "../caller.ts";
-import { byTitle, cachedByRevision } from "../catalog.ts";
-import { isCurrent } from "../chains.ts";
-import { stalenessOf } from "../code-checks.ts";
-import { allHubs } from "../hub-index.ts";
+import { byTitle, cachedByRevision, isCurrent } from "../catalog/index.ts";
+import { Staleness, stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { hubsOf } from "../projects.ts";
-import { Staleness } from "../staleness.ts";
+import { allHubs, type Caller, hubsOf } from "../projects/index.ts";
 
 const LISTED_TAGS = 300;
 

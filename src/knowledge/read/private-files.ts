@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { sparse } from "../../base/sparse.ts";
-import { readPlainFile } from "../../code/disk.ts";
+import { readPlainFile } from "../../code/repository/index.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { isMarkedPrivate } from "../../entry/privacy.ts";
 import { isMarkdown } from "../../store/entry-files.ts";

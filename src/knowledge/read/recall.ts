@@ -14,13 +14,17 @@ import { markPastedData } from "../../entry/pasted-data.ts";
 import { findSection, sectionNames, sectionsOf } from "../../entry/sections.ts";
 import { breakBefore } from "../../search/passages.ts";
 import { pathInRoot } from "../../store/root.ts";
-import type { Caller } from "../caller.ts";
-import { deprecationOf, predecessorsOf, successorOf } from "../chains.ts";
-import { stalenessOf } from "../code-checks.ts";
+import {
+  deprecationOf,
+  MARK_ADVICE,
+  predecessorsOf,
+  resolveEntry,
+  successorOf,
+  unusualShortId,
+} from "../catalog/index.ts";
+import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { MARK_ADVICE } from "../pasted-marks.ts";
-import { resolveEntry } from "../resolve-entry.ts";
-import { unusualShortId } from "../short-ids.ts";
+import type { Caller } from "../projects/index.ts";
 import { damageTo } from "./damage.ts";
 import { namedWithOrigin, originOf, sourceOf } from "./origin.ts";
 import { type RelationOptions, relationsOf } from "./relations.ts";

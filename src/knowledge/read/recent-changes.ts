@@ -1,12 +1,13 @@
 import { describeFile, type Entry, named } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
-import { predecessorsOf, successorOf } from "../chains.ts";
+import { predecessorsOf, successorOf } from "../catalog/index.ts";
+import { CONFLICT_LINK } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { CONFLICT_LINK } from "../staleness.ts";
 import { comparison } from "./comparison.ts";
-import { LISTED } from "./review-queue.ts";
 import { isPrivateDraft } from "./versions.ts";
+
+const LISTED = 50;
 
 /** Side effects of another change, which is the one to review. */
 const BOOKKEEPING = ["superseded", "relinked", "identified"];

@@ -4,9 +4,9 @@ import { clip } from "../../base/text.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { INKWELL_FOLDER, rootOf } from "../../store/root.ts";
-import { byKey, type Catalog } from "../catalog.ts";
+import { byKey, type Catalog } from "../catalog/index.ts";
 import { backLinks, linksOut, type Relation } from "../link-graph.ts";
-import { membersOf } from "../projects.ts";
+import { membersOf } from "../projects/index.ts";
 import { groupedByType } from "./type-groups.ts";
 
 export interface RelationOptions {

@@ -7,9 +7,9 @@ import { isMarkdown } from "../../store/entry-files.ts";
 import { realPath } from "../../store/real-path.ts";
 import { INKWELL_FOLDER, rootOf, shownPathOf } from "../../store/root.ts";
 import { readSourceGlobs } from "../../store/source-files.ts";
-import { type Caller, checkedProjectOf } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { leftOutOf } from "../sparse-checkout.ts";
+import { type Caller, checkedProjectOf } from "../projects/index.ts";
+import { leftOutOf } from "../roots/index.ts";
 
 export const UNREAD_REASONS = ["no_checkout", "sparse_checkout", "folder", "config", "file"] as const;
 

@@ -7,8 +7,8 @@ import { parseFile } from "../../entry/parse.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
 import type { SavedVersion } from "../../store/history.ts";
 import { rootOf } from "../../store/root.ts";
+import { matchEntries, resolveEntry } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { matchEntries, resolveEntry } from "../resolve-entry.ts";
 
 /** A row of `history`. `read` gives its bytes, if they were kept. */
 export interface Version extends Omit<ChangeRecord, "key"> {

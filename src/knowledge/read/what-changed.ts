@@ -2,10 +2,9 @@ import { structuredPatch } from "diff";
 import { clip } from "../../base/text.ts";
 import { type Entry, fingerprint } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
-import type { Cause } from "../causes.ts";
-import { latestOf } from "../chains.ts";
+import { latestOf } from "../catalog/index.ts";
+import { type Cause, recorded } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { recorded } from "../staleness.ts";
 
 const SHOWN_CHARACTERS = 1200;
 const VERSIONS_SEARCHED = 100;

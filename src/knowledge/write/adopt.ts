@@ -3,12 +3,9 @@
 import { InkwellError } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { type Root, rootOf } from "../../store/root.ts";
-import type { Caller } from "../caller.ts";
-import { byKey, type Catalog } from "../catalog.ts";
-import { isCurrent, latestOf, lineageOf } from "../chains.ts";
+import { byKey, type Catalog, isCurrent, latestOf, lineageOf, resolveEntry } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { hubsOf, sameHubs } from "../projects.ts";
-import { resolveEntry } from "../resolve-entry.ts";
+import { type Caller, hubsOf, sameHubs } from "../projects/index.ts";
 import { isPersonal } from "./destination.ts";
 import { moveToShared, obstacleToSharing } from "./move.ts";
 import { refuseLooseName } from "./namesake.ts";

@@ -1,9 +1,7 @@
 import { type AnchorRecord, hasAnchors } from "../../entry/anchors.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
-import { checkedProjectOf } from "../caller.ts";
-import { codeCause, explain, explainUnchecked } from "../causes.ts";
-import { textToCheck } from "../code-checks.ts";
-import { currentHub, projectScope } from "../projects.ts";
+import { codeCause, explain, explainUnchecked, textToCheck } from "../doubts/index.ts";
+import { checkedProjectOf, currentHub, projectScope } from "../projects/index.ts";
 import type { WriteContext } from "./context.ts";
 import { isInCurrentProject } from "./placement.ts";
 import { stillStale } from "./warnings.ts";

@@ -3,8 +3,7 @@ import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { rootOf } from "../../store/root.ts";
-import type { Catalog } from "../catalog.ts";
-import { lineageOf, REPLACED_IN_REPOSITORY, successorOf } from "../chains.ts";
+import { type Catalog, lineageOf, REPLACED_IN_REPOSITORY, successorOf } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 
 export type ChainLinks = Pick<Fields, "supersedes" | "superseded_by">;

@@ -1,10 +1,10 @@
 import type { Entry } from "../../entry/entry.ts";
 import { linksOf } from "../../entry/links.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import type { Catalog } from "../catalog.ts";
-import type { CurrentProject } from "../repository.ts";
-import { resourceFingerprint } from "../resources.ts";
-import { checkedLinks, GONE, recorded } from "../staleness.ts";
+import type { CurrentProject } from "../../git/repository.ts";
+import type { Catalog } from "../catalog/index.ts";
+import { checkedLinks, GONE, recorded } from "../doubts/index.ts";
+import { resourceFingerprint } from "../projects/index.ts";
 import { isInCurrentProject } from "./placement.ts";
 
 type Draft = Pick<Entry, "key" | "type" | "part_of" | "body" | "resource" | "checked">;

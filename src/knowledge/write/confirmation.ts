@@ -7,10 +7,10 @@ import type { Confirmations, Records } from "../../store/confirmations.ts";
 import { DurableWriter } from "../../store/durable.ts";
 import { realPath } from "../../store/real-path.ts";
 import { rootOf } from "../../store/root.ts";
-import { confirmedIdOf } from "../checkout-memory.ts";
-import { writtenIdOf } from "../identity.ts";
+import { writtenIdOf } from "../catalog/index.ts";
+import type { ChangeNote } from "../files/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import type { ChangeNote } from "../transaction.ts";
+import { confirmedIdOf } from "../roots/index.ts";
 import type { WriteContext } from "./context.ts";
 
 const idOf = (entry: Entry) => confirmedIdOf(writtenIdOf(entry), entry.key);

@@ -1,7 +1,7 @@
 import type { Recorder } from "../../code/checker.ts";
-import type { Caller } from "../caller.ts";
+import type { Transaction } from "../files/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import type { Transaction } from "../transaction.ts";
+import type { Caller } from "../projects/index.ts";
 
 export interface WriteContext {
   knowledge: Knowledge;

@@ -3,7 +3,7 @@ import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { renderNew } from "../../entry/render.ts";
 import { type Root, rootOf } from "../../store/root.ts";
-import { watchDependents } from "../staleness.ts";
+import { watchDependents } from "../doubts/index.ts";
 import { createHub, noteOf, type Outcome } from "./amend.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import type { Placement } from "./placement.ts";

@@ -4,9 +4,9 @@ import { InkwellError } from "../../base/errors.ts";
 import { DEFAULT_TYPE, type Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { Root, rootOf } from "../../store/root.ts";
+import { uniqueShortId } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { hubsOf, type PlannedHub, sameHubs } from "../projects.ts";
-import { uniqueShortId } from "../short-ids.ts";
+import { hubsOf, type PlannedHub, sameHubs } from "../projects/index.ts";
 import { createHub } from "./amend.ts";
 
 type Draft = Pick<Entry, "id" | "title" | "type" | "tags" | "part_of" | "resource" | "private"> & {

@@ -4,9 +4,9 @@ import { type Entry, named } from "../../entry/entry.ts";
 import { dismissalOf, dismissalsPath, isTooLarge, readDismissals } from "../../store/dismissals.ts";
 import { DurableWriter } from "../../store/durable.ts";
 import { pathInRoot } from "../../store/root.ts";
-import type { Caller } from "../caller.ts";
-import { stalenessOf } from "../code-checks.ts";
+import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
+import type { Caller } from "../projects/index.ts";
 
 /** Confirming a source cannot renew a record in it, so its present findings are dismissed instead. */
 export async function dismissFindings(knowledge: Knowledge, entry: Entry, caller: Caller) {

@@ -1,10 +1,9 @@
 import { InkwellError } from "../../base/errors.ts";
 import { append, deleteSection, replaceSection, replaceText } from "../../entry/edits.ts";
 import { normaliseContent } from "../../entry/regions.ts";
-import type { Caller } from "../caller.ts";
+import { lossWarnings, withPastedData, withWholeIds } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { lossWarnings, withPastedData } from "../pasted-marks.ts";
-import { withWholeIds } from "../short-ids.ts";
+import type { Caller } from "../projects/index.ts";
 import { amend, entryToChange, resultOf } from "./amend.ts";
 import { refuseOversized } from "./guards.ts";
 

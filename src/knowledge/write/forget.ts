@@ -2,16 +2,21 @@ import { sparse } from "../../base/sparse.ts";
 import { plural } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { rootOf, shownPathOf } from "../../store/root.ts";
-import { adrPredecessorsOf, adrSuccessorOf } from "../adr-chains.ts";
-import type { Caller } from "../caller.ts";
-import { latestOf, lineageOf, predecessorsOf, successorOf } from "../chains.ts";
-import { refuseInCheckout } from "../checkout-guard.ts";
+import {
+  adrPredecessorsOf,
+  adrSuccessorOf,
+  latestOf,
+  lineageOf,
+  predecessorsOf,
+  resolveEntry,
+  successorOf,
+} from "../catalog/index.ts";
+import { watchDependents } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks } from "../link-graph.ts";
-import { membersOf } from "../projects.ts";
-import { lastKeyOf } from "../read/versions.ts";
-import { resolveEntry } from "../resolve-entry.ts";
-import { watchDependents } from "../staleness.ts";
+import { type Caller, membersOf } from "../projects/index.ts";
+import { lastKeyOf } from "../read/index.ts";
+import { refuseInCheckout } from "../roots/index.ts";
 import { noteOf, staleList } from "./amend.ts";
 import { type ChainLinks, fieldsForLinks, hasLinks } from "./chain-place.ts";
 import { dropConfirmations } from "./confirmation.ts";

@@ -1,9 +1,8 @@
 import { clip } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { rootOf } from "../../store/root.ts";
-import type { Caller } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { currentHub, projectScope } from "../projects.ts";
+import { type Caller, currentHub, projectScope } from "../projects/index.ts";
 
 const MOST_ASKED = 2;
 const SHOWN_CHARACTERS = 600;

@@ -6,12 +6,10 @@ import { uuidFrom } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
-import type { Caller } from "../caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { isRepositoryKey } from "../project-keys.ts";
-import { currentHub, hubsOf, projectScope, sameHubs } from "../projects.ts";
-import type { CurrentProject } from "../repository.ts";
-import { candidatesOf, entriesNamed } from "../resolve-entry.ts";
+import { isRepositoryKey } from "../../git/project-keys.ts";
+import type { CurrentProject } from "../../git/repository.ts";
+import { type Catalog, candidatesOf, entriesNamed } from "../catalog/index.ts";
+import { type Caller, currentHub, hubsOf, projectScope, sameHubs } from "../projects/index.ts";
 import type { Placement } from "./placement.ts";
 
 interface Request {

@@ -3,10 +3,9 @@ import { round } from "../../base/sparse.ts";
 import { clip } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import type { SearchEngine } from "../../search/engine.ts";
-import type { Catalog } from "../catalog.ts";
-import { isCurrent } from "../chains.ts";
-import { duplicateScore, type Text } from "../likeness.ts";
+import { type Catalog, isCurrent } from "../catalog/index.ts";
 import { linksOut } from "../link-graph.ts";
+import { duplicateScore, type Text } from "../similar/index.ts";
 import type { WriteContext } from "./context.ts";
 
 export type Probe = Awaited<ReturnType<SearchEngine["probe"]>>;

@@ -3,22 +3,20 @@ import { isUuid } from "../../base/hash.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { rulesOf } from "../../entry/schema.ts";
+import type { CurrentProject } from "../../git/repository.ts";
 import { rootOf } from "../../store/root.ts";
-import type { Catalog } from "../catalog.ts";
-import { latestOf } from "../chains.ts";
-import { hubTypes } from "../hub-index.ts";
+import { type Catalog, latestOf, matchEntries } from "../catalog/index.ts";
 import {
   ancestryOf,
   currentHub,
   hubForWrite,
   hubOfCaller,
   hubsOf,
+  hubTypes,
+  insideCheckout,
   type PlannedHub,
   resolveProject,
-} from "../projects.ts";
-import type { CurrentProject } from "../repository.ts";
-import { matchEntries } from "../resolve-entry.ts";
-import { insideCheckout } from "../resources.ts";
+} from "../projects/index.ts";
 
 interface Request {
   part_of?: string[];

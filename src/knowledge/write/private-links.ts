@@ -7,10 +7,8 @@ import type { Fields } from "../../entry/fields.ts";
 import { type Link, linksOf } from "../../entry/links.ts";
 import { textOf } from "../../entry/new-secrets.ts";
 import { pathInRoot, rootOf } from "../../store/root.ts";
-import type { Catalog } from "../catalog.ts";
-import { latestOf } from "../chains.ts";
+import { type Catalog, latestOf, matchEntries } from "../catalog/index.ts";
 import { resolveLink } from "../link-graph.ts";
-import { matchEntries } from "../resolve-entry.ts";
 
 type Linking = Fields & Pick<Entry, "key" | "part_of" | "body">;
 

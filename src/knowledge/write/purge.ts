@@ -7,13 +7,10 @@ import { fold } from "../../base/text.ts";
 import { decode } from "../../entry/encoding.ts";
 import { normaliseId } from "../../entry/fields.ts";
 import { rootOf, shownPathOf } from "../../store/root.ts";
-import type { Catalog } from "../catalog.ts";
-import { saveSnapshot } from "../catalog-snapshot.ts";
+import type { Catalog } from "../catalog/index.ts";
+import { hashOfTitle, saveSnapshot, type Transaction } from "../files/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { overwritten } from "../read/deleted.ts";
-import { hasReusedId, lastKeyOf, resolveEverStored } from "../read/versions.ts";
-import { hashOfTitle } from "../reconciler.ts";
-import type { Transaction } from "../transaction.ts";
+import { hasReusedId, lastKeyOf, overwritten, resolveEverStored } from "../read/index.ts";
 
 /** The id to purge for `reference`. If an unrelated file has inherited that id, it gets a new one first. */
 export async function idToPurge(

@@ -2,10 +2,9 @@ import { utimesSync } from "node:fs";
 import { messageOf } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { rootOf } from "../../store/root.ts";
-import type { Catalog } from "../catalog.ts";
-import { hasLastingId } from "../identity.ts";
+import { type Catalog, hasLastingId } from "../catalog/index.ts";
+import type { ChangeNote, Transaction } from "../files/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import type { ChangeNote, Transaction } from "../transaction.ts";
 
 // A file without an `id` has one derived from its path, so moving it would break references to it.
 

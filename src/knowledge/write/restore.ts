@@ -4,20 +4,19 @@ import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { renderChange } from "../../entry/render.ts";
 import { pathInRoot, Root, rootOf } from "../../store/root.ts";
-import type { Caller } from "../caller.ts";
-import type { Catalog } from "../catalog.ts";
-import { latestOf, successorOf } from "../chains.ts";
+import { type Catalog, latestOf, successorOf } from "../catalog/index.ts";
+import { watchDependents } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { hasOverwritten } from "../read/deleted.ts";
+import type { Caller } from "../projects/index.ts";
 import {
   findVersion,
+  hasOverwritten,
   hasReusedId,
   isPrivateDraft,
   lastKeyOf,
   type Version,
   versionsOf,
-} from "../read/versions.ts";
-import { watchDependents } from "../staleness.ts";
+} from "../read/index.ts";
 import { noteOf, type Outcome, resultOf } from "./amend.ts";
 import { type ChainLinks, hasLinks, placeInChain, releasedBy } from "./chain-place.ts";
 import { undoConfirmation } from "./confirmation.ts";

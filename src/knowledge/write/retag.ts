@@ -3,8 +3,8 @@ import { InkwellError, messageOf } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { normaliseTags } from "../../entry/fields.ts";
 import { inlineTagsOf, withoutInlineTags } from "../../entry/inline-tags.ts";
-import type { Caller } from "../caller.ts";
 import type { Knowledge } from "../knowledge.ts";
+import type { Caller } from "../projects/index.ts";
 import { guardSecrets, noteOf } from "./amend.ts";
 
 /** Renames a tag everywhere; an empty `to` removes it. Each entry is its own write, so it can be run again. */

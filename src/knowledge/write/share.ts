@@ -1,9 +1,9 @@
 import { InkwellError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { rootOf } from "../../store/root.ts";
-import type { Caller } from "../caller.ts";
+import { resolveEntry } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { resolveEntry } from "../resolve-entry.ts";
+import type { Caller } from "../projects/index.ts";
 import { rootFor, whyNotShared } from "./destination.ts";
 import { place } from "./placement.ts";
 import { remember } from "./remember.ts";

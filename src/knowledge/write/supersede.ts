@@ -1,7 +1,7 @@
 import { isoSecond } from "../../base/time.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { pathInRoot, rootOf } from "../../store/root.ts";
-import { watchDependents } from "../staleness.ts";
+import { watchDependents } from "../doubts/index.ts";
 import { type Amendment, changedFields, createHub, guardSecrets, noteOf, type Outcome } from "./amend.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";

@@ -10,9 +10,9 @@ import { renderChange } from "../../entry/render.ts";
 import { lastCommitOf } from "../../git/last-commit.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
 import { rootOf } from "../../store/root.ts";
-import { type Caller, writerOf } from "../caller.ts";
-import { latestOf, lineageOf, successorOf } from "../chains.ts";
+import { latestOf, lineageOf, successorOf } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { type Caller, writerOf } from "../projects/index.ts";
 import type { WriteContext } from "./context.ts";
 
 // An undo takes back the user's last change and keeps what came after it: by sync, git, a server or hand. Only an

@@ -4,9 +4,8 @@ import { DEFAULT_EDGE, isTentative, type Link } from "../../entry/links.ts";
 import { blocksOf } from "../../entry/markdown.ts";
 import { missingBodyFields, missingKeys, rulesOf } from "../../entry/schema.ts";
 import { headingsOf } from "../../entry/sections.ts";
-import type { Catalog } from "../catalog.ts";
-import { explain, type Stale } from "../causes.ts";
-import { successorOf } from "../chains.ts";
+import { type Catalog, successorOf } from "../catalog/index.ts";
+import { explain, type Stale } from "../doubts/index.ts";
 import { resolveLink } from "../link-graph.ts";
 import { isPrivateTarget, remedyForPrivate } from "./private-links.ts";
 

@@ -1,7 +1,7 @@
 import { entryAddress } from "../../base/entry-address.ts";
 import { parseJson } from "../../base/json.ts";
 import { collapse } from "../../base/text.ts";
-import { CONFLICT_LINK } from "../../knowledge/staleness.ts";
+import { CONFLICT_LINK } from "../../knowledge/doubts/index.ts";
 import type { Retirement } from "./retirement.ts";
 
 export const COPY_PREFIX = "[Sync Conflict] ";

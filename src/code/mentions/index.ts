@@ -1,0 +1,17 @@
+// Picks the words of an entry that may name code.
+
+export {
+  earnsRecord,
+  isScriptCommand,
+  LONGEST_TEXT,
+  lineOf,
+  type Mention,
+  MOST_MENTIONS,
+  mayNameCode,
+  mentionsIn,
+  mustBeCode,
+  pathOf,
+  snippetsIn,
+  wholeWordsIn,
+} from "./mentions.ts";
+export { sharedTerms, termsOf } from "./terms.ts";

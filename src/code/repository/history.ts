@@ -1,0 +1,106 @@
+import type { Source } from "../source/index.ts";
+import { CannotCheck } from "../unchecked.ts";
+import { Answers } from "./answers.ts";
+import type { Blobs } from "./blobs.ts";
+import type { Edit, FileChange, Git } from "./git.ts";
+import { Tree } from "./tree.ts";
+
+/**
+ * Where a commit stands: `behind` the checkout or at it, `ahead` of it, `apart` on another branch, or not in this
+ * clone at all.
+ */
+export type Standing =
+  | { is: "behind" | "ahead" | "apart"; commit: string; fork?: string }
+  | { is: "unknown"; commit?: undefined; fork?: undefined };
+
+const TREES_KEPT = 6;
+
+/** The past of one checked-out commit. That changes only with a fetch, so answers are kept. */
+export class History {
+  /** Empty before the first commit. */
+  readonly head: string;
+  readonly #git: Git;
+  readonly #blobs: Blobs;
+  readonly #answers = new Answers();
+  readonly #trees = new Answers(TREES_KEPT);
+
+  constructor(git: Git, blobs: Blobs, head: string) {
+    this.#git = git;
+    this.#blobs = blobs;
+    this.head = head;
+  }
+
+  treeAt(commit: string): Promise<Tree> {
+    return this.#trees.once(commit, async () => new Tree(await this.#git.files(commit), this.#blobs));
+  }
+
+  async standingOf(shortId: string): Promise<Standing> {
+    if (!shortId || this.head.startsWith(shortId))
+      return { is: "behind", commit: shortId && this.head, fork: shortId && this.head };
+    return this.#answers.once(`standing ${shortId}`, async () => {
+      const step = (await this.#timeline()).find(({ commit }) => commit.startsWith(shortId));
+      if (step) return { is: "behind", commit: step.commit, fork: step.commit };
+      const commit = await this.#git.resolve(shortId);
+      if (!commit) return { is: "unknown" };
+      const fork = this.head ? await this.#git.commonAncestor(commit, this.head) : undefined;
+      return { is: fork === commit ? "behind" : fork === this.head ? "ahead" : "apart", commit, fork };
+    });
+  }
+
+  /** The commit that the branch stood at then; none if its history starts later. */
+  async commitAt(time: number): Promise<string | undefined> {
+    return (await this.#timeline()).find((step) => step.time <= time)?.commit;
+  }
+
+  /** The commits at which a shallow clone's history is cut off. Each seems to have added all of its files. */
+  cuts(): Promise<string[]> {
+    return this.#answers.once("cuts", () => this.#git.cutsBehind(this.head));
+  }
+
+  /** Whether this is a shallow clone whose history was cut off after that commit, which was the latest at `time`. */
+  async isCutAfter(shortId: string, time: number): Promise<boolean> {
+    if ((await this.cuts()).length === 0) return false;
+    const oldest = (await this.#timeline()).at(-1);
+    if (!oldest) return false;
+    const parents = await this.#answers.once("parents", () => this.#git.parentsOf(oldest.commit));
+    return oldest.time > time || parents.some((parent) => parent.startsWith(shortId));
+  }
+
+  /** The changes to a path after `commit`, or ever; newest first. */
+  async changesTo(path: string, commit?: string): Promise<FileChange[]> {
+    if (!this.head || commit === this.head) return [];
+    const range = commit ? [this.head, `^${commit}`] : [this.head];
+    return this.#answers.once(`changes ${commit} ${path}`, () => this.#git.changesTo(path, range));
+  }
+
+  /** The edits after `commit` that led to a path's present state; newest first. */
+  async editsTo(path: string, commit: string): Promise<Edit[]> {
+    if (!this.head || commit === this.head) return [];
+    return this.#answers.once(`edits ${commit} ${path}`, () =>
+      this.#git.editsTo(path, [this.head, `^${commit}`]),
+    );
+  }
+
+  /** The last commit that gave a file new content. */
+  async lastWriteOf(path: string): Promise<string | undefined> {
+    const folder = path.includes("/") ? (path.split("/")[0] as string) : path;
+    return (await this.#answers.once(`writes ${folder}`, () => this.#git.lastWrites(folder))).get(path)
+      ?.commit;
+  }
+
+  /** A file's versions by their content ids. `isWhole` is false if a partial clone lacks any. */
+  async versionsOf(
+    path: string,
+    ids: (string | undefined)[],
+  ): Promise<{ sources: (Source | undefined)[]; isWhole: boolean }> {
+    const read = await this.#blobs.sources(ids.map((id = "") => ({ path, id })));
+    return {
+      sources: read.map((source) => (source instanceof CannotCheck ? undefined : source)),
+      isWhole: !read.some((source) => source instanceof CannotCheck),
+    };
+  }
+
+  #timeline() {
+    return this.#answers.once("timeline", () => this.#git.timeline(this.head));
+  }
+}

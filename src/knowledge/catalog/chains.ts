@@ -1,0 +1,144 @@
+import { reachable } from "../../base/collections.ts";
+import { compareText } from "../../base/text.ts";
+import { dateOf, type Entry, validFrom } from "../../entry/entry.ts";
+import { rootOf } from "../../store/root.ts";
+import { adrPredecessorsOf, adrSuccessorOf } from "./adr-chains.ts";
+import { byKey, type Catalog, cachedByRevision } from "./catalog.ts";
+
+// An entry counts as superseded if its successor exists and either file says so: the old one's `superseded_by`,
+// or the new one's `supersedes`. So writing the new file completes a supersede, and deleting it undoes one.
+
+/** What follows an entry in its chain. */
+interface Succession {
+  successor?: Entry;
+  latest: Entry;
+  /** When the first of its successors became true. */
+  validUntil: number;
+}
+
+/** A chain can be thousands of files long, so each is followed once. */
+const knownOf = cachedByRevision(() => ({
+  successions: new Map<Entry, Succession>(),
+  claims: new Map<Entry, Entry[]>(),
+}));
+
+export function successorOf(catalog: Catalog, entry: Entry): Entry | undefined {
+  return successionOf(catalog, entry)?.successor;
+}
+
+/** The last of an entry's chain: itself, unless it is superseded. */
+export function latestOf(catalog: Catalog, entry: Entry): Entry {
+  return successionOf(catalog, entry)?.latest ?? entry;
+}
+
+function successionOf(catalog: Catalog, entry: Entry): Succession | undefined {
+  const { successions } = knownOf(catalog);
+  if (successions.has(entry) || !statedSuccessorOf(catalog, entry)) return successions.get(entry);
+  const steps = new Map<Entry, Entry>();
+  let at = entry;
+  while (!successions.has(at) && !steps.has(at)) {
+    const next = statedSuccessorOf(catalog, at);
+    if (!next) break;
+    steps.set(at, next);
+    at = next;
+  }
+  if (steps.has(at)) {
+    // Entries that supersede each other in a ring would all vanish, so the newest of them stays current.
+    const walked = [...steps.keys()];
+    const latest = walked
+      .slice(walked.indexOf(at))
+      .reduce((a, b) => ((dateOf(a) - dateOf(b) || byKey(a, b)) > 0 ? a : b));
+    successions.set(latest, { latest, validUntil: Infinity });
+    return successionOf(catalog, entry);
+  }
+  for (const [old, successor] of [...steps].reverse()) {
+    const { latest = successor, validUntil = Infinity } = successions.get(successor) ?? {};
+    successions.set(old, {
+      successor,
+      latest,
+      validUntil: Math.min(validUntil, validFrom(successor) ?? -Infinity),
+    });
+  }
+  return successions.get(entry);
+}
+
+function statedSuccessorOf(catalog: Catalog, entry: Entry): Entry | undefined {
+  const named = catalog.get(entry.superseded_by);
+  return named && named !== entry && !(catalog.isHub(named) && isStrangersNote(catalog, entry))
+    ? named
+    : (claimedSuccessors(catalog, entry)[0] ?? adrSuccessorOf(catalog, entry));
+}
+
+/**
+ * A checkout's files may be a stranger's. They form chains with each other, but none can put itself into the chain of
+ * a project or of one of the user's entries. The links of a checkout's hub are Inkwell's, and not its file's.
+ */
+function isStrangersNote(catalog: Catalog, entry: Entry): boolean {
+  return rootOf(entry.key).isInCheckout && !catalog.isHub(entry);
+}
+
+/** Whether the file of `entry` can say that `other` is next to it in a chain. */
+function mayName(catalog: Catalog, entry: Entry, other: Entry): boolean {
+  return (
+    !rootOf(entry.key).isInCheckout || (isStrangersNote(catalog, entry) && isStrangersNote(catalog, other))
+  );
+}
+
+/** More than one means that two people superseded the entry at once. */
+export function claimedSuccessors(catalog: Catalog, entry: Entry): readonly Entry[] {
+  const { claims } = knownOf(catalog);
+  const known = claims.get(entry);
+  if (known) return known;
+  const found = catalog.find("supersedes", entry.id);
+  if (found.length === 0) return found;
+  const successors = found
+    .filter((other) => other !== entry && mayName(catalog, other, entry))
+    .sort((a, b) => compareText(a.id, b.id));
+  claims.set(entry, successors);
+  return successors;
+}
+
+export function predecessorsOf(catalog: Catalog, entry: Entry): Entry[] {
+  const claimed = catalog.get(entry.supersedes);
+  const found = new Set([
+    claimed && mayName(catalog, entry, claimed) ? claimed : undefined,
+    ...catalog
+      .find("supersededBy", entry.id)
+      .filter((old) => catalog.isHub(old) || mayName(catalog, old, entry)),
+    ...adrPredecessorsOf(catalog, entry),
+  ]);
+  return [...found].filter((other): other is Entry => other !== undefined && other !== entry);
+}
+
+/** The entry and all that it replaced, newest first. */
+export function lineageOf(catalog: Catalog, entry: Entry): Entry[] {
+  return reachable([entry], (member) => predecessorsOf(catalog, member));
+}
+
+/** The part of its lineage that leads to the entry. Where a chain forks, an entry leads to only one branch. */
+export function leadingTo(catalog: Catalog, entry: Entry): Entry[] {
+  return reachable([entry], (member) =>
+    predecessorsOf(catalog, member).filter((old) => successorOf(catalog, old) === member),
+  );
+}
+
+export function isCurrent(catalog: Catalog, entry: Entry): boolean {
+  return !entry.deprecated && !entry.isTemplate && !successorOf(catalog, entry);
+}
+
+/** The `deprecated` of a private entry whose successor is in a repository. Other branches and folders lack that one. */
+export const REPLACED_IN_REPOSITORY = "Replaced by an entry in the repository";
+
+/** A superseded ADR, or an entry that one in a repository replaced, is deprecated only while its successor cannot be found. */
+export function deprecationOf(catalog: Catalog, entry: Entry): string | undefined {
+  if (entry.deprecated === REPLACED_IN_REPOSITORY && successorOf(catalog, entry)) return undefined;
+  return entry.deprecated && adrSuccessorOf(catalog, entry) ? undefined : entry.deprecated;
+}
+
+/** Valid from its own `validFrom` until a successor's. A deprecated entry was valid until its `updated`. */
+export function wasValidAt(catalog: Catalog, entry: Entry, time: number): boolean {
+  if ((validFrom(entry) ?? -Infinity) > time) return false;
+  if (deprecationOf(catalog, entry) && (validFrom({ created: entry.updated }) ?? -Infinity) <= time)
+    return false;
+  return (successionOf(catalog, entry)?.validUntil ?? Infinity) > time;
+}

@@ -1,0 +1,97 @@
+import { clip } from "../../base/text.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { rootOf, shownPathOf } from "../../store/root.ts";
+import { type Catalog, isCurrent } from "../catalog/index.ts";
+import { stalenessOf } from "../doubts/index.ts";
+import type { Knowledge } from "../knowledge.ts";
+import type { Caller } from "../projects/index.ts";
+import { cardOf, newestFirst, originalOf, withWhatChanged } from "../read/index.ts";
+import { examine } from "./examine.ts";
+import { otherFilesOf } from "./other-files.ts";
+import { mayBeCorrection } from "./worth-listing.ts";
+
+export const LISTED = 50;
+const SHOWN_CHARACTERS = 20_000;
+
+/** An entry as the reviewer sees it. A verdict applies to that version only. */
+export function toReview(catalog: Catalog, entry: Entry) {
+  const is_source = rootOf(entry.key).isReadOnly;
+  return {
+    ...cardOf(catalog, entry),
+    version: entry.version,
+    is_source,
+    content: clip(entry.body, SHOWN_CHARACTERS),
+  };
+}
+
+/** The stale entries, then those whose code has changed. Sync conflicts make an entry stale too, but have a list of their own. */
+export async function staleEntries(knowledge: Knowledge, caller: Caller) {
+  const { catalog } = knowledge;
+  const staleness = await stalenessOf(knowledge, caller, catalog.all());
+  const stale = [...catalog.all().filter((entry) => staleness.of(entry) && !originalOf(catalog, entry))];
+  const changed = [
+    ...catalog.all().filter((entry) => staleness.codeChangesOf(entry).length && !staleness.of(entry)),
+  ];
+  const listed = [...newestFirst(stale), ...newestFirst(changed)].slice(0, LISTED);
+  const detailed = await stalenessOf(knowledge, caller, listed, { isDetailed: true });
+  // Where the details take too long, the causes come without them.
+  const bestFor = (entry: Entry) =>
+    detailed.hasLostCode(entry) || detailed.codeChangesOf(entry).length ? detailed : staleness;
+  const entries = listed.map((entry) => ({
+    ...toReview(catalog, entry),
+    because:
+      bestFor(entry)
+        .of(entry)
+        ?.because.map((cause) => withWhatChanged(knowledge, entry, cause)) ?? [],
+    code_changes: bestFor(entry).codeChangesOf(entry),
+  }));
+  return {
+    total: stale.length + changed.length,
+    entries,
+    ...staleness.uncheckedCounts,
+    checks_code: knowledge.checkouts.checkerFor(caller) !== undefined,
+  };
+}
+
+/** Pairs on one subject, of which the newer may correct the older. */
+export async function unsettledPairs({ catalog, pairs }: Knowledge) {
+  const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
+  const found = (await pairs.among(newestFirst(current))).filter(
+    ([older, newer]) => !rootOf(older.key).isReadOnly && mayBeCorrection(older, newer),
+  );
+  return {
+    total: found.length,
+    pairs: found
+      .slice(0, LISTED)
+      .map(([older, newer]) => ({ older: toReview(catalog, older), newer: toReview(catalog, newer) })),
+  };
+}
+
+/** What `doctor` finds, each with its entry and its own detail. */
+export async function findingsByKind(knowledge: Knowledge, caller: Caller) {
+  const { catalog } = knowledge;
+  const byKind = Map.groupBy(
+    await examine(
+      knowledge,
+      await stalenessOf(knowledge, caller, catalog.all()),
+      await otherFilesOf(knowledge),
+    ),
+    ({ kind }) => kind,
+  );
+  return [...byKind].map(([kind, findings]) => ({
+    kind,
+    total: findings.length,
+    findings: findings.slice(0, LISTED).map(({ id, detail, pair }) => {
+      const entry = catalog.get(id);
+      return {
+        detail: entry && kind !== "unreadable_file" ? detail.replace(`${shownPathOf(entry)}: `, "") : detail,
+        entry: entry && {
+          ...cardOf(catalog, entry),
+          version: entry.version,
+          is_source: rootOf(entry.key).isReadOnly,
+        },
+        other: pair && cardOf(catalog, pair[1]),
+      };
+    }),
+  }));
+}

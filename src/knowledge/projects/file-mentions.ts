@@ -1,0 +1,54 @@
+import { posix } from "node:path";
+import { GlobMatcher, SlowGlob } from "../../base/globs.ts";
+import { mentionsIn, pathOf } from "../../code/mentions/index.ts";
+import { anchorOf, REPOSITORY_KEY } from "../../entry/anchors.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { type CurrentProject, repositoryIdOf } from "../../git/repository.ts";
+import { rootOf } from "../../store/root.ts";
+import { insideCheckout, plainPath } from "./resources.ts";
+
+const MATCHING_MS = 1000;
+
+/**
+ * Whether an entry's text mentions the file, or code in it, or it is a rule for that file. Its record says which file a bare name meant. With `isScoped`, an entry
+ * of no project that was recorded in another repository mentions none of this one's files.
+ */
+export function mentionTest(
+  given: string,
+  current: CurrentProject | undefined,
+  isScoped: boolean,
+): (entry: Entry) => boolean {
+  const path = insideCheckout(given, current) ?? plainPath(given);
+  const name = posix.basename(path);
+  const repository = isScoped && current ? repositoryIdOf(current) : undefined;
+  // Apart, so that a checkout's rules cannot use up the time of the user's own.
+  const [fitsOwn, fitsCheckouts] = [globTest(path), globTest(path)];
+  return ({ key, title, body, anchors, part_of, appliesTo }) => {
+    if (appliesTo?.some(rootOf(key).isInCheckout ? fitsCheckouts : fitsOwn)) return true;
+    if (repository && anchors && part_of.length === 0 && anchors[REPOSITORY_KEY] !== repository) return false;
+    const isAnchoredThere = ([ref, anchor]: [string, string]) =>
+      anchor.startsWith(`${path}@`) && `${title} ${body}`.includes(ref);
+    if (anchors && Object.entries(anchors).some(isAnchoredThere)) return true;
+    if (!name || (!body.includes(name) && !title.includes(name))) return false;
+    return mentionsIn(`${title}\n${body}`).some((mention) => {
+      if (mention.kind !== "path" || anchorOf(anchors, mention.ref)) return false;
+      const written = pathOf(mention);
+      // A bare name in a note that could be about any repository says too little.
+      const isTied = anchors !== undefined || part_of.length > 0 || written.includes("/");
+      return isTied && (path === written || (!anchors && path.endsWith(`/${written}`)));
+    });
+  };
+}
+
+/** Whether a rule's glob fits the file. One without a folder fits in any, and one that is too slow to match in none. */
+function globTest(path: string): (glob: string) => boolean {
+  const matcher = new GlobMatcher({ milliseconds: MATCHING_MS, isRule: true });
+  return (glob) => {
+    try {
+      return !matcher.isSpent && matcher.compile(glob)(glob.includes("/") ? path : posix.basename(path));
+    } catch (error) {
+      if (error instanceof SlowGlob) return false;
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,32 @@
+// Everything that answers a question without changing an entry.
+
+export { analyticsOf } from "./analytics.ts";
+export { brief } from "./brief.ts";
+export { cardOf, completeTitle, inspect } from "./browse.ts";
+export { check } from "./check.ts";
+export { comparison } from "./comparison.ts";
+export { NOT_CHOSEN, originalOf, syncConflicts } from "./conflicts.ts";
+export { deletedEntries, deletedEntry, hasOverwritten, overwritten } from "./deleted.ts";
+export { filterFor, filterWithMarks, timeArgument } from "./filters.ts";
+export { find } from "./find.ts";
+export { graphView, wholeGraph } from "./graph.ts";
+export { listingOf } from "./listing.ts";
+export { originOf, sourceOf } from "./origin.ts";
+export { overviewOf, tally } from "./overview.ts";
+export { DETAIL_TOKENS, PAGE_TOKENS, recall, recallShortened } from "./recall.ts";
+export { recentChanges } from "./recent-changes.ts";
+export { newestFirst } from "./relations.ts";
+export { modelErrorOf, statsOf } from "./stats.ts";
+export { UNREAD_REASONS } from "./unread.ts";
+export {
+  findVersion,
+  hasReusedId,
+  interleaved,
+  isPrivateDraft,
+  lastKeyOf,
+  resolveEverStored,
+  type Version,
+  versionsOf,
+} from "./versions.ts";
+export { withWhatChanged } from "./what-changed.ts";
+export { resolveWritten } from "./written-links.ts";
