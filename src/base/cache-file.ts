@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { attempt, isSystemError } from "./errors.ts";
 import { removePath, renamePath } from "./held-files.ts";
 import { makePrivateFolder, PRIVATE_FILE } from "./private-files.ts";
 
@@ -11,12 +12,8 @@ const padding = (length: number) => (8 - (length % 8)) % 8;
 
 /** The parts of a cache file; none if it is missing, cut short, corrupt or of another format. */
 export function readCacheFile(path: string, format: string): Buffer[] | undefined {
-  let file: Buffer;
-  try {
-    file = readFileSync(path);
-  } catch {
-    return undefined;
-  }
+  let file = attempt(() => readFileSync(path), isSystemError);
+  if (!file) return undefined;
   if (file.byteOffset % 8) file = Buffer.from(new Uint8Array(file).buffer);
   const parts: Buffer[] = [];
   for (let at = 0; at + 8 <= file.length; ) {

@@ -45,6 +45,45 @@ export function systemCode(error: unknown): string | undefined {
   return typeof code === "string" ? code : undefined;
 }
 
+/** Whether the operating system refused, or the path or file is one that it cannot take (a NUL, gigabytes). */
+export function isSystemError(error: unknown): boolean {
+  return /^(?:E[A-Z\d]+|UNKNOWN|ERR_(?:FS_\w+|INVALID_ARG_VALUE|STRING_TOO_LONG))$/.test(
+    systemCode(error) ?? "",
+  );
+}
+
+/** Nothing is at the path: it is missing, or one of its parents is a file. */
+export const ABSENT = ["ENOENT", "ENOTDIR"];
+/** This user may not. Windows and macOS often say EPERM. */
+export const DENIED = ["EACCES", "EPERM"];
+
+/** A kind of failure: its code (the system's or an `InkwellError`'s), its class, a test, or a list of those. */
+export type Expected =
+  string | (new (...args: never[]) => Error) | ((error: unknown) => boolean) | Expected[];
+
+export function isError(error: unknown, expected: Expected): boolean {
+  if (typeof expected === "string") return systemCode(error) === expected;
+  if (Array.isArray(expected)) return expected.some((kind) => isError(error, kind));
+  const isClass = expected.prototype instanceof Error;
+  return isClass ? error instanceof expected : (expected as (error: unknown) => boolean)(error);
+}
+
+/** The result of `work`, or undefined if it fails as expected. Any other failure is thrown. */
+export function attempt<T>(work: () => T, expected: Expected): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return ignoring(expected)(error);
+  }
+}
+
+/** `attempt` for a promise: `await work().catch(ignoring("not_found"))`. */
+export function ignoring(expected: Expected): (error: unknown) => undefined {
+  return (error) => {
+    if (!isError(error, expected)) throw error;
+  };
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,5 @@
 import { type RmOptions, renameSync, rmSync } from "node:fs";
-import { systemCode } from "./errors.ts";
+import { isError } from "./errors.ts";
 
 // Windows refuses to rename or delete a file that a virus scanner, an indexer or any reader has open, and a
 // folder with such a file in it. Elsewhere, a Windows share reports the same as EBUSY.
@@ -13,7 +13,7 @@ function whenReleased(change: () => void): void {
       change();
       return;
     } catch (error) {
-      if (!HELD.includes(systemCode(error) ?? "")) throw error;
+      if (!isError(error, HELD)) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
     }
   }

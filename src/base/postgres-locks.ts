@@ -1,5 +1,5 @@
 import { later, Queue } from "./async.ts";
-import { InkwellError } from "./errors.ts";
+import { InkwellError, ignoring } from "./errors.ts";
 import type { Query, Session } from "./postgres-session.ts";
 
 /** How long after the server's last reply a lock is still assumed to be held. */
@@ -56,7 +56,7 @@ export class LockSession {
         async release() {
           conn.held.delete(name);
           // A failure closes the connection, which frees the lock as well.
-          await query("SELECT pg_advisory_unlock(hashtextextended($1, 0))", [name]).catch(() => {});
+          await query("SELECT pg_advisory_unlock(hashtextextended($1, 0))", [name]).catch(ignoring("io"));
         },
       };
     });
@@ -78,7 +78,7 @@ export class LockSession {
   #scheduleHeartbeat(conn: Connection): void {
     this.#timer = later(HEARTBEAT_MS, async () => {
       await this.#queue.run(async () => {
-        if (conn.held.size > 0) await this.#send(conn, "SELECT").catch(() => {});
+        if (conn.held.size > 0) await this.#send(conn, "SELECT").catch(ignoring("io"));
         else if (performance.now() - conn.confirmed > IDLE_MS) void conn.session.close();
       });
       if (conn.session.isOpen) this.#scheduleHeartbeat(conn);

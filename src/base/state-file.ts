@@ -1,15 +1,13 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { readText } from "./files.ts";
 import { renamePath } from "./held-files.ts";
+import { parseJson } from "./json.ts";
 import { PRIVATE_FILE } from "./private-files.ts";
 
 // Small JSON files that processes leave for each other. Losing one loses no knowledge.
 
 export function readState<T extends object>(path: string): Partial<T> {
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) ?? {};
-  } catch {
-    return {};
-  }
+  return parseJson<T>(readText(path) ?? "") ?? {};
 }
 
 export function writeState(path: string, state: object): void {

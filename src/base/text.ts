@@ -1,3 +1,5 @@
+import { attempt } from "./errors.ts";
+
 /** The form in which titles, aliases and headings are compared. */
 export function fold(text: string): string {
   if (/^[!-~]+(?: [!-~]+)*$/.test(text)) return text.toLowerCase();
@@ -24,11 +26,7 @@ export function wholeCharacter(text: string, cut: number): number {
 
 /** A stray `%` leaves the text as it is. */
 export function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return attempt(() => decodeURIComponent(text), URIError) ?? text;
 }
 
 /** Orders by code unit, which is the same in every locale. */
