@@ -37,9 +37,6 @@ export interface IndexedVersion {
   embedded: boolean;
 }
 
-/** The earlier name of `IndexedVersion`. */
-export type Held = IndexedVersion;
-
 export interface EntryVectors {
   key: string;
   /** Skip the entry if the index holds another version, or none. */

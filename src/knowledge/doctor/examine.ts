@@ -18,16 +18,14 @@ import { CONFLICT_LINK, explain, explainChanges, type Staleness } from "../doubt
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
 import { overwritten } from "../read/index.ts";
+import { hasChapters, isFact, isIndexPage, isTemplate } from "../similar/index.ts";
 import { isPrivateTarget, linkText, remedyForPrivate } from "../write/index.ts";
 import { danglingFinder } from "./dangling.ts";
 import type { Finding, Kind } from "./kinds.ts";
-import { nearDuplicates } from "./near-duplicates.ts";
 import type { OtherFiles } from "./other-files.ts";
-import { hasChapters, isFact, isIndexPage, isTemplate } from "./page-kinds.ts";
 import { editsOfRetired } from "./retired-edits.ts";
 import { schemaFindings } from "./schema-checks.ts";
 import { unusedAmong } from "./unused.ts";
-import { mayBeCorrection } from "./worth-listing.ts";
 
 /** The remedies of the other kinds are writes, which a source does not take. */
 const KINDS_FOR_SOURCES = new Set<Kind>(["stale", "code_changed", "secret", "conflict_markers"]);
@@ -44,10 +42,7 @@ export async function examine(
   const current = entries.filter((entry) => isCurrent(catalog, entry));
   const unused = await unusedAmong(knowledge, !only || only === "cleanup_candidate" ? current : []);
   const danglingIn = danglingFinder(catalog, knowledge.files, others.all);
-  const twins = await nearDuplicates(
-    catalog,
-    !only || only === "near_duplicate" ? current.filter((entry) => !catalog.isHub(entry)) : [],
-  );
+  const twins = await knowledge.pairs.nearDuplicates(!only || only === "near_duplicate" ? current : []);
 
   const findings = [...catalog.skipped].map(
     ([key, why]): Finding => ({ kind: "unreadable_file", id: key, detail: `${key}: ${why}` }),
@@ -91,8 +86,7 @@ export async function examine(
       if (reason === "conflict") report(entry, "sync_conflict", `it conflicts with ${id}`);
   });
   for (const [older, newer] of !only || only === "unsettled_pair" ? await knowledge.pairs.among(current) : [])
-    if (mayBeCorrection(older, newer))
-      report(older, "unsettled_pair", `the newer ${newer.id} ("${newer.title}") may replace it`, newer);
+    report(older, "unsettled_pair", `the newer ${newer.id} ("${newer.title}") may replace it`, newer);
   return findings;
 }
 

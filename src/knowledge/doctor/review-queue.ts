@@ -8,7 +8,6 @@ import type { Caller } from "../projects/index.ts";
 import { cardOf, newestFirst, originalOf, withWhatChanged } from "../read/index.ts";
 import { examine } from "./examine.ts";
 import { otherFilesOf } from "./other-files.ts";
-import { mayBeCorrection } from "./worth-listing.ts";
 
 export const LISTED = 50;
 const SHOWN_CHARACTERS = 20_000;
@@ -56,9 +55,7 @@ export async function staleEntries(knowledge: Knowledge, caller: Caller) {
 /** Pairs on one subject, of which the newer may correct the older. */
 export async function unsettledPairs({ catalog, pairs }: Knowledge) {
   const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
-  const found = (await pairs.among(newestFirst(current))).filter(
-    ([older, newer]) => !rootOf(older.key).isReadOnly && mayBeCorrection(older, newer),
-  );
+  const found = (await pairs.among(newestFirst(current))).filter(([older]) => !rootOf(older.key).isReadOnly);
   return {
     total: found.length,
     pairs: found

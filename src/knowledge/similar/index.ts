@@ -1,4 +1,6 @@
 // Which entries are alike: duplicates, pairs on one subject, and suggested links.
 
-export { contentWords, duplicateScore, stems, type Text, wordPairs } from "./likeness.ts";
-export { areDistinct, Pairs, pairFingerprint } from "./pairs.ts";
+export { areDistinct, pairFingerprint } from "./distinct.ts";
+export { duplicateScore, type Text } from "./likeness.ts";
+export { hasChapters, isFact, isIndexPage, isTemplate } from "./page-kinds.ts";
+export { Pairs } from "./pairs.ts";

@@ -1,13 +1,15 @@
-import { shortHash } from "../../base/hash.ts";
 import { hasAnchors, REPOSITORY_KEY } from "../../entry/anchors.ts";
-import { type Entry, fingerprint, validFrom } from "../../entry/entry.ts";
+import { type Entry, validFrom } from "../../entry/entry.ts";
 import type { SearchEngine } from "../../search/engine.ts";
 import type { History } from "../../store/history.ts";
 import { rootOf } from "../../store/root.ts";
 import { byKey, type Catalog, isCurrent } from "../catalog/index.ts";
 import { linksOut } from "../link-graph.ts";
 import { ancestryOf, hubsOf } from "../projects/index.ts";
+import { areDistinct } from "./distinct.ts";
+import { nearDuplicates } from "./near-duplicates.ts";
 import { sameSubjectScore } from "./same-subject.ts";
+import { mayBeCorrection } from "./worth-listing.ts";
 
 interface Partner {
   other: Entry;
@@ -88,7 +90,7 @@ export class Pairs {
     );
   }
 
-  /** Every pair that one of the entries is in, the closest first. */
+  /** The pairs of these entries that are worth a review, the closest first. */
   async among(entries: Entry[]): Promise<[older: Entry, newer: Entry][]> {
     const pairs = await this.#among(entries);
     if (pairs.length === 0 || this.#search.pending === 0) return pairs;
@@ -112,7 +114,18 @@ export class Pairs {
       }
       await new Promise((resolve) => setImmediate(resolve));
     }
-    return [...pairs.values()].sort((a, b) => b.score - a.score).map(({ pair }) => pair);
+    return [...pairs.values()]
+      .sort((a, b) => b.score - a.score)
+      .map(({ pair }) => pair)
+      .filter((pair) => mayBeCorrection(...pair));
+  }
+
+  /** Each of the entries that has a near duplicate, with one of them. */
+  nearDuplicates(entries: Entry[]): Promise<Map<Entry, Entry>> {
+    return nearDuplicates(
+      this.#catalog,
+      entries.filter((entry) => this.#canPair(entry)),
+    );
   }
 
   /** By when each came to be, which a new tag or a confirmation does not change. */
@@ -132,21 +145,6 @@ export class Pairs {
   #canPair(entry: Entry): boolean {
     return !this.#catalog.isHub(entry) && isCurrent(this.#catalog, entry);
   }
-}
-
-/** What `distinct` stores. It holds until either text changes. */
-export function pairFingerprint(a: Entry, b: Entry): string {
-  return shortHash(
-    [a, b]
-      .map(({ title, body }) => fingerprint(`${title}\n${body}`))
-      .sort()
-      .join(),
-  );
-}
-
-export function areDistinct(a: Entry, b: Entry): boolean {
-  const marks = [a.distinct?.[b.id], b.distinct?.[a.id]].filter(Boolean);
-  return marks.length > 0 && marks.includes(pairFingerprint(a, b));
 }
 
 /** Whoever linked the two has seen both, and let both stand. */

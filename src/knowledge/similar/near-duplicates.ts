@@ -5,7 +5,8 @@ import type { Entry } from "../../entry/entry.ts";
 import { bodyOf } from "../../search/document.ts";
 import type { Catalog } from "../catalog/index.ts";
 import { sameHubs } from "../projects/index.ts";
-import { areDistinct, contentWords, duplicateScore, type Text, wordPairs } from "../similar/index.ts";
+import { areDistinct } from "./distinct.ts";
+import { contentWords, duplicateScore, type Text, wordPairs } from "./likeness.ts";
 import { mayBeCopy } from "./worth-listing.ts";
 
 const BANDS = 6;

@@ -4,7 +4,7 @@
 import { fold, words } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { bodyOf } from "../../search/document.ts";
-import { contentWords, stems } from "../similar/index.ts";
+import { contentWords, stems } from "./likeness.ts";
 import { areTranslations, isFact, isIndexPage, isTemplate, proseWords } from "./page-kinds.ts";
 
 const CHANGE_IN_TITLE =
