@@ -6,7 +6,7 @@ import { type Entry, fingerprint } from "../src/entry/entry.ts";
 import { linksOf } from "../src/entry/links.ts";
 import { BUILT_IN_SCHEMA } from "../src/entry/schema.ts";
 import { Catalog } from "../src/knowledge/catalog/catalog.ts";
-import { Staleness } from "../src/knowledge/doubts/staleness.ts";
+import { DoubtView } from "../src/knowledge/doubts/view.ts";
 import { seededRandom } from "../tests/harness/random.ts";
 import { StdioServer } from "../tests/harness/server.ts";
 import { cacheRandomVectors, makeNotes, makeQueries, type Note, writeNotes } from "./support/corpus.ts";
@@ -83,8 +83,8 @@ for (const [seed, mode] of ["hybrid", "keyword"].entries()) {
     const entries = hits.map(({ id }) => catalog.get(id) as Entry);
     flagging.push(
       await timed(() => {
-        const staleness = new Staleness(catalog);
-        for (const entry of entries) if (staleness.of(entry)) staleness.correctionsOf(entry);
+        const doubts = new DoubtView({ catalog });
+        for (const entry of entries) doubts.correctionsOf(entry);
       }),
     );
     flagged += hits.filter(({ stale }) => stale).length;

@@ -1,12 +1,6 @@
 import { plural } from "../base/text.ts";
 import type { Finding } from "../code/checker.ts";
-import {
-  explain,
-  explainAbsence,
-  explainChanges,
-  explainUnchecked,
-  type Marks,
-} from "../knowledge/doubts/index.ts";
+import { explain, explainChanges, type Marks, markLabels, markLines } from "../knowledge/doubts/index.ts";
 import type { OperationName, Output } from "../operations/index.ts";
 import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { sourceFindingText } from "./source-findings.ts";
@@ -21,19 +15,9 @@ const hashTags = (names: string[]) => names.map((tag) => `#${tag}`).join(" ");
 const nameList = (heading: string, entries?: { id: string; title: string }[]) =>
   entries?.length && lines(heading, ...entries.map(({ id, title }) => `  ${short(id)}  ${title}`));
 
-function retired(
-  entry: Marks & {
-    newer?: { id: string; title: string };
-    superseded_by?: string;
-    deprecated?: string;
-  },
-): string {
+function retired(entry: Marks & { superseded_by?: string; deprecated?: string }): string {
   const text = lines(
-    entry.stale && `Stale: ${explain(entry.stale)}`,
-    entry.code_changed && `May be out of date: ${explainChanges(entry.code_changed)}`,
-    entry.not_in_checkout && `Written for other code: ${explainAbsence(entry.not_in_checkout)}`,
-    entry.unchecked && `Not checked: ${explainUnchecked(entry.unchecked)}`,
-    entry.newer && `A newer entry may replace it: ${short(entry.newer.id)} ${entry.newer.title}`,
+    ...markLines(entry, ({ id, title }) => `${short(id)} ${title}`),
     entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
     entry.deprecated && `Deprecated: ${entry.deprecated}`,
   );
@@ -198,14 +182,11 @@ function writeText(
 }
 
 function listText({ entries, count, total, ...rest }: Output<"list">): string {
-  const rows = entries.map(
-    ({ id, type, date, title, members, stale, code_changed, unchecked, superseded_by }) => [
-      short(id),
-      type,
-      date,
-      `${title}${members ? ` (${plural(members, "member")})` : ""}${stale ? yellow(" stale") : code_changed ? yellow(" code changed") : ""}${unchecked ? yellow(" not checked") : ""}${superseded_by ? yellow(" superseded") : ""}`,
-    ],
-  );
+  const rows = entries.map(({ id, type, date, title, members, superseded_by, ...marks }) => {
+    const labels = [...markLabels(marks), ...(superseded_by ? ["superseded"] : [])];
+    const size = members ? ` (${plural(members, "member")})` : "";
+    return [short(id), type, date, title + size + labels.map((label) => yellow(` ${label}`)).join("")];
+  });
   return lines(
     table(rows),
     count < total ? dim(`${count} of ${total}; see --offset and --limit`) : !count && "No entries.",

@@ -1,7 +1,7 @@
 import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
-import { explain, explainUnchecked, type Marks } from "../knowledge/doubts/wording.ts";
+import { type Marks, markWarnings } from "../knowledge/doubts/wording.ts";
 import { INKWELL_FOLDER } from "../store/root.ts";
 
 export const MOST_NOTES = 3;
@@ -16,7 +16,6 @@ export interface Heading extends Marks {
   title: string;
   date?: string;
   repo?: string;
-  newer?: { id: string; title: string };
 }
 
 export interface Note extends Heading {
@@ -56,20 +55,13 @@ export function originLabelOf({ repo }: { repo?: string }): string | undefined {
   return repo === INKWELL_FOLDER ? "FROM THE REPOSITORY, not the user's own" : undefined;
 }
 
-function headOf(
-  { id, title, stale, code_changed, not_in_checkout, unchecked, newer, repo }: Heading,
-  more: (string | undefined)[],
-  idOf: (id: string) => string,
-): string {
+function headOf(heading: Heading, more: (string | undefined)[], idOf: (id: string) => string): string {
+  const { id, title, newer, repo } = heading;
   const facts = [
     `id ${idOf(id)}`,
     originLabelOf({ repo }),
     ...more,
-    stale && "STALE: check it, then review it",
-    stale ? explain(stale, 1) : code_changed && `CODE CHANGED: ${code_changed.slice(0, 3).join(", ")}`,
-    not_in_checkout && `NOT IN THIS CHECKOUT: ${not_in_checkout.slice(0, 3).join(", ")}`,
-    unchecked && `NOT CHECKED: ${explainUnchecked(unchecked)}`,
-    newer && `NEWER entry may replace it: ${idOf(newer.id)}`,
+    ...markWarnings(heading, ({ id }) => idOf(id)),
     newer && idOf(newer.id) === newer.id && `"${newer.title}"`,
   ];
   return `${oneLine(title, 160)} (${facts.flatMap((fact) => (fact ? oneLine(fact, 80) : [])).join(", ")})`;

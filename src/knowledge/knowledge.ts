@@ -24,7 +24,7 @@ import { Root } from "../store/root.ts";
 import { Usage } from "../store/usage.ts";
 import { VaultName } from "../store/vault-name.ts";
 import { Catalog, Identity } from "./catalog/index.ts";
-import { Checkouts } from "./doubts/index.ts";
+import { Checkouts, Doubts } from "./doubts/index.ts";
 import {
   ChangeTracker,
   type EntryChange,
@@ -80,6 +80,7 @@ export class Knowledge {
   readonly usage: Usage;
   readonly search: SearchEngine;
   readonly pairs: Pairs;
+  readonly doubts: Doubts;
   readonly lostWrites: LostWrites;
   /** Absent unless the store was opened in a checkout that has `.inkwell/`. */
   readonly memory: CheckoutMemory | undefined;
@@ -160,6 +161,7 @@ export class Knowledge {
       background: longLived,
     });
     this.pairs = new Pairs(this.catalog, this.search, this.history);
+    this.doubts = new Doubts(this);
     this.lostWrites = new LostWrites(this.catalog, this.history, layout);
     this.hidden = new HiddenFiles(this.files, this.history);
     this.#reconciler = new Reconciler(

@@ -2,7 +2,7 @@ import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server
 import { InkwellError, messageOf } from "../base/errors.ts";
 import { collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
-import { explain, explainAbsence, explainChanges, explainUnchecked } from "../knowledge/doubts/index.ts";
+import { markLines } from "../knowledge/doubts/index.ts";
 import type { Caller } from "../knowledge/projects/index.ts";
 import { PAGE_TOKENS } from "../knowledge/read/index.ts";
 import type { Service } from "../operations/service.ts";
@@ -66,8 +66,7 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
   if (reference) {
     const args = { entry_id: decodeURIComponent(reference), max_tokens: 2 ** 22, relations_limit: 0 };
     const entry = await service.call("recall", args, caller);
-    const { title, stale, code_changed, not_in_checkout, unchecked, newer, superseded_by, deprecated } =
-      entry;
+    const { title, superseded_by, deprecated } = entry;
     const isFromCheckout = entry.repo === INKWELL_FOLDER;
     const end = isFromCheckout ? offsetAfterTokens(entry.content, 0, PAGE_TOKENS) : entry.content.length;
     const content = entry.content.slice(0, end);
@@ -76,11 +75,7 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
       end < entry.content.length && `> This is its start; recall it with offset ${end} for more.`,
       superseded_by && `> Superseded by kb://${superseded_by}`,
       deprecated && `> Deprecated: ${collapse(deprecated)}`,
-      stale && `> Stale: ${explain(stale)}`,
-      newer && `> A newer entry may replace it: kb://${newer.id}`,
-      code_changed && `> May be out of date: ${explainChanges(code_changed)}`,
-      not_in_checkout && `> Written for other code: ${explainAbsence(not_in_checkout)}`,
-      unchecked && `> Not checked: ${explainUnchecked(unchecked)}`,
+      ...markLines(entry, ({ id }) => `kb://${id}`).map((line) => `> ${line}`),
     ];
     return [content.startsWith(`# ${title}`) || `# ${collapse(title)}`, ...flags, content]
       .filter((part) => typeof part === "string" && part)

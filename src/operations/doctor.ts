@@ -11,7 +11,6 @@ import {
   repair,
   summarise,
 } from "../knowledge/doctor/index.ts";
-import { stalenessOf } from "../knowledge/doubts/index.ts";
 import { statsOf } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { counts, fields, named, result, statsOutput, strings } from "./outputs.ts";
@@ -79,10 +78,10 @@ export const doctor = defineOperation({
     await knowledge.rescan();
     // Before any repair: a remote caller repeats the call once it has checked the code.
     const needsCode = !kind || kind === "stale" || kind === "code_changed";
-    const staleness = await stalenessOf(knowledge, caller, needsCode ? knowledge.catalog.all() : []);
+    const doubts = await knowledge.doubts.among(() => needsCode, caller);
     const repaired = fix ? await repair(knowledge, caller) : undefined;
     const others = await otherFilesOf(knowledge);
-    const findings = await examine(knowledge, staleness, others, kind);
+    const findings = await examine(knowledge, doubts, others, kind);
     const checks = kind ? pageOf(findings, kind, offset) : summarise(findings);
     const { size, schema } = knowledge.catalog;
     return {
@@ -92,7 +91,7 @@ export const doctor = defineOperation({
       stats: await statsOf(knowledge),
       sync: await sync?.health(),
       ...repaired,
-      ...sparse({ hidden: hiddenReport(others), ...staleness.uncheckedCounts }),
+      ...sparse({ hidden: hiddenReport(others), ...doubts.counts }),
     };
   },
 });

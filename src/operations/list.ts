@@ -4,7 +4,6 @@ import { sparse } from "../base/sparse.ts";
 import { isoDay } from "../base/time.ts";
 import { dateOf } from "../entry/entry.ts";
 import { byTitle, successorOf } from "../knowledge/catalog/index.ts";
-import { stalenessOf } from "../knowledge/doubts/index.ts";
 import { membersOf } from "../knowledge/projects/index.ts";
 import { filterWithMarks, newestFirst, originOf } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
@@ -56,13 +55,14 @@ export const list = defineOperation({
     const all = [...catalog.all().filter(filter.accepts)];
     const sorted = args.sort === "recent" ? newestFirst(all) : all.sort(byTitle);
     const page = sorted.slice(args.offset, args.offset + args.limit);
-    const staleness = filter.staleness ?? (await stalenessOf(knowledge, caller, page));
+    const doubts = filter.doubts ?? (await knowledge.doubts.about(page, caller));
+    const marks = await doubts.marksOf(page);
     const entries = page.map((entry) => {
       const { id, title, tags, type, part_of, deprecated } = entry;
       const details = sparse({
         ...originOf(knowledge, entry),
         members: catalog.isHub(entry) && membersOf(catalog, entry).length,
-        ...staleness.marksOf(entry),
+        ...marks.get(entry),
         superseded_by: successorOf(catalog, entry)?.id,
         deprecated,
       });
@@ -75,7 +75,7 @@ export const list = defineOperation({
       count: entries.length,
       total: all.length,
       entries,
-      ...sparse({ ...staleness.uncheckedCounts }),
+      ...sparse(doubts.counts),
     };
   },
 });

@@ -33,7 +33,6 @@ export const named = () => ({ id: z.string(), title: z.string() });
 export const namedList = () => z.array(z.object(named()));
 export const described = () => ({ ...named(), tags: strings(), type: z.string() });
 export const origin = () => ({ repo: z.string(), source_file: z.string() });
-export const newer = () => fields(named(), { repo: z.string() });
 
 const codeDetails = () => ({
   now: z.string(),
@@ -58,14 +57,14 @@ export const stale = () =>
 
 export const uncheckedReason = () => z.enum(UNCHECKED_REASONS);
 
-export const validity = () => ({
+export const marks = () => ({
   stale: stale(),
   code_changed: strings(),
   not_in_checkout: strings(),
   unchecked: uncheckedReason(),
-  superseded_by: z.string(),
-  deprecated: z.string(),
+  newer: fields(named(), { repo: z.string() }),
 });
+export const validity = () => ({ ...marks(), superseded_by: z.string(), deprecated: z.string() });
 
 export const written = () => ({ ...named(), action: z.string(), size: z.number(), version: z.string() });
 export const consequences = () => ({ warnings: strings(), now_stale: namedList() });

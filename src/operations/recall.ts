@@ -5,14 +5,12 @@ import {
   codeChanges,
   described,
   fields,
+  marks,
   named,
   namedList,
-  newer,
   origin,
   result,
-  stale,
   strings,
-  uncheckedReason,
 } from "./outputs.ts";
 import { count, text } from "./parameters.ts";
 import { entryId } from "./shared-parameters.ts";
@@ -63,11 +61,7 @@ export const recall = defineOperation({
         sections: strings(),
         next_offset: z.number(),
         pasted_data: z.string(),
-        stale: stale(),
-        newer: newer(),
-        code_changed: strings(),
-        not_in_checkout: strings(),
-        unchecked: uncheckedReason(),
+        ...marks(),
         code_changes: codeChanges(),
         pending_checks: z.number(),
         resource_state: z.enum(["changed", "missing"]),

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { find } from "../knowledge/read/index.ts";
 import { MATCHES, SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
-import { described, fields, newer, origin, result, strings, validity } from "./outputs.ts";
+import { described, fields, origin, result, strings, validity } from "./outputs.ts";
 import { choice, count, optionalCount, required, text } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
 
@@ -32,7 +32,6 @@ export const search = defineOperation({
         project: z.string(),
         date: z.string(),
         ...validity(),
-        newer: newer(),
         warning: z.string(),
         truncated: z.boolean(),
       },

@@ -4,7 +4,7 @@ import { parseFile } from "../../src/entry/parse.ts";
 import { BUILT_IN_SCHEMA } from "../../src/entry/schema.ts";
 import { Catalog } from "../../src/knowledge/catalog/catalog.ts";
 import { isCurrent, latestOf, successorOf, wasValidAt } from "../../src/knowledge/catalog/chains.ts";
-import { Staleness } from "../../src/knowledge/doubts/staleness.ts";
+import { DoubtView } from "../../src/knowledge/doubts/view.ts";
 import { linksIn, linksOut } from "../../src/knowledge/link-graph.ts";
 import { sentencesOf } from "../../src/search/sentences.ts";
 import { project } from "../support/checkouts.js";
@@ -83,8 +83,8 @@ test("ADRs of one number in many folders each mean their neighbour", () => {
 test("entries that all rely on each other are each assessed, and none goes stale by its own doing", () => {
   const links = range(300, (i) => `[a](kb://n${i}#derived)`).join(" ");
   const catalog = catalogOf(range(300, (i) => note(i, i ? { checked: { n0: "old" } } : {}, links)));
-  const staleness = new Staleness(catalog);
-  expect([...catalog.all().filter((entry) => !staleness.of(entry))].map(({ id }) => id)).toEqual(["n0"]);
+  const doubts = new DoubtView({ catalog });
+  expect([...catalog.all().filter((entry) => !doubts.staleOf(entry))].map(({ id }) => id)).toEqual(["n0"]);
 });
 
 test.each([

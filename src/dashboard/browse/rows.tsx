@@ -17,8 +17,11 @@ export function Rows({ rows, matcher }: { rows: Listing["rows"]; matcher?: RegEx
               <span>
                 <Marked text={row.title} matcher={matcher} />
               </span>
-              {row.isStale && <span class="pill warn">stale</span>}
-              {!row.isStale && row.hasChangedCode && <span class="pill">code changed</span>}
+              {row.marks.map((mark, i) => (
+                <span key={mark} class={row.isStale && i === 0 ? "pill warn" : "pill"}>
+                  {mark}
+                </span>
+              ))}
               {row.isSuperseded && <span class="pill">superseded</span>}
               {row.isDeprecated && <span class="pill">deprecated</span>}
             </span>

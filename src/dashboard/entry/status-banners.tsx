@@ -1,13 +1,15 @@
+import { markLines } from "../../knowledge/doubts/wording.ts";
 import type { Inspected } from "../api.ts";
 import { Action, review, settlePair } from "../parts/actions.tsx";
 import { Causes } from "../parts/causes.tsx";
 import { StillTrue } from "../parts/still-true.tsx";
 import { entryPath } from "../paths.ts";
 
-/** Banners for an entry that has a warning, or is superseded, deprecated or stale. */
+/** Banners for an entry that has a warning, or is superseded, deprecated or in doubt. */
 export function StatusBanners({ entry }: { entry: Inspected }) {
   const [current] = entry.chain;
-  const { newer } = entry;
+  // These marks have banners with buttons; any other gets its sentence.
+  const { newer, stale, code_changed: _, ...others } = entry;
   return (
     <>
       {entry.warning && <p class="banner bad">{entry.warning}</p>}
@@ -39,15 +41,20 @@ export function StatusBanners({ entry }: { entry: Inspected }) {
           )}
         </div>
       )}
-      {(entry.stale || entry.code_changes) && (
+      {(stale || entry.code_changes) && (
         <section class="banner warn" aria-label="Why it is stale">
           <div>
             <strong>This may be out of date.</strong>
-            <Causes causes={entry.stale?.because} changes={entry.code_changes} />
+            <Causes causes={stale?.because} changes={entry.code_changes} />
           </div>
-          <StillTrue entry={entry} causes={entry.stale?.because} />
+          <StillTrue entry={entry} causes={stale?.because} />
         </section>
       )}
+      {markLines(others, ({ title }) => title).map((line) => (
+        <p key={line} class="banner">
+          {line}.
+        </p>
+      ))}
     </>
   );
 }

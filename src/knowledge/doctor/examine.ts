@@ -14,7 +14,7 @@ import {
   latestOf,
   successorOf,
 } from "../catalog/index.ts";
-import { CONFLICT_LINK, explain, explainChanges, type Staleness } from "../doubts/index.ts";
+import { type CheckedView, CONFLICT_LINK, explain, explainChanges } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
 import { overwritten } from "../read/index.ts";
@@ -33,7 +33,7 @@ const KINDS_FOR_SOURCES = new Set<Kind>(["stale", "code_changed", "secret", "con
 /** With `only`, the slow checks of other kinds are left out. */
 export async function examine(
   knowledge: Knowledge,
-  staleness: Staleness,
+  doubts: CheckedView,
   others: OtherFiles,
   only?: Kind,
 ): Promise<Finding[]> {
@@ -45,10 +45,10 @@ export async function examine(
   const twins = await knowledge.pairs.nearDuplicates(!only || only === "near_duplicate" ? current : []);
 
   const findings = [...catalog.skipped].map(
-    ([key, why]): Finding => ({ kind: "unreadable_file", id: key, detail: `${key}: ${why}` }),
+    ([key, why]): Finding => ({ kind: "unreadable_file", id: key, path: key, detail: why }),
   );
   for (const key of others.passedOver)
-    findings.push({ kind: "passed_over", id: key, detail: `${key}: only .md files are read` });
+    findings.push({ kind: "passed_over", id: key, path: key, detail: "only .md files are read" });
   for (const { path, message } of knowledge.absences())
     findings.push({ kind: "folder_away", id: path, detail: message });
   const report = (entry: Entry, kind: Kind, detail: string, other?: Entry) => {
@@ -56,7 +56,8 @@ export async function examine(
     findings.push({
       kind,
       id: entry.id,
-      detail: `${shownPathOf(entry)}: ${clip(detail, 200)}`,
+      path: shownPathOf(entry),
+      detail: clip(detail, 200),
       pair: other && [entry, other],
     });
   };
@@ -79,8 +80,9 @@ export async function examine(
     if (unused.has(entry)) report(entry, "cleanup_candidate", "not recalled in 90 days");
     const twin = twins.get(entry);
     if (twin) report(entry, "near_duplicate", `it says nearly the same as ${shownPathOf(twin)}`, twin);
-    const { stale, code_changed } = staleness.marksOf(entry);
-    if (code_changed && !stale) report(entry, "code_changed", explainChanges(code_changed));
+    const stale = doubts.staleOf(entry);
+    const changed = doubts.of(entry, "changed").map(({ finding }) => finding.ref);
+    if (changed.length && !stale) report(entry, "code_changed", explainChanges(changed));
     if (stale) report(entry, "stale", explain(stale));
     for (const { id, reason } of stale?.because ?? [])
       if (reason === "conflict") report(entry, "sync_conflict", `it conflicts with ${id}`);

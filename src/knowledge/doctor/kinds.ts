@@ -41,7 +41,11 @@ export interface Finding {
   kind: Kind;
   /** An entry's id, or the path of a file that is no entry. */
   id: string;
+  /** The file that `detail` speaks of. */
+  path?: string;
   detail: string;
   /** The two entries of a finding about a pair. */
   pair?: [Entry, Entry];
 }
+
+export const withPath = ({ path, detail }: Finding) => (path === undefined ? detail : `${path}: ${detail}`);

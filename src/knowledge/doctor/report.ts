@@ -2,7 +2,7 @@ import { sparse } from "../../base/sparse.ts";
 import { clip, collapse } from "../../base/text.ts";
 import { isoDay } from "../../base/time.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
-import { type Finding, type Kind, REMEDIES } from "./kinds.ts";
+import { type Finding, type Kind, REMEDIES, withPath } from "./kinds.ts";
 
 const LISTED_IDS = 50;
 const LISTED_DETAILS = 5;
@@ -16,9 +16,7 @@ export function summarise(findings: Finding[]) {
     const found = byKind.get(kind) ?? [];
     const ids = idsOf(found);
     // More details are listed for unreadable files, whose repair needs the line number.
-    const details = found
-      .slice(0, kind === "unreadable_file" ? LISTED_IDS : LISTED_DETAILS)
-      .map(({ detail }) => detail);
+    const details = found.slice(0, kind === "unreadable_file" ? LISTED_IDS : LISTED_DETAILS).map(withPath);
     const summary = { count: ids.length, ids: ids.slice(0, LISTED_IDS), truncated: ids.length > LISTED_IDS };
     return [kind, { ...summary, ...(ids.length > 0 && { details, remedy: REMEDIES[kind] }) }] as const;
   });
@@ -52,7 +50,7 @@ export function pageOf(findings: Finding[], kind: Kind, offset: number) {
     ),
   );
   const details = sparse({
-    details: page.map(({ detail }) => detail),
+    details: page.map(withPath),
     pairs: [...pairs.values()],
     remedy: all.length > 0 && REMEDIES[kind],
     next_offset: end < all.length && end,

@@ -1,12 +1,12 @@
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
-import { rootOf, shownPathOf } from "../../store/root.ts";
+import { rootOf } from "../../store/root.ts";
 import { type Catalog, isCurrent } from "../catalog/index.ts";
-import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Caller } from "../projects/index.ts";
 import { cardOf, newestFirst, originalOf, withWhatChanged } from "../read/index.ts";
 import { examine } from "./examine.ts";
+import { withPath } from "./kinds.ts";
 import { otherFilesOf } from "./other-files.ts";
 
 export const LISTED = 50;
@@ -26,28 +26,26 @@ export function toReview(catalog: Catalog, entry: Entry) {
 /** The stale entries, then those whose code has changed. Sync conflicts make an entry stale too, but have a list of their own. */
 export async function staleEntries(knowledge: Knowledge, caller: Caller) {
   const { catalog } = knowledge;
-  const staleness = await stalenessOf(knowledge, caller, catalog.all());
-  const stale = [...catalog.all().filter((entry) => staleness.of(entry) && !originalOf(catalog, entry))];
-  const changed = [
-    ...catalog.all().filter((entry) => staleness.codeChangesOf(entry).length && !staleness.of(entry)),
-  ];
+  const doubts = await knowledge.doubts.among(() => true, caller);
+  const stale = doubts.inDoubt.filter((entry) => doubts.staleOf(entry) && !originalOf(catalog, entry));
+  const changed = doubts.inDoubt.filter(
+    (entry) => doubts.of(entry, "changed").length && !doubts.staleOf(entry),
+  );
   const listed = [...newestFirst(stale), ...newestFirst(changed)].slice(0, LISTED);
-  const detailed = await stalenessOf(knowledge, caller, listed, { isDetailed: true });
-  // Where the details take too long, the causes come without them.
-  const bestFor = (entry: Entry) =>
-    detailed.hasLostCode(entry) || detailed.codeChangesOf(entry).length ? detailed : staleness;
-  const entries = listed.map((entry) => ({
-    ...toReview(catalog, entry),
-    because:
-      bestFor(entry)
-        .of(entry)
-        ?.because.map((cause) => withWhatChanged(knowledge, entry, cause)) ?? [],
-    code_changes: bestFor(entry).codeChangesOf(entry),
-  }));
+  const detailed = await knowledge.doubts.about(listed, caller, { isDetailed: true });
+  const entries = listed.map((entry) => {
+    // Where the details take too long, the causes come without them.
+    const best = detailed.of(entry, "gone").length + detailed.of(entry, "changed").length ? detailed : doubts;
+    return {
+      ...toReview(catalog, entry),
+      because: best.staleOf(entry)?.because.map((cause) => withWhatChanged(knowledge, entry, cause)) ?? [],
+      code_changes: best.of(entry, "changed").map(({ finding }) => finding),
+    };
+  });
   return {
     total: stale.length + changed.length,
     entries,
-    ...staleness.uncheckedCounts,
+    ...doubts.counts,
     checks_code: knowledge.checkouts.checkerFor(caller) !== undefined,
   };
 }
@@ -68,20 +66,17 @@ export async function unsettledPairs({ catalog, pairs }: Knowledge) {
 export async function findingsByKind(knowledge: Knowledge, caller: Caller) {
   const { catalog } = knowledge;
   const byKind = Map.groupBy(
-    await examine(
-      knowledge,
-      await stalenessOf(knowledge, caller, catalog.all()),
-      await otherFilesOf(knowledge),
-    ),
+    await examine(knowledge, await knowledge.doubts.among(() => true, caller), await otherFilesOf(knowledge)),
     ({ kind }) => kind,
   );
   return [...byKind].map(([kind, findings]) => ({
     kind,
     total: findings.length,
-    findings: findings.slice(0, LISTED).map(({ id, detail, pair }) => {
+    findings: findings.slice(0, LISTED).map((finding) => {
+      const { id, detail, pair } = finding;
       const entry = catalog.get(id);
       return {
-        detail: entry && kind !== "unreadable_file" ? detail.replace(`${shownPathOf(entry)}: `, "") : detail,
+        detail: entry && kind !== "unreadable_file" ? detail : withPath(finding),
         entry: entry && {
           ...cardOf(catalog, entry),
           version: entry.version,

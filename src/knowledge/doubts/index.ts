@@ -1,17 +1,21 @@
 // Why an entry may no longer hold.
 
 export { Checkouts } from "./checkouts.ts";
-export { stalenessOf, textToCheck } from "./code-checks.ts";
-export { CONFLICT_LINK, checkedLinks, GONE, recorded, Staleness, watchDependents } from "./staleness.ts";
+export { watchDependents } from "./dependents.ts";
+export { type CheckedView, Doubts } from "./doubts.ts";
+export { checkedLinks, GONE, recorded } from "./fingerprints.ts";
+export { CONFLICT_LINK } from "./links.ts";
+export { textToCheck } from "./notes.ts";
 export {
   CAUSE_REASONS,
   type Cause,
   codeCause,
   explain,
-  explainAbsence,
   explainChanges,
   explainUnchecked,
   type Marks,
+  markAsides,
+  markLabels,
+  markLines,
   type Stale,
-  verbFor,
 } from "./wording.ts";

@@ -1,5 +1,8 @@
+// Doubts, the marks that replies make of them, and their words. Hooks and the browser load this file alone.
+import { round, sparse } from "../../base/sparse.ts";
 import { clip, collapse } from "../../base/text.ts";
-import type { UncheckedReason } from "../../code/unchecked.ts";
+import type { Finding } from "../../code/checker.ts";
+import type { Unchecked, UncheckedReason } from "../../code/unchecked.ts";
 
 export const CAUSE_REASONS = [
   "changed",
@@ -31,6 +34,60 @@ export interface Cause {
 export interface Stale {
   score: number;
   because: Cause[];
+}
+
+/** One reason why an entry may no longer hold. */
+export type Doubt =
+  /** An entry that it links to is not as it was. */
+  | { kind: "link"; cause: Cause; weight: number }
+  /** Code that it names is gone, or its `resource` is missing. */
+  | { kind: "gone" | "missing"; cause: Cause }
+  /** Code that it speaks of has changed. */
+  | { kind: "changed"; finding: Finding }
+  /** It names code that only another branch, or a later commit, has. */
+  | { kind: "absent"; ref: string }
+  /** A newer entry may replace it. */
+  | { kind: "newer"; entry: { id: string; title: string; repo?: string } }
+  /** It was not checked, or not in full, so it may be stale without being marked so. */
+  | ({ kind: "unchecked" } & Unchecked);
+
+export type DoubtOf<K extends Doubt["kind"]> = Doubt & { kind: K };
+
+/** An entry's doubts as replies have them. */
+export interface Marks {
+  stale?: Stale;
+  code_changed?: string[];
+  not_in_checkout?: string[];
+  unchecked?: UncheckedReason;
+  newer?: DoubtOf<"newer">["entry"];
+}
+
+export const STALE_FROM = 0.5;
+
+export function ofKind<K extends Doubt["kind"]>(doubts: Doubt[], kind: K): DoubtOf<K>[] {
+  return doubts.filter((doubt): doubt is DoubtOf<K> => doubt.kind === kind);
+}
+
+/** Each link adds its weight, and lost code adds 1, however much of it there is. */
+export function scoreOf(doubts: Doubt[]): number {
+  const byLinks = ofKind(doubts, "link").reduce((sum, { weight }) => sum + weight, 0);
+  return byLinks + Number(doubts.some(({ kind }) => kind === "gone" || kind === "missing"));
+}
+
+export function staleFrom(doubts: Doubt[]): Stale | undefined {
+  const score = round(scoreOf(doubts));
+  if (score < STALE_FROM) return undefined;
+  return { score, because: doubts.flatMap((doubt) => ("cause" in doubt ? doubt.cause : [])) };
+}
+
+export function marksFrom(doubts: Doubt[]): Marks {
+  return sparse({
+    stale: staleFrom(doubts),
+    code_changed: ofKind(doubts, "changed").map(({ finding }) => finding.ref),
+    not_in_checkout: ofKind(doubts, "absent").map(({ ref }) => ref),
+    unchecked: ofKind(doubts, "unchecked")[0]?.reason,
+    newer: ofKind(doubts, "newer")[0]?.entry,
+  });
 }
 
 const PHRASES: Record<Cause["reason"], string> = {
@@ -67,16 +124,6 @@ export function explain({ because }: Pick<Stale, "because">, most = 3): string {
   return listed(phrases, most);
 }
 
-/** As results have them. */
-export interface Marks {
-  stale?: Stale;
-  code_changed?: string[];
-  /** What the entry names that only another branch, or a later commit, has. */
-  not_in_checkout?: string[];
-  /** Why it was not checked, or not in full. It may be stale without being marked so. */
-  unchecked?: UncheckedReason;
-}
-
 const UNCHECKED_PHRASES: Record<UncheckedReason, string> = {
   pending: "its check has not finished yet",
   shallow_clone: "this shallow clone lacks the history",
@@ -94,7 +141,7 @@ export function explainUnchecked(reason: UncheckedReason, refs: string[] = []): 
 }
 
 /** `not_in_checkout` in words. */
-export function explainAbsence(refs: string[], most = 3): string {
+function explainAbsence(refs: string[], most = 3): string {
   return `${listed(refs.map(quoted), most)} ${refs.length === 1 ? "is" : "are"} not in this checkout`;
 }
 
@@ -105,4 +152,61 @@ export function explainChanges(refs: string[], most = 3): string {
 
 export function codeCause(ref: string): Cause {
   return { id: ref, title: ref, reason: "code", ref };
+}
+
+type Words = string | false | undefined;
+const present = (...all: Words[]) => all.filter((words) => typeof words === "string");
+type NameOf = (entry: { id: string; title: string }) => string;
+
+/** A sentence for each mark. */
+export function markLines(marks: Marks, nameOf: NameOf): string[] {
+  const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
+  return present(
+    stale && `Stale: ${explain(stale)}`,
+    code_changed && `May be out of date: ${explainChanges(code_changed)}`,
+    not_in_checkout && `Written for other code: ${explainAbsence(not_in_checkout)}`,
+    unchecked && `Not checked: ${explainUnchecked(unchecked)}`,
+    newer && `A newer entry may replace it: ${nameOf(newer)}`,
+  );
+}
+
+/** The marks at the end of a line of the brief. The mark `lead` comes first, and its part's heading names it. */
+export function markAsides(marks: Marks, lead: keyof Marks | undefined, nameOf: NameOf): string {
+  const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
+  const words = {
+    stale: stale && explain(stale, 2),
+    code_changed: !stale && code_changed && explainChanges(code_changed, 2),
+    not_in_checkout: not_in_checkout && explainAbsence(not_in_checkout, 2),
+    unchecked: unchecked && (lead === "unchecked" ? "" : "not checked: ") + explainUnchecked(unchecked),
+  };
+  const { first = [], rest = [] } = Object.groupBy(Object.entries(words), ([mark]) =>
+    mark === lead ? "first" : "rest",
+  );
+  return present(
+    ...first.map(([, text]) => text),
+    ...rest.map(([, text]) => text && ` (${text})`),
+    newer && ` [newer, may replace it: ${nameOf(newer)}]`,
+  ).join("");
+}
+
+/** A few words for each mark, for a row of a list. */
+export function markLabels({ stale, code_changed, not_in_checkout, unchecked, newer }: Marks): string[] {
+  return present(
+    stale ? "stale" : code_changed && "code changed",
+    not_in_checkout && "not in this checkout",
+    unchecked && "not checked",
+    newer && "may be replaced",
+  );
+}
+
+/** The marks as a hook gives them to an agent, which may only skim them. */
+export function markWarnings(marks: Marks, nameOf: NameOf): string[] {
+  const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
+  return present(
+    stale && "STALE: check it, then review it",
+    stale ? explain(stale, 1) : code_changed && `CODE CHANGED: ${code_changed.slice(0, 3).join(", ")}`,
+    not_in_checkout && `NOT IN THIS CHECKOUT: ${not_in_checkout.slice(0, 3).join(", ")}`,
+    unchecked && `NOT CHECKED: ${explainUnchecked(unchecked)}`,
+    newer && `NEWER entry may replace it: ${nameOf(newer)}`,
+  );
 }

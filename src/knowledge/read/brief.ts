@@ -8,7 +8,7 @@ import { titleFromKey } from "../../git/project-keys.ts";
 import type { CurrentProject } from "../../git/repository.ts";
 import { rootOf } from "../../store/root.ts";
 import { type Catalog, isCurrent, predecessorsOf, uniqueShortId } from "../catalog/index.ts";
-import { explain, explainAbsence, explainChanges, explainUnchecked, stalenessOf } from "../doubts/index.ts";
+import { type Marks, markAsides } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import {
   ancestryOf,
@@ -24,7 +24,9 @@ import { newestFirst } from "./relations.ts";
 interface Part {
   heading: string;
   entries: Entry[];
-  line(entry: Entry): string;
+  /** Each line starts with this text, or else with the words for the mark `lead`. */
+  line?(entry: Entry): string;
+  lead?: keyof Marks;
   /** It gets no line until the first part has all of its own. */
   yieldsToFirst?: boolean;
 }
@@ -51,11 +53,11 @@ export async function brief(
     : currentHub(catalog, current);
   const project = hub?.title ?? (current ? titleFromKey(current.name) : "");
   const inScope = project || caller.staysInProject ? projectScope(catalog, hub) : () => true;
-  const entries = newestFirst([
-    ...catalog.all().filter((entry) => !catalog.isHub(entry) && inScope(entry) && isCurrent(catalog, entry)),
-  ]);
+  const isListed = (entry: Entry) => !catalog.isHub(entry) && inScope(entry) && isCurrent(catalog, entry);
+  const entries = newestFirst([...catalog.all().filter(isListed)]);
   const ancestry = hub ? ancestryOf(catalog, hub) : [];
-  const staleness = await stalenessOf(knowledge, caller, entries, { waitMs: COMMAND_WAIT_MS });
+  const doubts = await knowledge.doubts.among(isListed, caller, { waitMs: COMMAND_WAIT_MS });
+  const inDoubt = new Set(doubts.inDoubt);
 
   const {
     stale = [],
@@ -65,34 +67,20 @@ export async function brief(
     decision = [],
     other = [],
   } = Object.groupBy(entries, (entry) => {
-    if (staleness.of(entry)) return "stale";
+    if (inDoubt.has(entry) && doubts.staleOf(entry)) return "stale";
     if (entry.type === "preference" || entry.type === "decision") return entry.type;
-    if (staleness.codeChangesOf(entry).length) return "changed";
+    if (!inDoubt.has(entry)) return "other";
+    if (doubts.of(entry, "changed").length) return "changed";
     // Away from its checkout every entry is unchecked, and is still listed by its date.
-    const reason = staleness.uncheckedOf(entry)?.reason;
-    return reason && reason !== "no_checkout" ? "unchecked" : "other";
+    const [why] = doubts.of(entry, "unchecked");
+    return why && why.reason !== "no_checkout" ? "unchecked" : "other";
   });
   // A project's preferences apply to its children, not to its parents.
   const applies = (entry: Entry) => {
     const hubs = hubsOf(catalog, entry);
     return hubs.length === 0 || hubs.some((parent) => ancestry.includes(parent));
   };
-  const why = (entry: Entry) => explain(staleness.of(entry) ?? { because: [] }, 2);
-  const changes = (entry: Entry) => explainChanges(staleness.marksOf(entry).code_changed ?? [], 2);
-  const absence = (entry: Entry) => {
-    const refs = staleness.marksOf(entry).not_in_checkout;
-    return refs ? ` (${explainAbsence(refs, 2)})` : "";
-  };
-  const whyUnchecked = (entry: Entry) => {
-    const reason = staleness.uncheckedOf(entry)?.reason;
-    return reason ? explainUnchecked(reason) : "";
-  };
-  const doubt = (entry: Entry) => (whyUnchecked(entry) ? ` (not checked: ${whyUnchecked(entry)})` : "");
-  const gistOf = (label: string) => (entry: Entry) =>
-    gist(entry, label) +
-    scopeOf(entry) +
-    (staleness.codeChangesOf(entry).length ? ` (${changes(entry)})` : absence(entry)) +
-    doubt(entry);
+  const gistOf = (label: string) => (entry: Entry) => gist(entry, label) + scopeOf(entry);
   // When the budget is short, a project's own entries matter more than its parents' or children's.
   const isOwn = (entry: Entry) => hubsOf(catalog, entry).includes(hub as Entry);
   const ownFirst = (list: Entry[]) => [...list.filter(isOwn), ...list.filter((entry) => !isOwn(entry))];
@@ -110,29 +98,29 @@ export async function brief(
     {
       heading: "Stale: check before use, then review",
       entries: ownFirst(stale),
-      line: why,
+      lead: "stale",
     },
     { heading: "Current decisions", entries: ownFirst(decision), line: gistOf("Chosen") },
     {
       heading: "May be out of date",
       entries: ownFirst(changed),
-      line: (entry) => changes(entry) + doubt(entry),
+      lead: "code_changed",
     },
     {
       heading: "Not checked, so may be stale",
       entries: ownFirst(unchecked),
-      line: (entry) => whyUnchecked(entry) + absence(entry),
+      lead: "unchecked",
     },
     {
       heading: "Recent changes",
       // A source's date is only that of the clone.
       entries: other.filter(({ key }) => !rootOf(key).isReadOnly).slice(0, RECENT),
-      line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}${absence(entry)}${doubt(entry)}`,
+      line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}`,
     },
   ];
   // No more lines than these can fit.
   const shown = parts.flatMap((part) => part.entries.slice(0, request.max_tokens / SHORTEST_LINE_TOKENS));
-  const newer = await knowledge.pairs.newerOf(shown);
+  const marks = await doubts.marksOf(shown);
   const isWithin = (entry: Entry) =>
     hubsOf(catalog, entry).some((own) => ancestryOf(catalog, own).includes(hub as Entry));
   const count = project ? entries.filter(isWithin).length : entries.length;
@@ -144,9 +132,9 @@ export async function brief(
   );
   const reasons = count ? [] : whyEmpty(knowledge, hub ? undefined : current);
   const head = clip([intro, ...reasons].join("\n"), request.max_tokens);
-  const { text, listed } = fill(catalog, parts, newer, request.max_tokens - countTokens(head));
+  const { text, listed } = fill(catalog, parts, marks, request.max_tokens - countTokens(head));
   knowledge.usage.delivered(listed.map(({ id }) => id));
-  return { ...sparse({ project, ...staleness.uncheckedCounts }), text: head + text };
+  return { ...sparse({ project, ...doubts.counts }), text: head + text };
 }
 
 function introOf(catalog: Catalog, name: string, [hub, ...above]: Entry[], count: number): string {
@@ -189,17 +177,17 @@ function whyEmpty({ catalog, options }: Knowledge, unknown?: CurrentProject): st
 }
 
 /** The first part, the user's own preferences, may take half of the tokens. Then all parts take turns. */
-function fill(catalog: Catalog, parts: Part[], newer: Map<Entry, Entry>, tokens: number) {
+function fill(catalog: Catalog, parts: Part[], marks: Map<Entry, Marks>, tokens: number) {
   const nameOf = (entry: Entry) =>
     `${oneLine(entry.title, 100)} (${uniqueShortId(catalog, entry)}${rootOf(entry.key).isInCheckout ? `, ${FROM_CHECKOUT}` : ""})`;
   const filled = parts.map((part) => ({ ...part, lines: [] as string[] }));
   const more = (count: number) => `\n- and ${count} more`;
   let left = tokens;
-  const addLine = ({ heading, entries, line, lines }: (typeof filled)[number], reserve = 0) => {
+  const addLine = ({ heading, entries, line, lead, lines }: (typeof filled)[number], reserve = 0) => {
     const entry = entries[lines.length];
-    if (!entry) return false;
-    const rival = newer.get(entry);
-    const text = `\n- ${nameOf(entry)}: ${line(entry)}${rival ? ` [newer, may replace it: ${nameOf(rival)}]` : ""}`;
+    if (!entry || !marks.has(entry)) return false;
+    const words = markAsides(marks.get(entry) ?? {}, lead, ({ id }) => nameOf(catalog.get(id) as Entry));
+    const text = `\n- ${nameOf(entry)}: ${line?.(entry) ?? ""}${words}`;
     const cost =
       ID_SURCHARGE + countTokens(lines.length ? text : `\n\n${heading}:${text}${more(entries.length)}`);
     if (cost > left - reserve) return false;

@@ -5,7 +5,6 @@ import { type Entry, named } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { rootOf, shownPathOf, sourcePathOf } from "../../store/root.ts";
 import { byTitle, isCurrent, unusualShortId } from "../catalog/index.ts";
-import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, currentHub, hubsOf, projectScope } from "../projects/index.ts";
 import { originOf } from "./origin.ts";
@@ -17,15 +16,15 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
   await knowledge.refresh();
   const { catalog } = knowledge;
   const inScope = projectScope(catalog, currentHub(catalog, caller.project));
-  const all = [...catalog.all().filter((entry) => rootOf(entry.key).isInCheckout || inScope(entry))].sort(
-    byTitle,
-  );
-  const entries = all.filter((entry) => isCurrent(catalog, entry));
-  const staleness = await stalenessOf(knowledge, caller, entries, {
+  const isChecked = (entry: Entry) => rootOf(entry.key).isInCheckout || inScope(entry);
+  const all = [...catalog.all().filter(isChecked)];
+  const doubts = await knowledge.doubts.among(isChecked, caller, {
     isDetailed: true,
     isPatient: true,
     since,
   });
+  const entries = doubts.inDoubt.toSorted(byTitle);
+  const hasLostCode = (entry: Entry) => doubts.of(entry, "gone").length > 0;
   const described = (entry: Entry) => ({
     ...named(entry),
     ...sparse({
@@ -38,33 +37,36 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
   // Only the code ties an entry of no project to this checkout, and only the code tells what a branch broke.
   const countsLinks = (entry: Entry) => since === undefined && hubsOf(catalog, entry).length > 0;
   const stale = entries.flatMap((entry) => {
-    const because = (staleness.hasLostCode(entry) || countsLinks(entry)) && staleness.of(entry)?.because;
+    const because = (hasLostCode(entry) || countsLinks(entry)) && doubts.staleOf(entry)?.because;
     return because ? { ...described(entry), because: withLines(knowledge, entry, because) } : [];
   });
   const code_changed = entries.flatMap((entry) => {
-    const changes = staleness.hasLostCode(entry) ? [] : staleness.codeChangesOf(entry);
+    const changes = hasLostCode(entry) ? [] : doubts.of(entry, "changed").map(({ finding }) => finding);
     return changes.length ? { ...described(entry), changes: withLines(knowledge, entry, changes) } : [];
   });
   const unchecked = entries.flatMap((entry) => {
-    const why = staleness.uncheckedOf(entry);
+    const [why] = doubts.of(entry, "unchecked");
     if (!why || (why.reason === "unrecorded_link" && !countsLinks(entry))) return [];
     return { ...described(entry), reason: why.reason, ...sparse({ refs: why.refs, detail: why.detail }) };
   });
-  const damaged = all.flatMap((entry) => {
-    const problem = damageOf(entry);
-    return problem ? { path: shownPathOf(entry), ...problem } : [];
-  });
+  const damaged = all
+    .filter(damageOf)
+    .sort(byTitle)
+    .flatMap((entry) => {
+      const problem = damageOf(entry);
+      return problem ? { path: shownPathOf(entry), ...problem } : [];
+    });
   const exposed = privateFilesIn(knowledge);
   const unread = await unreadParts(knowledge, caller);
   const faults = { damaged, private: exposed, unchecked, unread };
   return {
     success: [stale, ...Object.values(faults)].every((list) => list.length === 0),
-    checked: entries.filter((entry) => !catalog.isHub(entry)).length,
+    checked: all.filter((entry) => !catalog.isHub(entry) && isCurrent(catalog, entry)).length,
     stale,
     code_changed,
     ...sparse({
       ...faults,
-      pending_checks: staleness.uncheckedCounts.pending_checks,
+      pending_checks: doubts.counts.pending_checks,
       warning: unread.find(({ reason }) => reason === "no_checkout")?.message,
     }),
   };

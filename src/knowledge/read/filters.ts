@@ -6,7 +6,7 @@ import { hasTag } from "../../entry/inline-tags.ts";
 import type { CurrentProject } from "../../git/repository.ts";
 import { sourcePathOf } from "../../store/root.ts";
 import { type Catalog, isCurrent, latestOf, wasValidAt } from "../catalog/index.ts";
-import { type Staleness, stalenessOf } from "../doubts/index.ts";
+import type { CheckedView } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import {
   type Caller,
@@ -35,12 +35,12 @@ export interface Filters {
 
 type Test = (entry: Entry) => boolean;
 
-/** One test for all the filters. Where they ask for a mark, it also gives the staleness of all that they admit. */
+/** One test for all the filters. Where they ask for a mark, it also gives the doubts of all that they admit. */
 export async function filterWithMarks(
   knowledge: Knowledge,
   filters: Filters,
   caller: Caller,
-): Promise<{ accepts: Test; staleness?: Staleness }> {
+): Promise<{ accepts: Test; doubts?: CheckedView }> {
   const { stale, code_changed } = filters;
   const { catalog } = knowledge;
   const passes = filterFor(catalog, filters, caller.project);
@@ -50,11 +50,14 @@ export async function filterWithMarks(
     : passes;
   // Models send `false` for a flag that they do not mean to set, and that must hide nothing.
   if (!stale && !code_changed) return { accepts };
-  const staleness = await stalenessOf(knowledge, caller, catalog.all().filter(accepts));
-  const isMarked = (entry: Entry) =>
-    (!stale || staleness.of(entry) !== undefined) &&
-    (!code_changed || staleness.codeChangesOf(entry).length > 0);
-  return { accepts: (entry) => accepts(entry) && isMarked(entry), staleness };
+  const doubts = await knowledge.doubts.among(accepts, caller);
+  const marked = new Set(
+    doubts.inDoubt.filter(
+      (entry) =>
+        (!stale || doubts.staleOf(entry)) && (!code_changed || doubts.of(entry, "changed").length > 0),
+    ),
+  );
+  return { accepts: (entry) => marked.has(entry), doubts };
 }
 
 /** Clients put these into every conversation by themselves, so a hook would only repeat them. */

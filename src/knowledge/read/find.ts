@@ -11,12 +11,11 @@ import { bodyOf } from "../../search/document.ts";
 import type { Ranking, SearchRequest } from "../../search/request.ts";
 import { type Snippet, snippetsFor } from "../../search/snippets.ts";
 import { type Catalog, deprecationOf, lineageOf, successorOf, unusualShortId } from "../catalog/index.ts";
-import { Staleness, stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { ancestryOf, type Caller, currentHub, hubsOf } from "../projects/index.ts";
 import { damageTo } from "./damage.ts";
 import { type Filters, filterFor, filterWithMarks } from "./filters.ts";
-import { namedWithOrigin, originOf } from "./origin.ts";
+import { originOf } from "./origin.ts";
 
 export interface FindRequest
   extends Filters,
@@ -54,7 +53,7 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
   const { catalog, search } = knowledge;
   const hub = request.project || request.part_of?.length ? undefined : currentHub(catalog, caller.project);
   const filter = await filterWithMarks(knowledge, request, caller);
-  const byLinks = new Staleness(catalog, caller.project);
+  const byLinks = knowledge.doubts.withoutCode(caller);
   const ranking = await rank(knowledge, filter.accepts, {
     query,
     mode,
@@ -62,12 +61,17 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
     dropsLaggards,
     isPreferred: hub && catalog.keyTest(ownProjectTest(catalog, hub)),
     async newerOf(keys) {
-      const pairs = await knowledge.pairs.newerOf(keys.flatMap((key) => catalog.byKey.get(key) ?? []));
-      return new Map([...pairs].map(([older, newer]) => [older.key, newer.key]));
+      const marks = await byLinks.marksOf(keys.flatMap((key) => catalog.byKey.get(key) ?? []));
+      return new Map(
+        [...marks].flatMap(([{ key }, { newer }]) => {
+          const entry = catalog.get(newer?.id);
+          return entry ? [[key, entry.key] as const] : [];
+        }),
+      );
     },
     correctionsOf(key) {
       const entry = catalog.byKey.get(key);
-      return entry && byLinks.of(entry) ? byLinks.correctionsOf(entry).map((other) => other.key) : [];
+      return entry ? byLinks.correctionsOf(entry).map((other) => other.key) : [];
     },
   });
 
@@ -76,21 +80,19 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
     return entry ? { entry, score } : [];
   });
   const entries = found.map(({ entry }) => entry);
-  const staleness = filter.staleness ?? (await stalenessOf(knowledge, caller, entries));
-  const newer = await knowledge.pairs.newerOf(entries);
+  const doubts = filter.doubts ?? (await knowledge.doubts.about(entries, caller));
+  const marks = await doubts.marksOf(entries);
   const warning = ranking.match === "none" && whyNoMatch(catalog, request, ranking);
   // Half of the budget stays for the snippets, whatever the files' other fields hold.
   const fieldTokens = Math.max(LEAST_FIELD_TOKENS, request.max_tokens / 2 / entries.length);
   const hits = found.map(({ entry, score }) => {
     const { id, title, tags, type } = entry;
-    const rival = newer.get(entry);
     const details = sparse({
       ...originOf(knowledge, entry),
       short_id: unusualShortId(catalog, entry),
       project: hubsOf(catalog, entry)[0]?.title,
       date: isoDay(dateOf(entry)),
-      ...staleness.marksOf(entry),
-      newer: rival && namedWithOrigin(knowledge, rival),
+      ...marks.get(entry),
       superseded_by: successorOf(catalog, entry)?.id,
       deprecated: deprecationOf(catalog, entry),
       warning: damageTo(entry),
@@ -113,7 +115,7 @@ export async function find(knowledge: Knowledge, request: FindRequest, caller: C
       removed_by_operators: ranking.removedByOperators,
       warning,
       pending_embeddings: search.pending,
-      ...staleness.uncheckedCounts,
+      ...doubts.counts,
     });
     return { count: results.length, results, match: ranking.match, ...details };
   };

@@ -2,7 +2,6 @@ import { reachable } from "../../base/collections.ts";
 import { sparse } from "../../base/sparse.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { type Catalog, isCurrent, latestOf, resolveEntry } from "../catalog/index.ts";
-import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut } from "../link-graph.ts";
 import { allHubs, type Caller, hubsOf, membersOf, resolveProject } from "../projects/index.ts";
@@ -31,7 +30,7 @@ export async function graphView(knowledge: Knowledge, request: GraphRequest, cal
   const { catalog, usage } = knowledge;
   const { scope, subject, entries, total } = select(catalog, request);
   const recalls = await usage.recallCounts();
-  const staleness = await stalenessOf(knowledge, caller, entries);
+  const doubts = await knowledge.doubts.about(entries, caller);
   const nodes = entries.map((entry) => ({
     ...named(entry),
     type: entry.type,
@@ -39,7 +38,7 @@ export async function graphView(knowledge: Knowledge, request: GraphRequest, cal
     uses: recalls.get(entry.id)?.count ?? 0,
     ...sparse({
       members: catalog.isHub(entry) ? membersOf(catalog, entry).length : 0,
-      stale: Boolean(staleness.of(entry)),
+      stale: Boolean(doubts.staleOf(entry)),
     }),
   }));
   return { scope, subject: subject && named(subject), total, nodes, edges: edgesAmong(catalog, entries) };

@@ -3,7 +3,7 @@ import { dateOf, type Entry, named } from "../../entry/entry.ts";
 import type { SearchRequest } from "../../search/request.ts";
 import { snippetsFor } from "../../search/snippets.ts";
 import { byTitle, deprecationOf, successorOf } from "../catalog/index.ts";
-import { stalenessOf } from "../doubts/index.ts";
+import { markLabels } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, hubsOf } from "../projects/index.ts";
 import { facetsOf, isChosen } from "./facets.ts";
@@ -41,7 +41,7 @@ export async function listingOf(knowledge: Knowledge, request: ListingRequest, c
   const pages = Math.max(1, Math.ceil(sorted.length / size));
   const page = Math.min(request.page, pages - 1);
   const shown = sorted.slice(page * size, (page + 1) * size);
-  const staleness = filter.staleness ?? (await stalenessOf(knowledge, caller, shown));
+  const marks = await (filter.doubts ?? (await knowledge.doubts.about(shown, caller))).marksOf(shown);
   const snippets = search ? snippetsFor(shown, search.ranking, SNIPPET_TOKENS) : [];
   return {
     rows: shown.map((entry, i) => ({
@@ -52,8 +52,8 @@ export async function listingOf(knowledge: Knowledge, request: ListingRequest, c
       // A note dated without a time has that day in every time zone.
       date: isoSecond(dateOf(entry)).replace("T00:00:00Z", ""),
       snippet: snippets[i]?.text,
-      isStale: Boolean(staleness.of(entry)),
-      hasChangedCode: staleness.codeChangesOf(entry).length > 0,
+      isStale: Boolean(marks.get(entry)?.stale),
+      marks: markLabels(marks.get(entry) ?? {}),
       isSuperseded: Boolean(successorOf(catalog, entry)),
       isDeprecated: Boolean(deprecationOf(catalog, entry)),
     })),

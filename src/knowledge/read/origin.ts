@@ -1,5 +1,5 @@
 import { sparse } from "../../base/sparse.ts";
-import { type Entry, named } from "../../entry/entry.ts";
+import type { Entry } from "../../entry/entry.ts";
 import { rootOf, sourcePathOf } from "../../store/root.ts";
 import type { Knowledge } from "../knowledge.ts";
 
@@ -8,10 +8,6 @@ export function originOf({ memory }: Knowledge, entry: Entry): { repo?: string; 
   if (memory?.isStandIn(entry)) return {};
   const repo = rootOf(entry.key).label;
   return sparse({ repo, source_file: sourcePathOf(entry) });
-}
-
-export function namedWithOrigin(knowledge: Knowledge, entry: Entry) {
-  return { ...named(entry), ...sparse({ repo: originOf(knowledge, entry).repo }) };
 }
 
 /** Who wrote the entry. A checkout's file can name anyone, so unless this store's log agrees, that is only a claim. */

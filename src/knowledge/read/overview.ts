@@ -1,7 +1,6 @@
 import { compareText } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { byTitle, cachedByRevision, isCurrent } from "../catalog/index.ts";
-import { Staleness, stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { allHubs, type Caller, hubsOf } from "../projects/index.ts";
 
@@ -9,23 +8,17 @@ const LISTED_TAGS = 300;
 
 /** The projects, the commonest tags, the number of stale entries, and the schema. */
 export async function overviewOf(knowledge: Knowledge, caller: Caller) {
-  const { catalog } = knowledge;
-  if (!caller.checkedAgainst) return overviewOfFiles(catalog);
-  const staleness = await stalenessOf(knowledge, caller, catalog.all());
-  return {
-    ...overviewOfFiles(catalog),
-    stale: [...catalog.all().filter((entry) => staleness.of(entry))].length,
-  };
+  const doubts = await knowledge.doubts.among(() => true, caller);
+  const stale = doubts.inDoubt.filter((entry) => doubts.staleOf(entry)).length;
+  return { ...overviewOfFiles(knowledge.catalog), stale };
 }
 
 /** Cached, since every page load waits for it. */
 const overviewOfFiles = cachedByRevision((catalog) => {
   const { schema } = catalog;
   const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
-  const staleness = new Staleness(catalog);
   return {
     total: current.length,
-    stale: current.filter((entry) => staleness.of(entry)).length,
     projects: allHubs(catalog)
       .sort(byTitle)
       .map((hub) => ({

@@ -22,11 +22,10 @@ import {
   successorOf,
   unusualShortId,
 } from "../catalog/index.ts";
-import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Caller } from "../projects/index.ts";
 import { damageTo } from "./damage.ts";
-import { namedWithOrigin, originOf, sourceOf } from "./origin.ts";
+import { originOf, sourceOf } from "./origin.ts";
 import { type RelationOptions, relationsOf } from "./relations.ts";
 import { withWhatChanged } from "./what-changed.ts";
 
@@ -54,10 +53,9 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   const section = request.section && !data ? findSection(sections, request.section) : undefined;
   const text = data ?? (section ? body.slice(section.start, section.end).trimEnd() : body);
   const { content, next_offset } = pageOf(text, request.offset ?? 0, request.max_tokens);
-  const staleness = await stalenessOf(knowledge, caller, [entry], { isDetailed: true });
-  const { stale, code_changed, not_in_checkout, unchecked } = staleness.marksOf(entry);
+  const doubts = await knowledge.doubts.about([entry], caller, { isDetailed: true });
+  const { stale, ...marks } = (await doubts.marksOf([entry])).get(entry) ?? {};
   const path = pathInRoot(entry.key);
-  const newer = (await knowledge.pairs.newerOf([entry])).get(entry);
   return {
     id: entry.id,
     title: entry.title,
@@ -86,13 +84,10 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
           .slice(0, LISTED_CAUSES)
           .map((cause) => withWhatChanged(knowledge, entry, cause)),
       },
-      newer: newer && namedWithOrigin(knowledge, newer),
-      code_changed,
-      not_in_checkout,
-      unchecked,
-      code_changes: staleness.codeChangesOf(entry),
-      pending_checks: staleness.uncheckedCounts.pending_checks,
-      resource_state: staleness.resourceState(entry),
+      ...marks,
+      code_changes: doubts.of(entry, "changed").map(({ finding }) => finding),
+      pending_checks: doubts.counts.pending_checks,
+      resource_state: doubts.resourceStateOf(entry),
       created: entry.created,
       updated: entry.updated,
       source: sourceOf(knowledge, entry),

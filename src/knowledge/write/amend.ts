@@ -7,7 +7,7 @@ import { refuseNewSecrets, textOf } from "../../entry/new-secrets.ts";
 import { refuseBroken, renderNew } from "../../entry/render.ts";
 import { Root, rootOf, shownPathOf } from "../../store/root.ts";
 import { refuseSuperseded, resolveEntry } from "../catalog/index.ts";
-import { Staleness, watchDependents } from "../doubts/index.ts";
+import { watchDependents } from "../doubts/index.ts";
 import type { ChangeNote } from "../files/index.ts";
 import { type PlannedHub, writerOf } from "../projects/index.ts";
 import { refuseInCheckout } from "../roots/index.ts";
@@ -138,7 +138,7 @@ export function resultOf(
   advise = true,
 ) {
   const advice = advise && action !== "unchanged" ? warningsFor(knowledge.catalog, entry) : [];
-  const stale = new Staleness(knowledge.catalog, caller.project).of(entry);
+  const stale = knowledge.doubts.withoutCode(caller).staleOf(entry);
   // Whether its file is missing is for the code check to say, which knows of branches.
   const because = stale?.because.filter(({ reason }) => reason !== "missing" || !entry.anchors) ?? [];
   if (because.length) advice.push(stillStale({ because }));

@@ -4,7 +4,6 @@ import { type Entry, named } from "../../entry/entry.ts";
 import { dismissalOf, dismissalsPath, isTooLarge, readDismissals } from "../../store/dismissals.ts";
 import { DurableWriter } from "../../store/durable.ts";
 import { pathInRoot } from "../../store/root.ts";
-import { stalenessOf } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Caller } from "../projects/index.ts";
 
@@ -15,12 +14,14 @@ export async function dismissFindings(knowledge: Knowledge, entry: Entry, caller
   if (!memory?.isWritable)
     throw new InkwellError("invalid", 'This checkout has no .inkwell/ to keep that in; run "inkwell init".');
   if (isTooLarge(memory.folder)) throw tooLarge(".inkwell/dismissed.txt", "2 MB", "delete its old lines");
-  const staleness = await stalenessOf(knowledge, { ...caller, checkWaitMs: 60_000 }, [entry]);
-  const { reason, detail } = staleness.uncheckedOf(entry) ?? {};
+  const doubts = await knowledge.doubts.about([entry], { ...caller, checkWaitMs: 60_000 });
+  const { reason, detail } = doubts.of(entry, "unchecked")[0] ?? {};
   if (reason === "git_failed") throw new InkwellError("io", `Nothing was dismissed. ${detail}`);
   const lines = [
-    ...(staleness.of(entry)?.because ?? []).flatMap(({ ref }) => (ref ? dismissalOf(path, "gone", ref) : [])),
-    ...staleness.codeChangesOf(entry).map(({ ref }) => dismissalOf(path, "changed", ref)),
+    ...(doubts.staleOf(entry)?.because ?? []).flatMap(({ ref }) =>
+      ref ? dismissalOf(path, "gone", ref) : [],
+    ),
+    ...doubts.of(entry, "changed").map(({ finding }) => dismissalOf(path, "changed", finding.ref)),
   ];
   if (lines.length > 0) {
     await knowledge.write(() => {

@@ -1,0 +1,52 @@
+import { sparse } from "../../base/sparse.ts";
+import type { Finding } from "../../code/checker.ts";
+import type { Entry } from "../../entry/entry.ts";
+import { dismissalOf, readDismissals } from "../../store/dismissals.ts";
+import { pathInRoot, rootOf } from "../../store/root.ts";
+import type { Context, Kind } from "./kind.ts";
+import { codeCause, type Doubt } from "./wording.ts";
+
+/** What the code check found: code that is gone, changed or not in this checkout, or why it could not tell. */
+export const code = {
+  of(entry, context): Doubt[] {
+    const verdict = context.code?.verdicts.get(entry.id);
+    if (!verdict) return [];
+    const dismissed = dismissalsOf(entry, context);
+    const isOpen = (what: "gone" | "changed", ref: string) =>
+      !dismissed?.has(dismissalOf(pathInRoot(entry.key), what, ref));
+    // An ADR is a record of its time, so code that is gone only marks it as changed.
+    const gone = entry.isAdr ? [] : verdict.gone.filter(({ ref }) => isOpen("gone", ref));
+    const changed = entry.isAdr ? [...verdict.gone, ...verdict.changed] : verdict.changed;
+    // An unchecked name matters only if its loss would make the entry stale.
+    const refs = verdict.unchecked?.refs?.filter((ref) => !entry.isAdr && isOpen("gone", ref));
+    const unchecked = verdict.unchecked && refs?.length !== 0 ? [{ ...verdict.unchecked, refs }] : [];
+    return [
+      ...causesOf(entry, gone).map((cause) => ({ kind: "gone" as const, cause })),
+      ...changed
+        .filter(({ ref }) => isOpen("changed", ref))
+        .map((finding) => ({ kind: "changed" as const, finding })),
+      ...verdict.awaited.map((ref) => ({ kind: "absent" as const, ref })),
+      ...unchecked.map((why) => ({ kind: "unchecked" as const, ...why })),
+    ];
+  },
+} satisfies Kind;
+
+/** A `resource` that is gone has the reason `missing`; what the text names has `code`. */
+function causesOf({ resource = "", title, body }: Entry, gone: Finding[]) {
+  const file = gone.find(({ ref }) => ref === resource);
+  const named = gone.filter((finding) => finding !== file || `${title} ${body}`.includes(resource));
+  const causes = named.map((finding) => ({ ...codeCause(finding.ref), ...finding }));
+  if (!file) return causes;
+  const details = sparse({ now: file.now, commit: file.commit });
+  return [{ id: resource, title: resource, reason: "missing" as const, ...details }, ...causes];
+}
+
+const dismissals = new WeakMap<Context, Set<string>>();
+
+/** Only a source's findings can be dismissed. The file is read once for a call. */
+function dismissalsOf({ key }: Entry, context: Context): Set<string> | undefined {
+  if (!context.memory || !rootOf(key).isReadOnly) return undefined;
+  const dismissed = dismissals.get(context) ?? readDismissals(context.memory.folder);
+  dismissals.set(context, dismissed);
+  return dismissed;
+}

@@ -1,0 +1,67 @@
+import type { Entry } from "../../entry/entry.ts";
+import { isCurrent } from "../catalog/index.ts";
+import { code } from "./code.ts";
+import type { Context, Kind } from "./kind.ts";
+import { correctionsOf, links } from "./links.ts";
+import { newer } from "./newer.ts";
+import { resource, resourceStateOf } from "./resource.ts";
+import { unchecked } from "./unchecked.ts";
+import { type Doubt, type DoubtOf, type Marks, marksFrom, ofKind, type Stale, staleFrom } from "./wording.ts";
+
+/** In the order in which their causes are listed. */
+const KINDS: Kind[] = [links, resource, code, unchecked, newer];
+
+/** The doubts that one caller sees during one call. Only current entries have any. */
+export class DoubtView {
+  readonly #context: Context;
+  readonly #doubts = new Map<Entry, Doubt[]>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** For choosing and ordering entries. It lacks the doubts that take a query, so a reply shows `marksOf` instead. */
+  of(entry: Entry): Doubt[];
+  of<K extends Doubt["kind"]>(entry: Entry, kind: K): DoubtOf<K>[];
+  of(entry: Entry, kind?: Doubt["kind"]): Doubt[] {
+    const context = this.#context;
+    let doubts = this.#doubts.get(entry);
+    if (!doubts) {
+      doubts = isCurrent(context.catalog, entry) ? KINDS.flatMap(({ of }) => of?.(entry, context) ?? []) : [];
+      if (doubts.length > 0) this.#doubts.set(entry, doubts);
+    }
+    return kind ? ofKind(doubts, kind) : doubts;
+  }
+
+  staleOf(entry: Entry): Stale | undefined {
+    return staleFrom(this.of(entry));
+  }
+
+  /** All the marks of each entry, as replies have them. */
+  async marksOf(entries: Entry[]): Promise<Map<Entry, Marks>> {
+    const queried = await Promise.all(KINDS.map(({ lookUp }) => lookUp?.(entries, this.#context)));
+    const doubtsOf = (entry: Entry) => [
+      ...this.of(entry),
+      ...queried.flatMap((found) => found?.get(entry) ?? []),
+    ];
+    return new Map(entries.map((entry) => [entry, marksFrom(doubtsOf(entry))]));
+  }
+
+  /** For a stale entry, those whose new text made it so. */
+  correctionsOf(entry: Entry): Entry[] {
+    return this.staleOf(entry) ? correctionsOf(entry, this.#context) : [];
+  }
+
+  resourceStateOf(entry: Entry) {
+    return resourceStateOf(entry, this.#context);
+  }
+
+  /** How many of the entries were not checked against the code: for lack of time, and for any other reason. */
+  uncheckedAmong(entries: Iterable<Entry>): { pending_checks: number; failed_checks: number } {
+    const counts = { pending_checks: 0, failed_checks: 0 };
+    for (const entry of entries)
+      for (const { reason } of ofKind(code.of(entry, this.#context), "unchecked"))
+        counts[reason === "pending" ? "pending_checks" : "failed_checks"]++;
+    return counts;
+  }
+}
