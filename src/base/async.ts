@@ -4,7 +4,7 @@ export class Queue {
 
   run<T>(job: () => T | Promise<T>): Promise<T> {
     const result = this.#tail.then(job);
-    this.#tail = result.catch(() => {});
+    this.#tail = Promise.allSettled([result]);
     return result;
   }
 
@@ -16,6 +16,26 @@ export class Queue {
 
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Calls `probe` until it returns something, with a random pause of up to `pauseMs`. Undefined after `timeoutMs`. */
+export async function poll<T>(
+  timeoutMs: number,
+  pauseMs: number,
+  probe: () => T | Promise<T>,
+): Promise<T | undefined> {
+  for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; ) {
+    const found = await probe();
+    if (found) return found;
+    await sleep(pauseMs * (0.2 + 0.8 * Math.random()));
+  }
+  return undefined;
+}
+
+/** Like `Promise.all`, but it rejects only once nothing is running, so that the caller can clean up. */
+export async function allFinished<T extends readonly unknown[] | []>(work: T) {
+  await Promise.allSettled(work);
+  return Promise.all(work);
 }
 
 /** Resolves when `work` does, or after `ms`. The work goes on either way. */

@@ -1,9 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { attempt, isSystemError } from "./errors.ts";
-import { removePath, renamePath } from "./held-files.ts";
+import { removePath, writeAtomically } from "./held-files.ts";
 import { makePrivateFolder, PRIVATE_FILE } from "./private-files.ts";
 
 // Layout: parts, each [length u32][crc32 u32][bytes][padding to 8], the first being the format's
@@ -35,21 +34,20 @@ export function writeCacheFile(
 ): void {
   makePrivateFolder(dirname(path));
   removeLeftovers(path);
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  const file = openSync(temporary, "w", PRIVATE_FILE);
-  try {
-    let count = 0;
-    writePart(file, format);
-    for (const part of parts) {
-      writePart(file, part);
-      count++;
+  writeAtomically(path, (temporary) => {
+    const file = openSync(temporary, "w", PRIVATE_FILE);
+    try {
+      let count = 0;
+      writePart(file, format);
+      for (const part of parts) {
+        writePart(file, part);
+        count++;
+      }
+      writePart(file, `end ${count}`);
+    } finally {
+      closeSync(file);
     }
-    writePart(file, `end ${count}`);
-    renamePath(temporary, path);
-  } finally {
-    closeSync(file);
-    removePath(temporary, { force: true });
-  }
+  });
 }
 
 /** Deletes the temporary files of killed writers. Callers hold the store's lock, so none is in use. */

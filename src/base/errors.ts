@@ -27,6 +27,9 @@ export class InkwellError extends Error {
   }
 }
 
+export const invalid = (message: string) => new InkwellError("invalid", message);
+export const ioError = (message: string) => new InkwellError("io", message);
+
 const REMEDIES: Record<string, string> = {
   ENOSPC: "the disk is full; free some space and try again",
   EDQUOT: "the disk quota is used up; free some space and try again",
@@ -56,6 +59,9 @@ export function isSystemError(error: unknown): boolean {
 export const ABSENT = ["ENOENT", "ENOTDIR"];
 /** This user may not. Windows and macOS often say EPERM. */
 export const DENIED = ["EACCES", "EPERM"];
+
+/** A disk, a database or git has failed. */
+export const IO_FAILURE = [isSystemError, "ERR_SQLITE_ERROR", "io"];
 
 /** A kind of failure: its code (the system's or an `InkwellError`'s), its class, a test, or a list of those. */
 export type Expected =
@@ -90,7 +96,7 @@ export function messageOf(error: unknown): string {
 
 /** A programming error, as opposed to bad input or a system failure. */
 export function isBug(error: unknown): boolean {
-  return [TypeError, RangeError, ReferenceError, SyntaxError].some((kind) => error instanceof kind);
+  return isError(error, [TypeError, RangeError, ReferenceError, SyntaxError]);
 }
 
 /** Log fields for a failure: its message, and its stack if it was unexpected. */

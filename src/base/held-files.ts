@@ -1,4 +1,4 @@
-import { type RmOptions, renameSync, rmSync } from "node:fs";
+import { existsSync, type RmOptions, renameSync, rmSync } from "node:fs";
 import { isError } from "./errors.ts";
 
 // Windows refuses to rename or delete a file that a virus scanner, an indexer or any reader has open, and a
@@ -26,6 +26,22 @@ export function renamePath(from: string, to: string, lastCheck?: () => void): vo
     lastCheck?.();
     renameSync(from, to);
   });
+}
+
+/** Has `write` fill a temporary file, then renames that to `path`, so that no reader sees half of it. */
+export function writeAtomically(
+  path: string,
+  write: (temporary: string) => void,
+  lastCheck?: () => void,
+): void {
+  const temporary = `${path}.${crypto.randomUUID()}.tmp`;
+  try {
+    write(temporary);
+    renamePath(temporary, path, lastCheck);
+  } catch (error) {
+    if (existsSync(temporary)) removePath(temporary);
+    throw error;
+  }
 }
 
 export function removePath(path: string, options?: RmOptions, lastCheck?: () => void): void {

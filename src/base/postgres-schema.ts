@@ -1,4 +1,4 @@
-import { InkwellError } from "./errors.ts";
+import { InkwellError, ignoring } from "./errors.ts";
 import type { Query } from "./postgres-session.ts";
 
 const VERSION = 1;
@@ -90,9 +90,8 @@ async function requireVectors(query: Query): Promise<void> {
     throw refuse(
       `The database's encoding, ${server.encoding}, cannot hold every text; create one with ENCODING 'UTF8'.`,
     );
-  await query("CREATE EXTENSION IF NOT EXISTS vector").catch(() => {
+  if (!(await query("CREATE EXTENSION IF NOT EXISTS vector").catch(ignoring("io"))))
     throw refuse(
       "This user may not turn pgvector on; have a superuser run CREATE EXTENSION vector in the database.",
     );
-  });
 }

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { InkwellError, messageOf, systemCode } from "./errors.ts";
+import { InkwellError, ignoring, isSystemError, messageOf, systemCode } from "./errors.ts";
 import { LockSession } from "./postgres-locks.ts";
 import { setUp } from "./postgres-schema.ts";
 import type { Query, Session } from "./postgres-session.ts";
@@ -105,7 +105,7 @@ export class Postgres {
       },
       close() {
         lose();
-        return client.end().catch(() => {});
+        return client.end().catch(ignoring(isSystemError));
       },
     };
   }

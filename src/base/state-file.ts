@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { readText } from "./files.ts";
-import { renamePath } from "./held-files.ts";
+import { writeAtomically } from "./held-files.ts";
 import { parseJson } from "./json.ts";
 import { PRIVATE_FILE } from "./private-files.ts";
 
@@ -11,7 +11,7 @@ export function readState<T extends object>(path: string): Partial<T> {
 }
 
 export function writeState(path: string, state: object): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  writeFileSync(temporary, JSON.stringify(state), { mode: PRIVATE_FILE });
-  renamePath(temporary, path);
+  writeAtomically(path, (temporary) =>
+    writeFileSync(temporary, JSON.stringify(state), { mode: PRIVATE_FILE }),
+  );
 }

@@ -1,6 +1,7 @@
-import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
-import { InkwellError, systemCode } from "../base/errors.ts";
+import { InkwellError, isError, isSystemError } from "../base/errors.ts";
+import { namesIn, statOf } from "../base/files.ts";
 import { stderrLog } from "../base/log.ts";
 import { shellLine } from "../setup/shell.ts";
 
@@ -17,9 +18,10 @@ const WRITTEN = ["", "entries", "history", "index", "state"];
 export function checkOwner(dataPath: string): void {
   const [uid, gid] = [process.getuid?.(), process.getgid?.()];
   if (uid === undefined) return;
-  const stores = [dataPath, ...teamFolders(dataPath)];
+  const teams = join(dataPath, "teams");
+  const stores = [dataPath, ...namesIn(teams).map((name) => join(teams, name))];
   const paths = stores.flatMap((store) => WRITTEN.map((name) => join(store, name)));
-  const denied = [...paths, join(dataPath, "teams"), join(dataPath, "admin.db")]
+  const denied = [...paths, teams, join(dataPath, "admin.db")]
     .map((path) => ({ path, owner: ownerIfDenied(path) }))
     .filter(({ owner }) => owner !== undefined && owner !== uid);
   if (!denied[0]) return;
@@ -32,20 +34,12 @@ export function checkOwner(dataPath: string): void {
   stderrLog("warn", message);
 }
 
-function teamFolders(dataPath: string): string[] {
-  const teams = join(dataPath, "teams");
-  try {
-    return readdirSync(teams).map((name) => join(teams, name));
-  } catch {
-    return [];
-  }
-}
-
 function ownerIfDenied(path: string): number | undefined {
   try {
     accessSync(path, constants.W_OK);
     return undefined;
   } catch (error) {
-    return systemCode(error) === "EACCES" && existsSync(path) ? statSync(path).uid : undefined;
+    if (!isSystemError(error)) throw error;
+    return isError(error, "EACCES") ? statOf(path)?.uid : undefined;
   }
 }

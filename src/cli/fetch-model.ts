@@ -1,4 +1,4 @@
-import { InkwellError, messageOf } from "../base/errors.ts";
+import { InkwellError, isBug, messageOf } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
 import { prepareBundledModel } from "../embed/bundled-loader.ts";
 import { OnnxEmbedder } from "../embed/onnx-embedder.ts";
@@ -19,6 +19,7 @@ export async function fetchModel({ settings, print }: Invocation): Promise<undef
     if (embedder instanceof OnnxEmbedder) await prepareBundledModel();
     else await embedder.embed(["ready"], { role: "query", urgent: false });
   } catch (error) {
+    if (isBug(error)) throw error;
     throw new InkwellError("io", `${embedder.name} cannot be used: ${messageOf(error)}.`);
   }
   await print({ success: true, model: embedder.name }, () => `${embedder.name} is ready.`);

@@ -1,4 +1,5 @@
 import type { ErrorCode } from "../base/errors.ts";
+import { ignoring } from "../base/errors.ts";
 import type { conflictsToReview } from "../http/dashboard/conflicts.ts";
 import type * as queue from "../knowledge/doctor/index.ts";
 import type {
@@ -72,13 +73,14 @@ export async function request<T>(path: string, body?: object): Promise<T> {
       ...(body && { "content-type": "application/json" }),
     },
     body: body && JSON.stringify(body),
-  }).catch(() => {
+  }).catch(ignoring(TypeError));
+  if (!response) {
     const error = "The server does not answer; check that Inkwell is still running, then try again.";
     throw new ApiError({ error, code: "offline" });
-  });
+  }
   if (response.status === 401 && path !== "/auth/token" && !location.pathname.startsWith("/login"))
     location.assign(withQuery("/login", { next: location.pathname + location.search }));
-  const value = await response.json().catch(() => undefined);
+  const value = await response.json().catch(ignoring([SyntaxError, TypeError]));
   if (response.ok) return value;
   if (value?.is_other_team && path !== "/api/session") announceLogin();
   const error = `The server answered ${response.status}; try again, and check its log if this persists.`;

@@ -1,30 +1,29 @@
-/** Reads from localStorage. The page still works if that is full or disabled. */
-export function stored<T>(key: string): T | undefined {
-  try {
-    return JSON.parse(localStorage.getItem(`inkwell:${key}`) ?? "null") ?? undefined;
-  } catch {
-    return undefined;
-  }
+import { attempt } from "../base/errors.ts";
+import { parseJson } from "../base/json.ts";
+
+// The page still works if storage is full or disabled. The browser then throws a DOMException, or has no storage.
+
+type Area = "localStorage" | "sessionStorage";
+
+export function stored<T>(key: string, area: Area = "localStorage"): T | undefined {
+  return (
+    parseJson<T>(attempt(() => window[area]?.getItem(`inkwell:${key}`), DOMException) ?? "") ?? undefined
+  );
 }
 
 /** Returns whether the write succeeded. `undefined` removes the key. */
-export function store(key: string, value: unknown): boolean {
-  try {
-    if (value === undefined) localStorage.removeItem(`inkwell:${key}`);
-    else localStorage.setItem(`inkwell:${key}`, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
+export function store(key: string, value: unknown, area: Area = "localStorage"): boolean {
+  const write = () => {
+    if (value === undefined) window[area]?.removeItem(`inkwell:${key}`);
+    else window[area]?.setItem(`inkwell:${key}`, JSON.stringify(value));
+    return window[area];
+  };
+  return Boolean(attempt(write, DOMException));
 }
 
 export function storedKeys(prefix: string): string[] {
-  try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`inkwell:${prefix}`));
-    return keys.map((key) => key.slice("inkwell:".length));
-  } catch {
-    return [];
-  }
+  const keys = attempt(() => Object.keys(localStorage ?? {}), DOMException) ?? [];
+  return keys.filter((key) => key.startsWith(`inkwell:${prefix}`)).map((key) => key.slice("inkwell:".length));
 }
 
 /** Drafts hold a team's text, so they are deleted on logout. */

@@ -58,6 +58,7 @@ export function readWithParser(yaml: string): Frontmatter | undefined {
     }
     return { values };
   } catch (error) {
+    // A stranger's file must not stop a scan, whatever the parser throws. The failure becomes the file's `problem`.
     return broken(yaml, { line: 1, message: messageOf(error) });
   }
 }

@@ -55,6 +55,10 @@ export class GitFailure extends InkwellError {
   }
 }
 
+/** Tests for a failure by git's own message, since its exit status seldom tells them apart. */
+export const gitSaid = (pattern: RegExp) => (error: unknown) =>
+  error instanceof GitFailure && pattern.test(error.stderr);
+
 function summaryOf(output: string): string {
   const lines = output.split(/[\r\n]+/).map(collapse);
   const important = lines.filter((line) => /^(?:fatal:|error:|ssh:|remote: .|! )|denied/.test(line));

@@ -1,8 +1,8 @@
-import { runGit } from "./run.ts";
+import { gitText, runGit } from "./run.ts";
 
 /** A file as HEAD has it, with the last commit that changed it. None if HEAD lacks the file. */
 export async function lastCommitOf(top: string, path: string) {
-  const text = async (...args: string[]) => (await runGit(top, args)).toString().trim();
+  const text = (...args: string[]) => gitText(top, args);
   const commit = await text("rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--", path);
   if (!commit || !(await text("ls-tree", commit, "--", path))) return undefined;
   const [bytes, about, email] = await Promise.all([

@@ -1,5 +1,7 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { attempt, isSystemError } from "../base/errors.ts";
+import { readText, statOf } from "../base/files.ts";
 import { shortHash } from "../base/hash.ts";
 import { keyOfName, remoteKey } from "./project-keys.ts";
 
@@ -95,17 +97,9 @@ function originOf(gitFolder: string): string | undefined {
 }
 
 function textOf(path: string): string {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "";
-  } catch {
-    return "";
-  }
+  return (statOf(path)?.isFile() && readText(path)) || "";
 }
 
 export function realOrGiven(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
+  return attempt(() => realpathSync(path), isSystemError) ?? path;
 }

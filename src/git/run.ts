@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { dirname } from "node:path";
-import { InkwellError, systemCode } from "../base/errors.ts";
+import { attempt, ioError, isError } from "../base/errors.ts";
 import { GitFailure } from "./failure.ts";
 
 export interface RunOptions {
@@ -14,6 +14,7 @@ export interface RunOptions {
 const NETWORK_TIMEOUT_S = 20;
 const LOCAL_TIMEOUT_S = 120;
 const KEPT_STDERR = 8000;
+const GIT_MISSING = "Git is not on the PATH, and sync and code checks need it; install it.";
 
 /** Set when Inkwell runs inside a git hook; they would point git at another repository. */
 const INHERITED =
@@ -67,7 +68,7 @@ export function runGit(folder: string, args: string[], options: RunOptions = {})
       settle(child.exitCode === 0 ? undefined : new GitFailure(args, child.exitCode, stderr));
 
     network?.addEventListener("abort", abort);
-    child.on("error", (error) => settle(systemCode(error) === "ENOENT" ? gitMissing() : error));
+    child.on("error", (error) => settle(isError(error, "ENOENT") ? ioError(GIT_MISSING) : error));
     child.on("close", finish);
     // A persistent ssh connection keeps the pipes open after git has exited.
     if (network) child.on("exit", () => setTimeout(finish, 500).unref());
@@ -81,16 +82,13 @@ export function runGit(folder: string, args: string[], options: RunOptions = {})
   });
 }
 
-/** On SIGTERM git removes its own lock files. */
+/** On SIGTERM git removes its own lock files. If it has exited already, macOS may say EPERM. */
 function end(child: ChildProcess): void {
-  try {
-    if (child.pid && process.platform !== "win32") process.kill(-child.pid, "SIGTERM");
-    else child.kill();
-  } catch {
-    // It has already exited.
-  }
+  const group = process.platform !== "win32" && child.pid;
+  attempt(() => (group ? process.kill(-group, "SIGTERM") : child.kill()), ["ESRCH", "EPERM"]);
 }
 
-function gitMissing(): InkwellError {
-  return new InkwellError("io", "Git is not on the PATH, and sync and code checks need it; install it.");
+/** The output of `runGit` as text, without its last line end. */
+export async function gitText(folder: string, args: string[], options?: RunOptions): Promise<string> {
+  return (await runGit(folder, args, options)).toString().trimEnd();
 }

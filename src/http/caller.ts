@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { LIMITS, tooLarge } from "../base/limits.ts";
-import { clip, collapse } from "../base/text.ts";
+import { clip, collapse, percentDecoded } from "../base/text.ts";
 import type { Caller } from "../knowledge/projects/index.ts";
 import type { Env } from "./env.ts";
 
@@ -31,9 +31,5 @@ function headerText(c: Context<Env>, name: string): string {
   if (!raw) return "";
   const utf8 = Buffer.from(raw, "latin1").toString();
   const text = utf8.includes("\ufffd") || /[^\0-\xff]/.test(raw) ? raw : utf8;
-  try {
-    return collapse(decodeURIComponent(text).replace(/\p{Cc}/gu, " "));
-  } catch {
-    return collapse(text);
-  }
+  return collapse(percentDecoded(text).replace(/\p{Cc}/gu, " "));
 }

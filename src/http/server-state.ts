@@ -13,7 +13,7 @@ import type { Env } from "./env.ts";
 import { Histogram } from "./metrics.ts";
 import { Tokens } from "./oauth/tokens.ts";
 import { RateLimit, rateLimited } from "./rate-limit.ts";
-import { type EventStream, Streams } from "./streams.ts";
+import { EventStream, Streams } from "./streams.ts";
 
 // Per log message, so that a client in a retry loop cannot fill the disk.
 const LINES_A_MINUTE = 60;
@@ -60,7 +60,8 @@ export class ServerState {
 
   /** Opens a stream that closes when the request's key, token or session becomes invalid. */
   openStream(c: Context<Env>): EventStream {
-    const stream = this.streams.open(this.auth.revalidatorOf(c));
+    const stream = new EventStream(this.auth.revalidatorOf(c), (error) => this.logFailure(c, error));
+    this.streams.add(stream);
     // Hono answers HEAD by dropping the body, so nothing else would close the stream.
     if (c.req.raw.method === "HEAD") void stream.end();
     return stream;

@@ -7,13 +7,15 @@ export class EventStream {
   readonly response: Response;
   readonly closed: Promise<void>;
   readonly #isAllowed: () => Promise<boolean>;
+  readonly #onFailure: (error: unknown) => void;
   readonly #markClosed: () => void;
   #controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   #unsent = "";
   #lastSent = performance.now();
   #flushed: Promise<void> = Promise.resolve();
 
-  constructor(isAllowed: () => Promise<boolean>) {
+  constructor(isAllowed: () => Promise<boolean>, onFailure: (error: unknown) => void) {
+    this.#onFailure = onFailure;
     const { promise, resolve } = Promise.withResolvers<void>();
     this.closed = promise;
     this.#markClosed = resolve;
@@ -61,7 +63,12 @@ export class EventStream {
   }
 
   #queueFlush(): Promise<void> {
-    this.#flushed = this.#flushed.then(() => this.#flush()).catch(() => this.#close());
+    this.#flushed = this.#flushed
+      .then(() => this.#flush())
+      .catch((error) => {
+        this.#onFailure(error);
+        this.#close();
+      });
     return this.#flushed;
   }
 
@@ -94,11 +101,9 @@ export class Streams {
     return this.#open.size;
   }
 
-  open(isAllowed: () => Promise<boolean>): EventStream {
-    const stream = new EventStream(isAllowed);
+  add(stream: EventStream): void {
     this.#open.add(stream);
     void stream.closed.then(() => this.#open.delete(stream));
-    return stream;
   }
 
   async check(): Promise<void> {

@@ -17,10 +17,10 @@ export async function exportEntries(
   let [exported, chunk] = [0, ""];
   for (const [done, listed] of entries.entries()) {
     const entry = knowledge.reread(listed);
-    const file = files.read(listed.key);
+    const bytes = files.bytesOf(listed.key);
     options.progress?.("Exporting", done + 1, entries.length);
-    if (!entry || !file || !("bytes" in file)) continue;
-    chunk += `${JSON.stringify(toRecord(entry, file.bytes))}\n`;
+    if (!entry || !bytes) continue;
+    chunk += `${JSON.stringify(toRecord(entry, bytes))}\n`;
     exported++;
     if (chunk.length < CHUNK_CHARACTERS) continue;
     await write(chunk);

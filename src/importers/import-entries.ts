@@ -129,7 +129,7 @@ class ImportRun {
       const note = { action: "imported", source: this.#source.format, reason: `From ${draft.origin}` };
       const root = this.#rootFor({ ...entry, newHub }, draft);
       await createHub({ knowledge, transaction, caller: { name: note.source } }, newHub, root.keyOf(""));
-      const samePath = isUsableKey(knowledge, root.keyOf(path), path);
+      const samePath = isUsableKey(knowledge, root, path);
       const key = samePath
         ? root.keyOf(path)
         : transaction.keyFor(title, id.replace(/[^\w-]/g, "").slice(0, 36), root);

@@ -1,9 +1,9 @@
 import { lstatSync } from "node:fs";
-import { posix } from "node:path";
 import { entryAddress } from "../base/entry-address.ts";
-import { InkwellError } from "../base/errors.ts";
+import { attempt, InkwellError, isSystemError } from "../base/errors.ts";
+import { foldersOf } from "../base/paths.ts";
 import { fold } from "../base/text.ts";
-import { idFromPath } from "../entry/entry.ts";
+import { type Entry, idFromPath } from "../entry/entry.ts";
 import { type Fields, normaliseTags } from "../entry/fields.ts";
 import { renderChange, renderNew } from "../entry/render.ts";
 import { rulesOf } from "../entry/schema.ts";
@@ -69,17 +69,12 @@ function idIn(catalog: Catalog, draft: Draft, ids: Set<string>, destination: Des
   const twins = catalog
     .find("title", fold(draft.title))
     .filter((entry) => !ids.has(entry.id) && entry.body.replace(ADDRESS, "") === text);
-  try {
-    const twin = twins.find(({ part_of }) =>
-      sameHubs(catalog, part_of, hubsFor(catalog, draft, destination).part_of),
-    );
-    if (twin) ids.add(twin.id);
-    return twin?.id ?? draft.id;
-  } catch (error) {
-    // An ambiguous project is reported later, when the draft is imported.
-    if (error instanceof InkwellError) return draft.id;
-    throw error;
-  }
+  const isInProject = ({ part_of }: Entry) =>
+    sameHubs(catalog, part_of, hubsFor(catalog, draft, destination).part_of);
+  // An ambiguous project is reported later, when the draft is imported.
+  const twin = attempt(() => twins.find(isInProject), InkwellError);
+  if (twin) ids.add(twin.id);
+  return twin?.id ?? draft.id;
 }
 
 /** Picks a folder in which none of the paths is taken, so that the notes' relative links keep working. */
@@ -95,19 +90,14 @@ function freeFolder({ catalog, options }: Knowledge, name: string, drafts: Draft
 }
 
 /** Whether an untrusted path is unused, stays inside the entries folder, and would be scanned there. */
-export function isUsableKey({ files }: Knowledge, key: string, path: string): boolean {
+export function isUsableKey({ files }: Knowledge, root: Root, path: string): boolean {
   const isPlain = (step: string) => /^[^.\\\p{Cc}][^\\\p{Cc}]*$/u.test(step) && Buffer.byteLength(step) < 256;
   if (!isMarkdown(path) || path.length > 1000 || !path.split("/").every(isPlain)) return false;
-  const root = key.slice(0, -path.length);
-  try {
-    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
-      if (lstatSync(files.pathOf(root + folder), { throwIfNoEntry: false })?.isDirectory() === false)
-        return false;
-    }
-    return !lstatSync(files.pathOf(key), { throwIfNoEntry: false });
-  } catch {
-    return false;
-  }
+  const statsAt = (step: string) => lstatSync(files.pathOf(root.keyOf(step)), { throwIfNoEntry: false });
+  const isFree = () =>
+    foldersOf(path).every((folder) => statsAt(folder.slice(0, -1))?.isDirectory() !== false) &&
+    !statsAt(path);
+  return attempt(isFree, isSystemError) ?? false;
 }
 
 /** Renders a draft's file. With `samePath`, an exported file that needs no change keeps its bytes. */

@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
-import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import { InkwellError, invalid, isSystemError, messageOf, systemCode } from "../base/errors.ts";
 import { realOrGiven } from "../git/repository.ts";
 import type { KnowledgeOptions } from "../knowledge/knowledge.ts";
 import { isMarkdown } from "../store/entry-files.ts";
@@ -26,7 +26,7 @@ export async function readSource(given: string, options: KnowledgeOptions): Prom
     if (source.drafts.length || source.skipped.some((skip) => isMarkdown(skip.path))) return source;
     throw invalid(`${given} holds no Markdown notes; pass a folder that does, or a JSON Lines file itself.`);
   } catch (error) {
-    if (error instanceof InkwellError || !systemCode(error)) throw error;
+    if (!isSystemError(error)) throw error;
     if (systemCode(error) === "ENOENT")
       throw new InkwellError("not_found", `${given} does not exist; pass the folder or file to import.`);
     throw new InkwellError(
@@ -53,5 +53,3 @@ function contains(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return !isAbsolute(way) && !way.split(sep).some((step) => step.startsWith("."));
 }
-
-const invalid = (message: string) => new InkwellError("invalid", message);

@@ -7,6 +7,7 @@ import {
   type RequestId,
   type Transport,
 } from "@modelcontextprotocol/server";
+import { attempt } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 
 interface Batch {
@@ -114,12 +115,11 @@ export class LineTransport implements Transport {
   }
 }
 
-function messageIn(value: unknown): JSONRPCMessage | undefined {
-  try {
-    return parseJSONRPCMessage(value);
-  } catch {
-    return undefined;
-  }
+export function messageIn(value: unknown): JSONRPCMessage | undefined {
+  return attempt(
+    () => parseJSONRPCMessage(value),
+    (error) => (error as Error).name === "ZodError",
+  );
 }
 
 /** Even a malformed reply gets no answer, or two programs could trade errors forever. */

@@ -1,5 +1,7 @@
-import type { ServerContext } from "@modelcontextprotocol/server";
+import { SdkError, type ServerContext } from "@modelcontextprotocol/server";
 import type { Progress } from "../base/async.ts";
+import { causeOf } from "../base/errors.ts";
+import { stderrLog } from "../base/log.ts";
 
 const INTERVAL_MS = 100;
 
@@ -17,6 +19,8 @@ export function progressOf({ mcpReq }: ServerContext): Progress | undefined {
     sent = { progress, at };
     const params = { progressToken, progress, total: current.end, message: task };
     // The work goes on if the client has left.
-    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
+    mcpReq.notify({ method: "notifications/progress", params }).catch((error) => {
+      if (!(error instanceof SdkError)) stderrLog("warn", "Progress could not be sent", causeOf(error));
+    });
   };
 }

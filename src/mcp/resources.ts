@@ -1,5 +1,5 @@
 import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
-import { InkwellError, messageOf } from "../base/errors.ts";
+import { InkwellError, isError, messageOf } from "../base/errors.ts";
 import { collapse } from "../base/text.ts";
 import { offsetAfterTokens } from "../base/tokens.ts";
 import { markLines } from "../knowledge/doubts/index.ts";
@@ -55,7 +55,7 @@ export function offerResources(server: Server, service: Service, caller: Caller)
       return { contents: [{ uri, mimeType, text: await read(uri, service, caller) }] };
     } catch (error) {
       // An unreadable store must not be reported as a missing entry.
-      if (error instanceof InkwellError && error.code === "io") throw error;
+      if (!isError(error, [InkwellError, URIError]) || isError(error, "io")) throw error;
       throw new ResourceNotFoundError(uri, messageOf(error));
     }
   });
@@ -82,7 +82,7 @@ async function read(uri: string, service: Service, caller: Caller): Promise<stri
       .join("\n\n");
   }
   if (uri !== BRIEF.uri && !uri.startsWith(`${BRIEF.uri}/`))
-    throw new Error(`There is no such resource; use kb://<id> or ${BRIEF.uri}.`);
+    throw new InkwellError("not_found", `There is no such resource; use kb://<id> or ${BRIEF.uri}.`);
   const project = decodeURIComponent(uri.slice(BRIEF.uri.length + 1));
   const { text, warning } = await service.call("brief", { project }, caller);
   return warning ? `${warning}\n${text}` : text;

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, isError } from "../base/errors.ts";
 import { isUuid } from "../base/hash.ts";
 import { LIMITS } from "../base/limits.ts";
 import { shortened } from "../base/shorten.ts";
@@ -58,7 +58,7 @@ async function idOf({ knowledge, sync }: Store, reference: string): Promise<stri
     return resolveEverStored(knowledge, reference);
   } catch (error) {
     const id = normaliseId(reference);
-    if (isUuid(id) && (await sync?.versions(id))?.length) return id;
+    if (isError(error, "not_found") && isUuid(id) && (await sync?.versions(id))?.length) return id;
     throw error;
   }
 }

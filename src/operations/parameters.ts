@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { InkwellError } from "../base/errors.ts";
+import { parseJson } from "../base/json.ts";
 import { clip, closest } from "../base/text.ts";
 
 /** A property in the subset of JSON Schema that every MCP client accepts. */
@@ -114,11 +115,9 @@ export function sentences(description?: string): Parameter<string[] | undefined>
 }
 
 export function splitList(value: string): unknown {
-  try {
-    if (value.trimStart().startsWith("[")) return JSON.parse(value);
-  } catch {
-    // Not JSON: fall back to YAML's `[a, b]`.
-  }
+  const json = value.trimStart().startsWith("[") && parseJson(value);
+  if (json) return json;
+  // A list that is not JSON may be YAML's `[a, b]`.
   return value
     .replace(/^\s*\[(.*)\]$/s, "$1")
     .split(",")

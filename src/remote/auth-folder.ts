@@ -1,13 +1,12 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, linkSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InkwellError, systemCode } from "../base/errors.ts";
+import { ABSENT, attempt, DENIED, InkwellError, isSystemError, systemCode } from "../base/errors.ts";
 import { removePath } from "../base/held-files.ts";
 import { keepPrivate, makePrivateFolder, PRIVATE_FILE } from "../base/private-files.ts";
 import { readState, writeState } from "../base/state-file.ts";
 
 const KEY = /^[!-~]{32,}$/;
-const OUT_OF_REACH = ["ENOENT", "ENOTDIR", "EACCES", "EPERM"];
 
 /**
  * What a user's loopback servers share with that user's clients: the automatic key, and the ports where it has
@@ -23,12 +22,7 @@ export class AuthFolder {
   }
 
   readKey(): string | undefined {
-    try {
-      return readFileSync(this.keyPath, "utf8").trim();
-    } catch (error) {
-      if (OUT_OF_REACH.includes(systemCode(error) ?? "")) return undefined;
-      throw error;
-    }
+    return attempt(() => readFileSync(this.keyPath, "utf8").trim(), [ABSENT, DENIED]);
   }
 
   /** `key`, unless it is blank or a copy of the automatic key, which keeps its own rules wherever it is set. */
@@ -80,7 +74,7 @@ export class AuthFolder {
       makePrivateFolder(dirname(path));
       write(path);
     } catch (error) {
-      if (!systemCode(error)) throw error;
+      if (!isSystemError(error)) throw error;
       throw new InkwellError(
         "io",
         `The folder for the server's key, ${this.#path}, cannot be written (${systemCode(error)}); pass another as --auth-path, or set INKWELL_API_KEY.`,
@@ -94,9 +88,7 @@ function createKey(path: string): void {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
     writeFileSync(draft, `${randomBytes(32).toString("hex")}\n`, { mode: PRIVATE_FILE, flush: true });
-    linkSync(draft, path);
-  } catch (error) {
-    if (systemCode(error) !== "EEXIST") throw error;
+    attempt(() => linkSync(draft, path), "EEXIST");
   } finally {
     removePath(draft, { force: true });
   }

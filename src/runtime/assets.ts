@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, statSync, writeFileSy
 import { homedir, tmpdir } from "node:os";
 import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { removePath, renamePath } from "../base/held-files.ts";
+import { attempt, isSystemError } from "../base/errors.ts";
+import { writeAtomically } from "../base/held-files.ts";
 import { embedded } from "./embedded.ts";
 
 export const isCompiled = embedded !== undefined;
@@ -12,9 +13,14 @@ export function sourcePathOf(name: string): string {
   return fileURLToPath(new URL(`../../.assets/${name}`, import.meta.url));
 }
 
-export function readAsset(name: string): Buffer {
+export function findAsset(name: string): Buffer | undefined {
   const path = embedded ? embedded[name] : sourcePathOf(name);
-  if (path && (embedded || existsSync(path))) return readFileSync(path);
+  return path && (embedded || existsSync(path)) ? readFileSync(path) : undefined;
+}
+
+export function readAsset(name: string): Buffer {
+  const bytes = findAsset(name);
+  if (bytes) return bytes;
   throw new Error(`${name} is missing; run "npm run build" in the checkout to make it`);
 }
 
@@ -25,11 +31,8 @@ export function userCacheFolder(): string {
 /** A real folder that holds these assets under their own names, as the dynamic linker needs. */
 export function folderWithAssets(names: string[], cacheName: string): string {
   if (!embedded) return dirname(sourcePathOf(names[0] ?? ""));
-  try {
-    return unpack(names, join(userCacheFolder(), cacheName));
-  } catch {
-    return unpack(names, mkdtempSync(join(tmpdir(), "inkwell-")));
-  }
+  const cached = attempt(() => unpack(names, join(userCacheFolder(), cacheName)), isSystemError);
+  return cached ?? unpack(names, mkdtempSync(join(tmpdir(), "inkwell-")));
 }
 
 function unpack(names: string[], folder: string): string {
@@ -37,13 +40,7 @@ function unpack(names: string[], folder: string): string {
   for (const name of names) {
     const path = join(folder, name.slice(name.lastIndexOf("/") + 1));
     if (statSync(path, { throwIfNoEntry: false })?.size === statSync(embedded?.[name] ?? "").size) continue;
-    const temporary = `${path}.${crypto.randomUUID()}`;
-    try {
-      writeFileSync(temporary, readAsset(name), { flush: true });
-      renamePath(temporary, path);
-    } finally {
-      removePath(temporary, { force: true });
-    }
+    writeAtomically(path, (temporary) => writeFileSync(temporary, readAsset(name), { flush: true }));
   }
   return folder;
 }

@@ -1,4 +1,5 @@
 import { closeSync, openSync } from "node:fs";
+import { ioError } from "../base/errors.ts";
 
 /** Takes the lock without waiting. Returns its release function, or undefined if someone else holds it. */
 export type TryLock = (folder: string, isExclusive: boolean) => (() => void) | undefined;
@@ -34,7 +35,7 @@ export async function loadFlock(): Promise<TryLock> {
     const take = () => {
       if (symbols.flock(file, (isExclusive ? EXCLUSIVE : SHARED) | WITHOUT_WAITING) === 0) return true;
       if (read.i32(errno) === EWOULDBLOCK) return false;
-      throw new Error(`${folder} cannot be locked`);
+      throw ioError(`${folder} cannot be locked.`);
     };
     return holding(take, () => closeSync(file));
   };

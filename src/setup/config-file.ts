@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { InkwellError, messageOf } from "../base/errors.ts";
+import { InkwellError, isError, messageOf } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { decode, type Encoding, encode } from "../entry/encoding.ts";
 import { readIfPresent, saveOver } from "./file-access.ts";
@@ -32,6 +32,7 @@ export class ConfigFile {
     try {
       this.#data = syntax.parse(text);
     } catch (error) {
+      if (!isError(error, [SyntaxError, RangeError])) throw error;
       throw this.#refusal(`cannot be parsed (${messageOf(error)})`);
     }
     this.tableAt([]);

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { IO_FAILURE, ignoring } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { Git } from "../code/repository/index.ts";
 import { kindOf } from "../code/source/index.ts";
@@ -37,7 +38,8 @@ const MOST_SAMPLED = 100;
 
 /** Globs for the checkout's ADRs and its instructions for agents. */
 export async function findSources(checkout: string): Promise<string[]> {
-  const paths = (await filesKnownToGit(checkout)).filter(
+  // Without git, only the usual places are looked at.
+  const paths = ((await filesKnownToGit(checkout).catch(ignoring(IO_FAILURE))) ?? []).filter(
     (path) => !isTooDeep(posix.dirname(path)) && !NOT_THE_TEAMS.test(path) && kindOf(path) === "prose",
   );
   const nested = paths.filter((path) => /\/(?:AGENTS|CLAUDE)\.md$/.test(path)).map(globFor);
@@ -73,13 +75,8 @@ function areAdrs(checkout: string, paths: string[]): boolean {
   return records.length >= sample.length * LEAST_SHARE_OF_ADRS;
 }
 
-/** None without git, and then only the usual places are looked at. */
 async function filesKnownToGit(checkout: string): Promise<string[]> {
   const git = new Git(checkout);
-  try {
-    const { head, changed } = await git.status();
-    return [...(await git.files(head)).keys(), ...changed];
-  } catch {
-    return [];
-  }
+  const { head, changed } = await git.status();
+  return [...(await git.files(head)).keys(), ...changed];
 }

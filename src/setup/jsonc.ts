@@ -41,7 +41,7 @@ function treeOf(text: string): Node | undefined {
   const [error] = errors;
   if (!error) return root;
   const problem = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
-  throw new Error(`line ${text.slice(0, error.offset).split("\n").length}: ${problem.toLowerCase()}`);
+  throw new SyntaxError(`line ${text.slice(0, error.offset).split("\n").length}: ${problem.toLowerCase()}`);
 }
 
 function append(text: string, parent: Node, unit: string, member: (indent: string) => string): string {

@@ -1,8 +1,7 @@
 import source from "../../plugins/opencode/inkwell.mjs" with { type: "text" };
 import { InkwellError } from "../base/errors.ts";
-import { removePath } from "../base/held-files.ts";
 import type { Launch } from "./clients.ts";
-import { readIfPresent, saveOver, unusable } from "./file-access.ts";
+import { readIfPresent, removeFile, saveOver } from "./file-access.ts";
 import type { Hooks } from "./hook-entries.ts";
 
 const HEADING = "// Inkwell's hooks for OpenCode.";
@@ -43,11 +42,6 @@ export class OpenCodePlugin implements Hooks {
   save(): void {
     if (!this.isChanged) return;
     if (this.#text) saveOver(this.path, this.#bytes, Buffer.from(this.#text));
-    else
-      try {
-        removePath(this.path);
-      } catch (error) {
-        throw unusable(this.path, "removed", error);
-      }
+    else removeFile(this.path);
   }
 }

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { InkwellError } from "../base/errors.ts";
 import { keepPrivate } from "../base/private-files.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Client } from "./clients.ts";
@@ -109,7 +110,7 @@ async function hooksOf(
     return found.isPresent || (hooks && !remove) ? found : undefined;
   } catch (error) {
     // Without --hooks, a broken hooks file must not block registering the server.
-    if (hooks) throw error;
+    if (hooks || !(error instanceof InkwellError)) throw error;
     return undefined;
   }
 }

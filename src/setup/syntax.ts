@@ -3,7 +3,7 @@ export type Path = (string | number)[];
 
 /** A settings format, edited in place so that comments and layout stay. */
 export interface Syntax {
-  /** Throws an error that names the line. */
+  /** Throws a `SyntaxError` that names the line. */
   parse(text: string): unknown;
   /** `undefined` removes. An index at an array's length appends. */
   set(text: string, path: Path, value: unknown): string;

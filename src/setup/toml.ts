@@ -44,7 +44,7 @@ function treeOf(text: string): AST.TOMLProgram {
     if (!(error instanceof ParseError)) throw error;
     // The parser reports an unterminated value on the following line.
     const isLate = error.column === 0 && error.message.startsWith("Unterminated");
-    throw new Error(`line ${error.lineNumber - Number(isLate)}: ${error.message}`);
+    throw new SyntaxError(`line ${error.lineNumber - Number(isLate)}: ${error.message}`);
   }
 }
 

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { InkwellError, systemCode } from "../base/errors.ts";
+import { InkwellError, isError } from "../base/errors.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
 import { sparse } from "../base/sparse.ts";
 import { writeState } from "../base/state-file.ts";
@@ -147,7 +147,7 @@ async function copyStore(mirrors: Mirror[], ledger: Ledger, folders: string[]): 
         return withFolderLocks(folders, pass);
       })
       .catch(async (error) => {
-        if (locked || !CANNOT_LOCK.includes(systemCode(error) ?? "")) throw error;
+        if (locked || !isError(error, CANNOT_LOCK)) throw error;
         // A read-only or full disk cannot be locked. A pass that finds no change also proves consistency.
         for (let passes = 0; await pass(); passes++) if (passes === UNLOCKED_PASSES) throw error;
       });

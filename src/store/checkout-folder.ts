@@ -1,6 +1,6 @@
-import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
+import { lstatOf } from "../base/files.ts";
 import { shortHash } from "../base/hash.ts";
 import { realPath } from "./real-path.ts";
 import { INKWELL_FOLDER, Root } from "./root.ts";
@@ -43,10 +43,5 @@ export function obstacleTo(found: CheckoutFolder, own: string[]): string | undef
 }
 
 export function isInUse({ entries, config }: CheckoutFolder): boolean {
-  try {
-    return [config, entries].some((path) => lstatSync(path, { throwIfNoEntry: false }));
-  } catch {
-    // `.inkwell` is a file.
-    return false;
-  }
+  return [config, entries].some(lstatOf);
 }

@@ -1,5 +1,5 @@
-import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { lstatOf, readText } from "../base/files.ts";
 import { LIMITS } from "../base/limits.ts";
 import type { CheckoutFolder } from "./checkout-folder.ts";
 import { realPath } from "./real-path.ts";
@@ -16,21 +16,12 @@ export const dismissalOf = (source: string, what: "gone" | "changed", ref: strin
 
 /** It is read at every check of a source, so a huge one counts as empty. */
 export function isTooLarge(folder: CheckoutFolder): boolean {
-  return (lstatSync(dismissalsPath(folder), { throwIfNoEntry: false })?.size ?? 0) > LIMITS.entryBytes;
+  return (lstatOf(dismissalsPath(folder))?.size ?? 0) > LIMITS.entryBytes;
 }
 
 export function readDismissals(folder: CheckoutFolder): Set<string> {
   const path = dismissalsPath(folder);
-  try {
-    const text =
-      realPath(path) === path && !isTooLarge(folder) ? new TextDecoder().decode(readFileSync(path)) : "";
-    return new Set(
-      text
-        .split(/[\r\n]+/)
-        .map((line) => line.trim())
-        .filter(Boolean),
-    );
-  } catch {
-    return new Set();
-  }
+  const isReadable = realPath(path) === path && !isTooLarge(folder);
+  const lines = (isReadable && readText(path)) || "";
+  return new Set(lines.split(/[\r\n]+/).flatMap((line) => line.trim() || []));
 }

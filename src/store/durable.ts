@@ -1,17 +1,9 @@
 import { randomUUID } from "node:crypto";
-import {
-  chmodSync,
-  chownSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { InkwellError, systemCode } from "../base/errors.ts";
+import { attempt, InkwellError, ignoring, isSystemError, systemCode } from "../base/errors.ts";
+import { namesIn } from "../base/files.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
 import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../base/private-files.ts";
 import { syncFully } from "../runtime/full-sync.ts";
@@ -65,11 +57,7 @@ export class DurableWriter {
 
   /** The temporary files in `state/`. While the caller holds the lock, all of them are from crashed writers. */
   leftovers(): string[] {
-    try {
-      return readdirSync(this.#state).filter((name) => /\.(?:tmp|beside)$/.test(name));
-    } catch {
-      return [];
-    }
+    return namesIn(this.#state).filter((name) => /\.(?:tmp|beside)$/.test(name));
   }
 
   sweep(): void {
@@ -112,20 +100,13 @@ async function replace(temporary: string, path: string, bytes: Uint8Array, optio
     } finally {
       await file.close();
     }
-    if (old) keepOwnership(temporary, old);
+    // Only root may change the owner, and some file systems have neither modes nor owners.
+    if (old) attempt(() => chmodSync(temporary, old.mode & 0o777), isSystemError);
+    if (old) attempt(() => chownSync(temporary, old.uid, old.gid), isSystemError);
     renamePath(temporary, path, options.lastCheck);
   } catch (error) {
     removePath(temporary, { force: true });
     throw error;
-  }
-}
-
-function keepOwnership(path: string, { mode, uid, gid }: { mode: number; uid: number; gid: number }): void {
-  try {
-    chmodSync(path, mode & 0o777);
-    chownSync(path, uid, gid);
-  } catch {
-    // Only root may change the owner, and some file systems have neither modes nor owners.
   }
 }
 
@@ -140,13 +121,7 @@ async function makeFolder(path: string, mode?: number): Promise<void> {
 export async function syncToDisk(path: string, { moreFollow = false } = {}): Promise<void> {
   // Windows syncs no folder, and no file that is open only for reading.
   if (process.platform === "win32") return;
-  const handle = await open(path, "r");
-  try {
-    await (moreFollow ? handle.sync() : syncFully(handle));
-  } catch (error) {
-    // Some network file systems cannot sync a folder.
-    if (!["EINVAL", "ENOTSUP"].includes(systemCode(error) ?? "")) throw error;
-  } finally {
-    await handle.close();
-  }
+  await using handle = await open(path, "r");
+  // Some network file systems cannot sync a folder.
+  await (moreFollow ? handle.sync() : syncFully(handle)).catch(ignoring(["EINVAL", "ENOTSUP"]));
 }

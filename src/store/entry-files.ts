@@ -8,7 +8,7 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { messageOf, systemCode } from "../base/errors.ts";
+import { ABSENT, attempt, isBug, isError, isSystemError, messageOf, systemCode } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { realPath } from "./real-path.ts";
 import { pathInRoot, Root, rootOf } from "./root.ts";
@@ -37,7 +37,7 @@ export interface Survey {
   listed(folder: string, children: Dirent[]): void;
 }
 
-const isAbsent = (error: unknown) => ["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
+const isAbsent = (error: unknown) => isError(error, ABSENT);
 export const isMarkdown = (name: string) => /\.md$/i.test(name);
 
 /** A checkout's own files that are read as entries. They are picked one by one, so their root is never walked. */
@@ -117,6 +117,12 @@ export class EntryFiles {
     }
   }
 
+  /** None if there is no such file, or it cannot be an entry. */
+  bytesOf(key: string): Buffer | undefined {
+    const file = this.read(key);
+    return file && "bytes" in file ? file.bytes : undefined;
+  }
+
   /** Yields every Markdown file, and every folder before it is listed, so that a watch can be set up first. */
   *scan(survey?: Survey): Generator<ScanItem> {
     if (this.#sources) yield* scanSources(this.#sources);
@@ -179,15 +185,18 @@ function scanFile(child: Dirent, key: string, path: string, root: string): ScanI
 
 /** Why a symlink is skipped. One that stays inside the folder needs no report: its target is scanned anyway. */
 function linkOutside(path: string, root: string): Skipped | undefined {
-  try {
-    if (`${realpathSync(path)}${sep}`.startsWith(realpathSync(root) + sep)) return undefined;
-    return { skipped: "it is a symlink that leaves the folder; copy its target in, or remove it" };
-  } catch {
-    return { skipped: "it is a symlink to nothing; remove it" };
-  }
+  const isInside = attempt(
+    () => `${realpathSync(path)}${sep}`.startsWith(realpathSync(root) + sep),
+    isSystemError,
+  );
+  if (isInside === undefined) return { skipped: "it is a symlink to nothing; remove it" };
+  return isInside
+    ? undefined
+    : { skipped: "it is a symlink that leaves the folder; copy its target in, or remove it" };
 }
 
 function unreadable(error: unknown): Skipped {
+  if (isBug(error) && !isSystemError(error)) throw error;
   return { skipped: `it cannot be read (${systemCode(error) ?? messageOf(error)}); check its permissions` };
 }
 

@@ -1,5 +1,6 @@
-import { sleep } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import type { DatabaseSync } from "node:sqlite";
+import { poll } from "../base/async.ts";
+import { attempt, ioError } from "../base/errors.ts";
 import { DisposableDatabase, isBusy } from "../base/sqlite-file.ts";
 
 const TIMEOUT_MS = 60_000;
@@ -22,15 +23,11 @@ export class FileLock {
 
   /** Returns the release function, or undefined if the lock is held. */
   tryAcquire(isExclusive = true): (() => void) | undefined {
-    try {
-      return this.#db.use((db) => {
-        db.exec(isExclusive ? "BEGIN EXCLUSIVE" : "BEGIN; PRAGMA schema_version");
-        return () => void (db.isOpen && db.isTransaction && db.exec("ROLLBACK"));
-      });
-    } catch (error) {
-      if (isBusy(error)) return undefined;
-      throw error;
-    }
+    const take = (db: DatabaseSync) => {
+      db.exec(isExclusive ? "BEGIN EXCLUSIVE" : "BEGIN; PRAGMA schema_version");
+      return () => void (db.isOpen && db.isTransaction && db.exec("ROLLBACK"));
+    };
+    return attempt(() => this.#db.use(take), isBusy);
   }
 
   acquire(): Promise<() => void> {
@@ -42,14 +39,12 @@ export class FileLock {
   }
 }
 
-export async function waitForLock(tryAcquire: () => (() => void) | undefined): Promise<() => void> {
-  for (const deadline = performance.now() + TIMEOUT_MS; performance.now() < deadline; ) {
-    const release = tryAcquire();
-    if (release) return release;
-    await sleep(1 + Math.random() * 4);
-  }
-  throw new InkwellError(
-    "io",
-    "Another Inkwell process has held this folder's lock for a minute; end it and try again.",
-  );
+/** `pauseMs` is the longest pause between two tries. */
+export async function waitForLock<T>(
+  tryAcquire: () => T | undefined | Promise<T | undefined>,
+  pauseMs = 5,
+): Promise<T> {
+  const lock = await poll(TIMEOUT_MS, pauseMs, tryAcquire);
+  if (lock) return lock;
+  throw ioError("Another Inkwell process has held this store's lock for a minute; end it and try again.");
 }

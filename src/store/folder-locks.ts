@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { IO_FAILURE, isError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
 import { loadFlock, type TryLock } from "../runtime/flock.ts";
@@ -35,7 +36,8 @@ function withAncestors(folder: string): string[] {
 function lockIfPossible(tryLock: TryLock, folder: string, isExclusive: boolean): ReturnType<TryLock> {
   try {
     return tryLock(folder, isExclusive);
-  } catch {
+  } catch (error) {
+    if (!isError(error, IO_FAILURE)) throw error;
     return () => {};
   }
 }

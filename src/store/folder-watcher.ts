@@ -1,5 +1,7 @@
-import { type FSWatcher, statSync, watch } from "node:fs";
+import { type FSWatcher, watch } from "node:fs";
 import { basename } from "node:path";
+import { isBug } from "../base/errors.ts";
+import { statOf } from "../base/files.ts";
 import { realPath } from "./real-path.ts";
 
 /** Events are only hints: some are dropped in bursts, and a rename can report the wrong file. It never polls. */
@@ -34,7 +36,9 @@ export class FolderWatcher {
         this.#onEvent(key);
       });
       this.#watches.set(path, { inode, watcher });
-    } catch {
+    } catch (error) {
+      // The folder has gone, or the system has no watches left. Not every runtime gives that a code.
+      if (isBug(error)) throw error;
       this.#failed = true;
     }
   }
@@ -46,11 +50,9 @@ export class FolderWatcher {
 
   /** False if a folder does not exist yet or was swapped for another, or the system has no watches left. */
   covers(roots: string[]): boolean {
-    try {
-      return !this.#failed && roots.every((root) => this.#watches.get(root)?.inode === statSync(root).ino);
-    } catch {
-      return false;
-    }
+    const isWatched = (root: string) =>
+      this.#watches.has(root) && this.#watches.get(root)?.inode === statOf(root)?.ino;
+    return !this.#failed && roots.every(isWatched);
   }
 
   close(): void {

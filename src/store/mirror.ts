@@ -1,6 +1,7 @@
 import { constants, type Dirent, lstatSync, readdirSync, statSync } from "node:fs";
 import { copyFile, mkdir, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { allFinished } from "../base/async.ts";
 import { systemCode } from "../base/errors.ts";
 import { removePath } from "../base/held-files.ts";
 import { syncToDisk } from "./durable.ts";
@@ -121,7 +122,5 @@ async function inParallel(paths: Set<string>, job: (path: string) => Promise<voi
       queue.length = 0;
     }
   };
-  for (const result of await Promise.allSettled(Array.from({ length: CONCURRENCY }, worker))) {
-    if (result.status === "rejected") throw result.reason;
-  }
+  await allFinished(Array.from({ length: CONCURRENCY }, worker));
 }

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, isError } from "../base/errors.ts";
+import { isUuid } from "../base/hash.ts";
 import { removePath } from "../base/held-files.ts";
 import { parseJson } from "../base/json.ts";
 import type { Postgres } from "../base/postgres.ts";
@@ -14,7 +15,6 @@ import { HOW_TO_LEAVE, MARKER } from "./ledger-choice.ts";
 import { PostgresLedger } from "./postgres-ledger.ts";
 import { SqliteLedger } from "./sqlite-ledger.ts";
 
-const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const ADD_STORE = "INSERT INTO inkwell.stores (id) VALUES ($1) ON CONFLICT DO NOTHING";
 
 /** The folder's store id, switching the folder to Postgres if it has none. `verify` throws if that is undone. */
@@ -32,7 +32,7 @@ function storeOf({ data }: Layout, database: Postgres): string | undefined {
   const path = join(data, MARKER);
   if (!existsSync(path)) return undefined;
   const record = parseJson<{ store?: string; database?: string }>(decode(readFileSync(path)).text);
-  if (!UUID.test(String(record?.store)))
+  if (!isUuid(String(record?.store)))
     throw new InkwellError("invalid", `${path} is damaged; restore it, or ${HOW_TO_LEAVE}.`);
   if (record?.database !== database.identity)
     throw new InkwellError(
@@ -84,6 +84,8 @@ function isOpenElsewhere(path: string): boolean {
     db.exec("PRAGMA journal_mode = DELETE");
     return false;
   } catch (error) {
+    // A damaged ledger is no obstacle.
+    if (!isError(error, "ERR_SQLITE_ERROR")) throw error;
     return isBusy(error);
   } finally {
     db.close();

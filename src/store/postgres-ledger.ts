@@ -1,13 +1,13 @@
 import { Queue, sleep } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, ignoring } from "../base/errors.ts";
 import type { Postgres } from "../base/postgres.ts";
 import { type HeldLock, TRUSTED_MS } from "../base/postgres-locks.ts";
+import { waitForLock } from "./file-lock.ts";
 import type { FeedPage, Ledger, RecallCount, UsageEvent } from "./ledger.ts";
 
 const FEED_ROWS = 20_000;
 const USAGE_ROWS = 200_000;
 const TRIM_USAGE_EVERY = 1000;
-const TIMEOUT_MS = 60_000;
 
 // `seq` is a counter in the store's row, which stays locked until the commit. Unlike a Postgres sequence, it
 // has no gaps and its values become visible in order.
@@ -51,8 +51,9 @@ export class PostgresLedger implements Ledger {
 
   withLock<T>(job: () => Promise<T>): Promise<T> {
     return this.#queue.run(async () => {
-      const { store, verify } = this.#options;
-      const held = { lock: await this.#acquire(), hasAnnounced: false };
+      const { database, store, verify } = this.#options;
+      const lock = await waitForLock(() => database.locks.tryAcquire(`${store} write`), 12);
+      const held = { lock, hasAnnounced: false };
       try {
         verify?.();
         await this.#awaitStaleHolder(held.lock);
@@ -63,7 +64,7 @@ export class PostgresLedger implements Ledger {
         if (held.hasAnnounced)
           await held.lock
             .query("UPDATE inkwell.stores SET unsettled = false WHERE id = $1", [store])
-            .catch(() => {});
+            .catch(ignoring("io"));
         await held.lock.release();
       }
     });
@@ -86,7 +87,7 @@ export class PostgresLedger implements Ledger {
 
   async changesSince(cursor: string | undefined): Promise<FeedPage> {
     const [epoch, from = Number.MAX_SAFE_INTEGER] = cursor?.split(":") ?? [];
-    const [head] = await this.#query<Head>(CHANGES, from).catch(() => []);
+    const [head] = (await this.#query<Head>(CHANGES, from).catch(ignoring("io"))) ?? [];
     // While Postgres is down only the folder can tell what changed.
     if (!head) return { cursor: "unknown" };
     const page = { cursor: `${head.epoch}:${head.seq}`, last: head.last_key ?? undefined };
@@ -157,22 +158,6 @@ export class PostgresLedger implements Ledger {
 
   #query<Row>(sql: string, ...values: unknown[]): Promise<Row[]> {
     return this.#options.database.query<Row>(sql, [this.#options.store, ...values]);
-  }
-
-  async #acquire(): Promise<HeldLock> {
-    const { database, store } = this.#options;
-    for (
-      const deadline = Date.now() + TIMEOUT_MS;
-      Date.now() < deadline;
-      await sleep(2 + Math.random() * 10)
-    ) {
-      const lock = await database.locks.tryAcquire(`${store} write`);
-      if (lock) return lock;
-    }
-    throw new InkwellError(
-      "io",
-      "Another Inkwell process has held this store's lock for a minute; end it and try again.",
-    );
   }
 
   /** A disconnected holder may still rename its file. Waits until it must have noticed, then makes everyone rescan. */

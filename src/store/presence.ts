@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, statSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InkwellError, systemCode } from "../base/errors.ts";
+import { attempt, InkwellError, isSystemError } from "../base/errors.ts";
+import { namesIn } from "../base/files.ts";
 import { shortHash } from "../base/hash.ts";
 import { makePrivateFolder } from "../base/private-files.ts";
 import { readState, writeState } from "../base/state-file.ts";
@@ -54,12 +55,8 @@ export class FolderPresence {
 
   #record(identity: string): void {
     this.#known = this.#recorded = identity;
-    try {
-      this.#options.record?.write(identity);
-    } catch (error) {
-      // On a read-only disk it is kept in memory only.
-      if (!systemCode(error)) throw error;
-    }
+    // On a read-only disk it is kept in memory only.
+    attempt(() => this.#options.record?.write(identity), isSystemError);
   }
 }
 
@@ -102,18 +99,10 @@ export function refuseAway(presence: FolderPresence | undefined): void {
 
 /** A folder's device and inode, which a rename keeps and a copy does not; none if it is unreachable. */
 export function identityOf(path: string): string | undefined {
-  try {
-    const stats = statSync(path, { bigint: true });
-    return stats.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = attempt(() => statSync(path, { bigint: true }), isSystemError);
+  return stats?.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
 }
 
 export function hasContent(path: string): boolean {
-  try {
-    return readdirSync(path).some((name) => !name.startsWith(".") && name !== "lost+found");
-  } catch {
-    return false;
-  }
+  return namesIn(path).some((name) => !name.startsWith(".") && name !== "lost+found");
 }

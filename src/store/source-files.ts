@@ -1,7 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
+import { attempt } from "../base/errors.ts";
+import { lstatOf } from "../base/files.ts";
 import { isObject } from "../base/json.ts";
+import { foldersOf } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
 import type { CheckoutFolder } from "./checkout-folder.ts";
 import { isTooDeep } from "./deep-paths.ts";
@@ -49,7 +52,8 @@ export class SourceFiles implements Sources {
     const starts = globs
       .map((glob) => glob.replace(/[*?[{].*/s, "x"))
       .filter((path) => !isTooDeep(posix.dirname(path)));
-    const folders = [`${INKWELL_FOLDER}/x`, ...starts, ...this.#files].flatMap(foldersAbove);
+    const paths = [`${INKWELL_FOLDER}/x`, ...starts.map(posix.normalize), ...this.#files];
+    const folders = ["", ...paths.flatMap((path) => foldersOf(path).reverse())];
     return {
       files: [...this.#files],
       folders: [...new Set(folders)].filter((path) => isPlain(this.folder, path, "isDirectory")),
@@ -82,14 +86,10 @@ export function readSourceGlobs(config: string): { globs: string[]; problem?: st
 /** None if it is not JSON. */
 function parsed(text: string): unknown {
   const errors: ParseError[] = [];
-  try {
-    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-    return errors.length === 0 ? value : undefined;
-  } catch (error) {
-    // It is nested too deeply for the parser.
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  }
+  const options = { allowTrailingComma: true, allowEmptyContent: true };
+  // A RangeError means that it is nested too deeply for the parser.
+  const value: unknown = attempt(() => parse(text, errors, options) ?? {}, RangeError);
+  return errors.length === 0 ? value : undefined;
 }
 
 function problemWith([first, ...others]: string[], fault: string, remedy: string): string | undefined {
@@ -100,18 +100,5 @@ function problemWith([first, ...others]: string[], fault: string, remedy: string
 
 function isPlain(folder: string, path: string, test: "isFile" | "isDirectory"): boolean {
   const whole = join(folder, path, ".");
-  try {
-    return realPath(whole) === whole && lstatSync(whole)[test]();
-  } catch {
-    return false;
-  }
-}
-
-/** Each ends in a slash, but for the top, which is empty. */
-function foldersAbove(path: string): string[] {
-  const steps = posix
-    .dirname(path)
-    .split("/")
-    .filter((step) => step !== ".");
-  return ["", ...steps.map((_, i) => `${steps.slice(0, i + 1).join("/")}/`)];
+  return realPath(whole) === whole && lstatOf(whole)?.[test]() === true;
 }

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { systemCode } from "../base/errors.ts";
+import { ABSENT, attempt, DENIED } from "../base/errors.ts";
 import { GlobMatcher, SlowGlob } from "../base/globs.ts";
 import { isTooDeep } from "./deep-paths.ts";
 import { INKWELL_FOLDER } from "./root.ts";
@@ -42,13 +42,9 @@ export class SourceFinder {
         (this.#listing(folder).get(plain(step)) ?? []).map((child) => pathIn(folder, child)),
       );
     if (firstWild < 0) return paths.filter((path) => !isFolder(path));
-    try {
-      return this.#matchesBelow(paths, this.#matcher.compile(steps.join("/")));
-    } catch (error) {
-      if (!(error instanceof SlowGlob)) throw error;
-      this.leftOut.push(glob);
-      return [];
-    }
+    const files = attempt(() => this.#matchesBelow(paths, this.#matcher.compile(steps.join("/"))), SlowGlob);
+    if (!files) this.leftOut.push(glob);
+    return files ?? [];
   }
 
   #matchesBelow(starts: string[], matches: (path: string, isFolder: boolean) => boolean): string[] {
@@ -85,10 +81,5 @@ const pathIn = (folder: string, child: Dirent) => folder + child.name + (child.i
 const isFolder = (path: string) => path === "" || path.endsWith("/");
 
 function childrenOf(path: string): Dirent[] {
-  try {
-    return readdirSync(path, { withFileTypes: true });
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES", "EPERM"].includes(systemCode(error) ?? "")) return [];
-    throw error;
-  }
+  return attempt(() => readdirSync(path, { withFileTypes: true }), [ABSENT, DENIED]) ?? [];
 }

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { later } from "../base/async.ts";
-import { messageOf } from "../base/errors.ts";
+import { causeOf, IO_FAILURE, ignoring, isError, messageOf } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 import type { Log } from "../base/log.ts";
 import { sparse } from "../base/sparse.ts";
@@ -69,19 +69,23 @@ export class Usage {
 
   async since(time: number): Promise<UsageEvent[]> {
     await this.flush();
-    return this.#ledger.usageSince(time).catch(() => []);
+    return (await this.#ledger.usageSince(time).catch(ignoring(IO_FAILURE))) ?? [];
   }
 
   async recallCounts(ids?: string[]): Promise<Map<string, RecallCount>> {
     if (!ids || this.#unsaved.some(({ kind }) => kind === "recall")) await this.flush();
-    return this.#ledger.recallCounts(ids).catch(() => new Map());
+    return (await this.#ledger.recallCounts(ids).catch(ignoring(IO_FAILURE))) ?? new Map();
   }
 
   async flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const events = this.#unsaved.splice(0);
-    if (events.length) await this.#record(events).catch(() => {});
+    if (events.length === 0) return;
+    await this.#record(events).catch((error) => {
+      // A store on a read-only disk is meant to work without it.
+      if (!isError(error, IO_FAILURE)) this.#log("warn", "Usage could not be recorded", causeOf(error));
+    });
   }
 
   /** Erases the events that name the entry, and the searches made only of words from its `texts`. */

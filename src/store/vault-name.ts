@@ -127,10 +127,10 @@ export class VaultName {
 
     const files = new EntryFiles(entries);
     const matchesFile = ({ id, key, version, previous, vault = "" }: ChangeRecord) => {
-      const file = files.covers(key) ? files.read(key) : undefined;
-      if (!file || "skipped" in file || parseFile(file.bytes).fields.id !== id) return false;
+      const bytes = files.covers(key) && files.bytesOf(key);
+      if (!bytes || parseFile(bytes).fields.id !== id) return false;
       // An id derived from a path can match in an unrelated vault, so it needs more evidence.
-      return !isDerivedId(id) || isGone(vault) || (previous && shortHash(file.bytes) === version);
+      return !isDerivedId(id) || isGone(vault) || (previous && shortHash(bytes) === version);
     };
     const changes = [...new ChangeLog(history).read().take(CHANGES_COMPARED)];
     const match = changes.find((change) => change.vault && matchesFile(change));

@@ -32,9 +32,9 @@ export function planAdoption(knowledge: Knowledge, routes: Route[]) {
   const consider = (entry: Entry, repo: string) => {
     if (!repo || seen.has(entry)) return;
     seen.add(entry);
-    const file = files.read(entry.key);
-    if (file && "bytes" in file && isPrivate(file.bytes)) return;
-    const secret = file && "bytes" in file && secretIn(file.bytes);
+    const bytes = files.bytesOf(entry.key);
+    if (isPrivate(bytes)) return;
+    const secret = bytes && secretIn(bytes);
     const reason = secret ? `it holds what looks like ${secret}` : obstacleOf(entry);
     if (reason) kept.push({ ...named(entry), path: entry.key, reason });
     else destinations.set(entry, repo);

@@ -1,4 +1,4 @@
-import { sleep } from "../base/async.ts";
+import { allFinished, sleep } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
@@ -50,8 +50,7 @@ export async function applyChanges(
     await shared.knowledge.write(async (transaction) => {
       const batch = [...waiting.values().take(BATCH_SIZE)];
       // Wait for all writes before releasing the lock, even if one fails.
-      for (const result of await Promise.allSettled(batch.map((group) => apply(transaction, group))))
-        if (result.status === "rejected") throw result.reason;
+      await allFinished(batch.map((group) => apply(transaction, group)));
     });
     shared.knowledge.options.progress?.("Pulling", total - waiting.size, total);
     // Pause so that another process, which polls for the lock, can get it.

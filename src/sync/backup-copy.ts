@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ignoring } from "../base/errors.ts";
 import { GitFailure, withoutCredentials } from "../git/failure.ts";
-import { runGit } from "../git/run.ts";
+import { gitText, runGit } from "../git/run.ts";
 import { BUNDLE_FILE, type CloneRecord } from "../store/clone-copies.ts";
+import { configAt } from "./git/clone.ts";
 import { upstreamOf } from "./git/remote.ts";
 import { syncedRef } from "./remote-changes.ts";
 
@@ -13,9 +15,7 @@ export async function remoteOfClone(path: string): Promise<string | undefined> {
 }
 
 async function upstreamAt(path: string) {
-  const settings = (await text(path, "config", "--list", "-z")).split("\0");
-  const config = new Map(settings.map((setting) => setting.split("\n", 2) as [string, string]));
-  return upstreamOf(config, await text(path, "branch", "--show-current"));
+  return upstreamOf(await configAt(path), await text(path, "branch", "--show-current"));
 }
 
 /**
@@ -24,21 +24,19 @@ async function upstreamAt(path: string) {
  */
 export async function saveCommits(entries: string, folder: string): Promise<CloneRecord | undefined> {
   const path = dirname(entries);
-  if (!existsSync(join(path, ".git"))) return undefined;
-  try {
-    const commitOf = async (name: string) =>
-      (await text(path, "rev-list", "--ignore-missing", "--max-count=1", name, "--")) || undefined;
-    const upstream = await upstreamAt(path);
-    const record = { remote: upstream ? withoutCredentials(upstream.url) : "" };
-    const commit = await commitOf("HEAD");
-    if (!commit || (await text(path, "rev-parse", "--is-shallow-repository")) === "true") return record;
-    await runGit(path, ["bundle", "create", join(folder, BUNDLE_FILE), "HEAD"]);
-    const synced = upstream && (await commitOf(syncedRef(upstream)));
-    return { ...record, commit, synced: synced && (await text(path, "merge-base", commit, synced)) };
-  } catch (error) {
-    if (error instanceof GitFailure) return undefined;
-    throw error;
-  }
+  return existsSync(join(path, ".git")) ? bundle(path, folder).catch(ignoring(GitFailure)) : undefined;
 }
 
-const text = async (path: string, ...args: string[]) => (await runGit(path, args)).toString().trimEnd();
+async function bundle(path: string, folder: string): Promise<CloneRecord> {
+  const commitOf = async (name: string) =>
+    (await text(path, "rev-list", "--ignore-missing", "--max-count=1", name, "--")) || undefined;
+  const upstream = await upstreamAt(path);
+  const record = { remote: upstream ? withoutCredentials(upstream.url) : "" };
+  const commit = await commitOf("HEAD");
+  if (!commit || (await text(path, "rev-parse", "--is-shallow-repository")) === "true") return record;
+  await runGit(path, ["bundle", "create", join(folder, BUNDLE_FILE), "HEAD"]);
+  const synced = upstream && (await commitOf(syncedRef(upstream)));
+  return { ...record, commit, synced: synced && (await text(path, "merge-base", commit, synced)) };
+}
+
+const text = (path: string, ...args: string[]) => gitText(path, args);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { InkwellError } from "../base/errors.ts";
+import { lstatOf } from "../base/files.ts";
 import { removePath } from "../base/held-files.ts";
 import { readState, writeState } from "../base/state-file.ts";
 import { applyChanges } from "./apply.ts";
@@ -8,7 +9,7 @@ import type { Clone, Head } from "./git/clone.ts";
 import { hashFiles, setIndex, stageFiles, writeTree } from "./git/objects.ts";
 import { shareBlankHubs } from "./move.ts";
 import { ENTRIES } from "./paths.ts";
-import { type LoadedChange, loadChanges, type SharedFolder, statsAt } from "./shared-folder.ts";
+import { type LoadedChange, loadChanges, type SharedFolder } from "./shared-folder.ts";
 
 // A checkout updates the files first and the branch last. If the branch were ahead of the files, the next
 // commit would revert a teammate's change. A journal, written before the first file, lets the next process
@@ -81,7 +82,7 @@ async function checkOutOthers(
   );
   // Stage files that already have the new content, as after a crash, so that git does not refuse them.
   const files = others.filter(
-    ({ path, after }) => after && !/\p{Cc}|^"/u.test(path) && statsAt(clone, path)?.isFile(),
+    ({ path, after }) => after && !/\p{Cc}|^"/u.test(path) && lstatOf(join(clone.path, path))?.isFile(),
   );
   const oids = await hashFiles(clone, files);
   const right = files.filter(({ after }, i) => after?.oid === oids[i]);

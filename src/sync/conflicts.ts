@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { attempt, InkwellError } from "../base/errors.ts";
 import { describeFile, type Entry } from "../entry/entry.ts";
 import { FIELD_KEYS } from "../entry/fields.ts";
 import { withKeysOf } from "../entry/merge/entry.ts";
@@ -56,18 +56,11 @@ function withClashesFrom(original: Buffer, copy: Buffer, key: string, baseText?:
 
 /** The original as `resolveConflict` would leave it. */
 export async function previewResolution(stores: Stores, original: Entry, copy: Entry) {
-  const [first, second] = [original, copy].map(({ key }) => stores.knowledge.files.read(key));
-  if (!(first && "bytes" in first && second && "bytes" in second) || original.problem) return undefined;
+  const [first, second] = [original, copy].map(({ key }) => stores.knowledge.files.bytesOf(key));
+  if (!first || !second || original.problem) return undefined;
   const baseText = await baseTextOf(stores, original, copy);
-  try {
-    return describeFile(
-      parseFile(withClashesFrom(first.bytes, second.bytes, original.key, baseText)),
-      original.key,
-    );
-  } catch (error) {
-    if (error instanceof InkwellError) return undefined;
-    throw error;
-  }
+  const resolved = attempt(() => withClashesFrom(first, second, original.key, baseText), InkwellError);
+  return resolved && describeFile(parseFile(resolved), original.key);
 }
 
 /** Gives the original the copy's side of each clash, and forgets the copy. */

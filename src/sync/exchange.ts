@@ -1,4 +1,4 @@
-import { sleep } from "../base/async.ts";
+import { allFinished, sleep } from "../base/async.ts";
 import { InkwellError } from "../base/errors.ts";
 import { checkOut, finishCheckout } from "./checkout.ts";
 import { commitEntries } from "./commit.ts";
@@ -37,17 +37,14 @@ export async function exchange(job: Exchange): Promise<string[]> {
   if (!upstream) return [...(await commit()).held, noRemote(clone.path)];
 
   for (let attempt = 1; ; attempt++) {
-    const [fetched, listed, committed] = await Promise.allSettled([
+    const [committed, theirs, listed] = await allFinished([
+      commit(),
       fetchBranch(clone, upstream, signal),
       listBranches(clone, upstream, signal),
-      commit(),
     ]);
-    if (committed.status === "rejected") throw committed.reason;
-    if (fetched.status === "rejected") throw fetched.reason;
-    if (listed.status === "rejected") throw listed.reason;
-    const [theirs, { held }] = [fetched.value, committed.value];
-    let ours = committed.value.commit;
-    await checkRemoteBranch(clone, upstream, { ...listed.value, wasFetched: theirs !== undefined }, signal);
+    const { held } = committed;
+    let ours = committed.commit;
+    await checkRemoteBranch(clone, upstream, { ...listed, wasFetched: theirs !== undefined }, signal);
     const rewrite = await rewriteProblem(clone, upstream, ours, theirs);
     if (rewrite) throw new InkwellError("io", rewrite);
     if (theirs) await recordSynced(clone, upstream, theirs, signal);

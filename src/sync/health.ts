@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { ignoring } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import { readState } from "../base/state-file.ts";
 import { clip, plural } from "../base/text.ts";
@@ -11,6 +12,7 @@ import { rootOf } from "../store/root.ts";
 import { classifyFiles } from "./commit.ts";
 import { noRemote } from "./exchange.ts";
 import { statusOf, type Uncommitted } from "./git/changes.ts";
+import { configAt } from "./git/clone.ts";
 import { upstreamOf } from "./git/remote.ts";
 import { localHubsOf } from "./hubs.ts";
 import { outgoingOf } from "./outgoing.ts";
@@ -53,7 +55,7 @@ export async function healthOf(repository: Repository): Promise<Health> {
 async function* examine(shared: SharedFolder, health: Health): AsyncGenerator<string> {
   const { clone, name, knowledge } = shared;
   const { branch, commit } = await clone.head();
-  const upstream = upstreamOf(await clone.config(), branch);
+  const upstream = upstreamOf(await configAt(clone.path), branch);
   Object.assign(health, { remote: upstream && withoutCredentials(upstream.url), branch });
   const theirs = upstream && (await clone.commitOf(upstream.tracking));
   const range = theirs ? `${theirs}..${commit}` : commit;
@@ -106,13 +108,11 @@ export async function* orphanedClones(knowledge: Knowledge): AsyncGenerator<stri
     if (knowledge.files.rootFolders.includes(join(path, ENTRIES))) continue;
     const count = async (...args: string[]) =>
       existsSync(join(path, ".git")) ? (await runGit(path, args)).toString().split("\n").length - 1 : 0;
-    const [commits, files] = await Promise.all([
-      count("rev-list", "--ignore-missing", "HEAD", "--not", "--remotes"),
-      count("status", "--porcelain", "--untracked-files=all", "--", ENTRIES),
-    ]).catch((error) => {
-      if (error instanceof GitFailure) return [0, 0];
-      throw error;
-    });
+    const [commits, files] =
+      (await Promise.all([
+        count("rev-list", "--ignore-missing", "HEAD", "--not", "--remotes"),
+        count("status", "--porcelain", "--untracked-files=all", "--", ENTRIES),
+      ]).catch(ignoring(GitFailure))) ?? [];
     const unpushed = [commits && plural(commits, "commit"), files && plural(files, "file")].filter(Boolean);
     if (unpushed.length)
       yield `${path} is a clone that no setting names, with ${unpushed.join(" and ")} never pushed; if its remote has moved, copy what is new in its entries/ into the clone in use, then delete it.`;

@@ -4,8 +4,8 @@ import { InkwellError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { words } from "../base/text.ts";
 import { withoutCredentials } from "../git/failure.ts";
-import { realOrGiven } from "../git/repository.ts";
 import type { Layout } from "../store/layout.ts";
+import { realPath } from "../store/real-path.ts";
 import { ENTRIES } from "./paths.ts";
 import type { Route } from "./routing.ts";
 
@@ -92,9 +92,7 @@ function refuseUnusable({ path, remote }: Location): void {
 }
 
 function refuseOverlap(folders: string[]): void {
-  const real = (path: string): string =>
-    existsSync(path) ? realOrGiven(path) : join(real(dirname(path)), basename(path));
-  const prefixes = folders.map((folder) => real(folder) + sep);
+  const prefixes = folders.map((folder) => realPath(folder) + sep);
   for (const [i, inner] of prefixes.entries()) {
     if (prefixes.some((outer, j) => i !== j && inner.startsWith(outer)))
       throw invalid(

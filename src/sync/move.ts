@@ -3,6 +3,7 @@ import type { Entry } from "../entry/entry.ts";
 import { mergeEntry } from "../entry/merge/entry.ts";
 import type { Transaction } from "../knowledge/files/index.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
+import { hubTypes } from "../knowledge/projects/index.ts";
 import { pathInRoot, Root, rootOf } from "../store/root.ts";
 import { hubAsCreated, isLocal, localHubsOf } from "./hubs.ts";
 import { conflictCopy } from "./merge/conflict-copy.ts";
@@ -62,13 +63,12 @@ export async function shareBlankHubs(shared: SharedFolder, members: Entry[]): Pr
   const { knowledge } = shared;
   const { catalog, files } = knowledge;
   const isBlank = (hub: Entry) => {
-    const file = files.read(hub.key);
-    return file && "bytes" in file && hubAsCreated(file.bytes, catalog.schema)?.equals(file.bytes);
+    const bytes = files.bytesOf(hub.key);
+    return bytes && hubAsCreated(bytes, catalog.schema)?.equals(bytes);
   };
   const due = () => {
-    const hubTypes = [...catalog.schema.types].filter(([, rules]) => rules.membership_target);
-    const twins = hubTypes
-      .flatMap(([type]) => catalog.find("type", type))
+    const twins = hubTypes(catalog)
+      .flatMap((type) => catalog.find("type", type))
       .filter((hub) => isLocal(hub) && sharedTwinOf(knowledge, hub));
     return [...new Set([...twins, ...localHubsOf(catalog, members)])].filter(isBlank);
   };

@@ -1,4 +1,5 @@
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, ignoring } from "../base/errors.ts";
+import { GitFailure } from "../git/failure.ts";
 import type { Clone } from "./git/clone.ts";
 import type { Branches, Upstream } from "./git/remote.ts";
 
@@ -45,7 +46,7 @@ export async function rewriteProblem(
       [syncedRef(upstream), ours],
       [ABANDONED_REF, ours],
       ["--fork-point", upstream.tracking, ours],
-    ].map((args) => clone.text(["merge-base", ...args]).catch(() => undefined)),
+    ].map((args) => clone.text(["merge-base", ...args]).catch(ignoring(GitFailure))),
   );
   const taken = bases.filter((base) => base !== undefined && base !== theirs) as string[];
   const dropped =

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { later } from "../base/async.ts";
-import { toFailure } from "../base/errors.ts";
+import { IO_FAILURE, ignoring, toFailure } from "../base/errors.ts";
 import { InFlight } from "../base/in-flight.ts";
 import { readState, writeState } from "../base/state-file.ts";
 import { isoSecond } from "../base/time.ts";
@@ -104,7 +104,7 @@ export class Repository {
     const deadline = AbortSignal.timeout(EXIT_TIMEOUT_MS);
     if (this.#needsCommit) await this.#commit(deadline);
     if (this.#knowledge.options.longLived && this.#shared) await this.#pushLast(deadline);
-    await (await this.#shared?.catch(() => undefined))?.clone.close();
+    await (await this.#shared?.catch(ignoring(IO_FAILURE)))?.clone.close();
   }
 
   /** If the remote is too slow for the `deadline`, the push is left to `ExitPush`. */

@@ -1,5 +1,5 @@
-import { lstatSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
+import { lstatOf } from "../base/files.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { FileContent, Skipped } from "../store/entry-files.ts";
 import { Root } from "../store/root.ts";
@@ -22,18 +22,10 @@ export function keyOf({ name }: SharedFolder, pathInRepository: string): string 
 /** Reads a path of the work tree. Refuses symlinks, so that no read or write can follow one. */
 export function fileAt(shared: SharedFolder, path: string): FileContent | Skipped | undefined {
   for (let step = path; step !== "."; step = posix.dirname(step)) {
-    if (statsAt(shared.clone, step)?.isSymbolicLink()) return { skipped: `${step} is a symlink; remove it` };
+    if (lstatOf(join(shared.clone.path, step))?.isSymbolicLink())
+      return { skipped: `${step} is a symlink; remove it` };
   }
   return shared.knowledge.files.read(keyOf(shared, path));
-}
-
-export function statsAt(clone: Clone, path: string): Stats | undefined {
-  try {
-    return lstatSync(join(clone.path, path), { throwIfNoEntry: false });
-  } catch {
-    // A parent of the path is a file, not a folder.
-    return undefined;
-  }
 }
 
 export interface LoadedChange extends TreeChange {

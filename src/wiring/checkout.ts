@@ -1,5 +1,7 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { attempt, isSystemError } from "../base/errors.ts";
+import { readText } from "../base/files.ts";
 import { shortHash } from "../base/hash.ts";
 import { currentProjectAt, ownGitFolder } from "../git/repository.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -40,11 +42,8 @@ export function checkoutFolderFor(
 /** Kept in the worktree's git folder, which moves with it and which no clone brings along. */
 function lastingNameOf(checkout: string): string | undefined {
   const path = join(ownGitFolder(checkout), "inkwell-name");
-  try {
-    if (!existsSync(path)) writeFileSync(path, shortHash(checkout), { flag: "wx" });
-    return /^\w+$/.exec(readFileSync(path, "utf8"))?.[0];
-  } catch {
-    // A checkout that cannot be written goes by its path.
-    return undefined;
-  }
+  // A checkout that cannot be written goes by its path.
+  if (!existsSync(path))
+    attempt(() => writeFileSync(path, shortHash(checkout), { flag: "wx" }), isSystemError);
+  return /^\w+$/.exec(readText(path) ?? "")?.[0];
 }

@@ -1,4 +1,4 @@
-import { sleep } from "../../base/async.ts";
+import { poll } from "../../base/async.ts";
 import { InkwellError } from "../../base/errors.ts";
 import type { Invocation } from "../command.ts";
 import { launch, variablesFor } from "./launch.ts";
@@ -55,8 +55,7 @@ function serverFor({ settings, positionals }: Invocation): BackgroundServer {
 async function stopServer(server: BackgroundServer): Promise<boolean> {
   if (!(await server.isRunning())) return false;
   server.askToStop();
-  for (const deadline = Date.now() + STOP_TIMEOUT_MS; Date.now() < deadline; await sleep(20))
-    if (!(await server.isRunning())) return true;
+  if (await poll(STOP_TIMEOUT_MS, 30, async () => !(await server.isRunning()))) return true;
   throw new InkwellError(
     "io",
     `The server (pid ${server.record?.pid}) has not stopped after ${STOP_TIMEOUT_MS / 1000} s; see ${server.logPath}, then end it yourself.`,

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sleep } from "../../base/async.ts";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, IO_FAILURE, ignoring } from "../../base/errors.ts";
 import { removePath } from "../../base/held-files.ts";
 import { readState, writeState } from "../../base/state-file.ts";
 import { FileLock } from "../../store/file-lock.ts";
@@ -78,7 +78,7 @@ export class BackgroundServer {
       setInterval(() => {
         if (existsSync(this.#stopPath)) resolve();
         // state/ was deleted, so recreate the lock; on failure the next poll retries.
-        else if (!this.#lock.isIntact) this.#acquire(announce).catch(() => {});
+        else if (!this.#lock.isIntact) this.#acquire(announce).catch(ignoring(IO_FAILURE));
       }, POLL_MS).unref();
     });
   }

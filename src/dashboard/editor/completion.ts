@@ -1,5 +1,6 @@
 import type { CompletionContext, CompletionResult, CompletionSource } from "@codemirror/autocomplete";
-import { api } from "../api.ts";
+import { ignoring } from "../../base/errors.ts";
+import { ApiError, api } from "../api.ts";
 
 /** In a table, the bar before the label is escaped. */
 const REST_OF_WIKI_LINK = /^[^[\]|#\\]*(#[^[\]|\\]*)?(\\?\|[^[\]]*)?\]\]/;
@@ -10,7 +11,7 @@ async function entries(context: CompletionContext): Promise<CompletionResult | n
   const typed = context.matchBefore(/\[\[(?:[^[\]|#]|# )*|kb:\/\/[^\s()#]*/);
   if (!typed) return null;
   const isWiki = typed.text.startsWith("[[");
-  const found = await api.titles(typed.text.slice(isWiki ? 2 : 5)).catch(() => []);
+  const found = (await api.titles(typed.text.slice(isWiki ? 2 : 5)).catch(ignoring(ApiError))) ?? [];
   // Inside an existing link, the rest of its target is replaced too. Its heading and label stay.
   const rest = restOfLine(context);
   const [replaced = "", heading = "", label = ""] =

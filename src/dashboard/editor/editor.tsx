@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { type ApiError, api, type Inspected } from "../api.ts";
+import { ApiError, api, type Inspected } from "../api.ts";
 import { quoted } from "../parts/actions.tsx";
 import { EntryLink } from "../parts/labels.tsx";
 import { Message } from "../parts/message.tsx";
@@ -87,9 +87,10 @@ function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
         route(entryPath(saved.id), true);
         return saved.notice;
       } catch (error) {
-        // A version conflict needs no message: the reload after the write brings up `Clash`.
-        setFailure((error as ApiError).code === "version_conflict" ? undefined : (error as ApiError));
         setSaving(false);
+        if (!(error instanceof ApiError)) throw error;
+        // A version conflict needs no message: the reload after the write brings up `Clash`.
+        setFailure(error.code === "version_conflict" ? undefined : error);
       }
     });
   const onSubmit = (event: Event) => {

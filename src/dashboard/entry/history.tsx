@@ -1,5 +1,6 @@
 import { useLocation } from "preact-iso/router";
-import { ApiError, api, type VersionRow, type VersionText } from "../api.ts";
+import { ignoring } from "../../base/errors.ts";
+import { api, type VersionRow, type VersionText } from "../api.ts";
 import { moment, number } from "../format.ts";
 import { Action } from "../parts/actions.tsx";
 import { Diff } from "../parts/diff.tsx";
@@ -80,15 +81,13 @@ function VersionDiff({ row, earlier, current }: { row: VersionRow; earlier?: str
   const { route } = useLocation();
   const { projects } = useApp().overview;
   const isDeletion = row.action === "deleted";
-  const remote = useRemote(() => {
-    // History may lack the earlier version, if an outside editor overwrote the file twice.
-    const orNothing = (error: unknown) =>
-      error instanceof ApiError && error.code === "not_found" ? undefined : Promise.reject(error);
-    return Promise.all([
+  const remote = useRemote(() =>
+    Promise.all([
       api.version(id, row.version),
-      earlier && !isDeletion ? api.version(id, earlier).catch(orNothing) : undefined,
-    ]);
-  });
+      // History may lack the earlier version, if an outside editor overwrote the file twice.
+      earlier && !isDeletion ? api.version(id, earlier).catch(ignoring("not_found")) : undefined,
+    ]),
+  );
   const asText = (version?: VersionText) => {
     if (!version) return "";
     const { title, type, tags, part_of, resource, deprecated, cues, content } = version;

@@ -1,4 +1,5 @@
 import { useEffect } from "preact/hooks";
+import { ignoring } from "../../base/errors.ts";
 import { ApiError, api, request } from "../api.ts";
 import { announceLogin, onLogin } from "../own-team.ts";
 import { destination, LoginFrame } from "../teams/login.tsx";
@@ -7,9 +8,7 @@ import { keepToken } from "./token.ts";
 // A server with the automatic key is entered by a one-time link, and nobody types that key.
 
 /** A failure needs no message: the browser may be logged in already, and otherwise gets the page below. */
-function ignoreRefusal(error: unknown): void {
-  if (!(error instanceof ApiError)) throw error;
-}
+const ignoreRefusal = ignoring(ApiError);
 
 /** Logs in with the code in the page's address, if it has one. */
 export async function logInByLink(): Promise<void> {

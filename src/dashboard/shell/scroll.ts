@@ -1,12 +1,13 @@
 // Views scroll inside the page and fill in after they load, so the browser can neither restore nor find a place.
+
 import { useLayoutEffect } from "preact/hooks";
 import { percentDecoded } from "../../base/text.ts";
 import { findPlace } from "../markdown/places.ts";
+import { store, stored } from "../storage.ts";
 
 /** How far each pane is scrolled, by its class. */
 type Offsets = Record<string, number>;
 
-const STORAGE_KEY = "inkwell:scroll";
 const KEPT_VISITS = 100;
 const USER_EVENTS = ["wheel", "touchstart", "pointerdown", "keydown"];
 
@@ -53,17 +54,10 @@ function hold(scroll: () => void): AbortController {
 
 /** The entries of the tab's history, each with where it was left. */
 class Visits {
-  readonly #left = new Map<string, Offsets>();
+  /** Without storage, places last until the page is reloaded. */
+  readonly #left = new Map(stored<[string, Offsets][]>("scroll", "sessionStorage"));
   #current = "";
   #holding: AbortController | undefined;
-
-  constructor() {
-    try {
-      this.#left = new Map(JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]"));
-    } catch {
-      // Without storage, places last until the page is reloaded.
-    }
-  }
 
   /** Call it before the page is redrawn for a new address. `text` is searched first for the address's fragment. */
   follow(text: Element | null = null): void {
@@ -80,11 +74,7 @@ class Visits {
 
   save(): void {
     this.#leave();
-    try {
-      sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...this.#left].slice(-KEPT_VISITS)));
-    } catch {
-      // As above.
-    }
+    store("scroll", [...this.#left].slice(-KEPT_VISITS), "sessionStorage");
   }
 
   #leave(): void {

@@ -13,7 +13,9 @@ import { useScrollPlaces } from "./scroll.ts";
 function onDemand<P extends object>(load: () => Promise<ComponentType<P>>) {
   return (props: P) => {
     const remote = useRemote(() =>
-      load().catch(() => {
+      load().catch((error) => {
+        // As with `fetch`, a TypeError is how the browser says that the network failed.
+        if (!(error instanceof TypeError)) throw error;
         throw new Error("This view could not be loaded; check that Inkwell is running, and reload the page.");
       }),
     );

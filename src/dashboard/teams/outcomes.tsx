@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ignoring } from "../../base/errors.ts";
 import type { NewKey } from "./use-teams.ts";
 
 /** Scrolls an element into view when it appears. */
@@ -18,12 +19,8 @@ export function Failure({ text }: { text: string }) {
 async function copy(field: HTMLInputElement): Promise<boolean> {
   field.focus();
   field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    return document.execCommand("copy");
-  }
+  const isCopied = await navigator.clipboard?.writeText(field.value).then(() => true, ignoring(DOMException));
+  return isCopied ?? document.execCommand("copy");
 }
 
 export function ShownKey({ newKey: { team, isReadOnly, text }, onHide }: { newKey: NewKey; onHide(): void }) {

@@ -1,4 +1,5 @@
 import { getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { attempt } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
 import type { RawValue } from "../fields.ts";
@@ -30,14 +31,12 @@ export const HUGO: Convention = {
 function tableOf(header: string): unknown {
   const toml = TOML.exec(header)?.[1];
   if (toml === undefined) return /^\s*\{/.test(header) && parseJson(header);
-  try {
-    // The parser would read a time without an offset in the machine's zone.
-    const quoted = toml.replace(/^(\w+ *= *)(\d{4}-\d\d-\d\d[\dTZ :.+-]*)$/gm, '$1"$2"');
-    return getStaticTOMLValue(parseTOML(quoted, { tomlVersion: "1.1" }));
-  } catch (error) {
-    if (error instanceof ParseError || error instanceof RangeError) return undefined;
-    throw error;
-  }
+  // The parser would read a time without an offset in the machine's zone.
+  const quoted = toml.replace(/^(\w+ *= *)(\d{4}-\d\d-\d\d[\dTZ :.+-]*)$/gm, '$1"$2"');
+  return attempt(
+    () => getStaticTOMLValue(parseTOML(quoted, { tomlVersion: "1.1" })),
+    [ParseError, RangeError],
+  );
 }
 
 function rawValue(value: unknown): RawValue {

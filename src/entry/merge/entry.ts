@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { attempt, InkwellError } from "../../base/errors.ts";
 import { mergeWhole } from "../../base/merge.ts";
 import { encode } from "../encoding.ts";
 import { FIELD_KEYS, type FieldKey } from "../fields.ts";
@@ -28,15 +28,10 @@ export function mergeEntry(base: Buffer | undefined, ours: Buffer, theirs: Buffe
 
   const unmergeable = { bytes: theirs, clashes: ["content"] };
   if (sides[1].problem || sides[2].problem) return unmergeable;
-  try {
-    const merged = mergeParts(sides, base !== undefined);
-    // Our private text must not end up in a file without the mark.
-    return isMarkedPrivate(sides[1]) && !isMarkedPrivate(parseFile(merged.bytes)) ? unmergeable : merged;
-  } catch (error) {
-    // The result would be too large, or would not parse back.
-    if (error instanceof InkwellError) return unmergeable;
-    throw error;
-  }
+  // It fails if the result would be too large, or would not parse back.
+  const merged = attempt(() => mergeParts(sides, base !== undefined), InkwellError) ?? unmergeable;
+  // Our private text must not end up in a file without the mark.
+  return isMarkedPrivate(sides[1]) && !isMarkedPrivate(parseFile(merged.bytes)) ? unmergeable : merged;
 }
 
 function mergeParts(sides: Sides, hasBase: boolean): MergedEntry {

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, ignoring, invalid } from "../../base/errors.ts";
 import { choice, flag, parseArguments, required, text } from "../../operations/parameters.ts";
 import { refuseOtherKeys, teamAdmin } from "../../teams/admin.ts";
 import { LIVE_KEYS } from "../../teams/live-keys.ts";
@@ -38,9 +38,9 @@ async function formOrJsonOf(c: Context<Env>): Promise<Record<string, unknown>> {
   if (/-site$/.test(c.req.header("sec-fetch-site") ?? ""))
     throw new InkwellError("forbidden", "Another site's page may not manage teams; use /admin.");
   if (!FORM_TYPES.includes(mediaTypeOf(c) ?? "")) return jsonOf(c);
-  return c.req.parseBody().catch(() => {
-    throw new InkwellError("invalid", "The form cannot be read; send it URL-encoded, such as name=platform.");
-  });
+  const form = await c.req.parseBody().catch(ignoring(TypeError));
+  if (form) return form;
+  throw invalid("The form cannot be read; send it URL-encoded, such as name=platform.");
 }
 
 export function adminRoutes(state: ServerState, registry: TeamRegistry): Route[] {

@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import type { Handler } from "hono";
-import { InkwellError, messageOf } from "../../base/errors.ts";
+import { InkwellError } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
-import { readAsset } from "../../runtime/assets.ts";
+import { findAsset } from "../../runtime/assets.ts";
 
 const MEDIA_TYPES: Record<string, string> = {
   js: "text/javascript; charset=utf-8",
@@ -13,18 +13,18 @@ const MEDIA_TYPES: Record<string, string> = {
 function load(name: string) {
   const [, extension = ""] = /^[\w-]+\.(js|css|svg)$/.exec(name) ?? [];
   const type = MEDIA_TYPES[extension];
-  if (!type) throw new InkwellError("not_found", "The dashboard has no such file; reload the page.");
-  try {
-    const bytes = readAsset(`dashboard/${name}`);
-    return {
-      type,
-      plain: new Uint8Array(bytes),
-      gzipped: new Uint8Array(gzipSync(bytes)),
-      tag: `W/"${shortHash(bytes)}"`,
-    };
-  } catch (error) {
-    throw new InkwellError("not_found", `${messageOf(error)}.`);
-  }
+  const bytes = type && findAsset(`dashboard/${name}`);
+  if (!bytes)
+    throw new InkwellError(
+      "not_found",
+      'The dashboard has no such file; reload the page or, in a checkout, run "npm run build".',
+    );
+  return {
+    type,
+    plain: new Uint8Array(bytes),
+    gzipped: new Uint8Array(gzipSync(bytes)),
+    tag: `W/"${shortHash(bytes)}"`,
+  };
 }
 
 export function assetHandler(): Handler {

@@ -1,5 +1,5 @@
 import type { Context, Hono } from "hono";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, ignoring } from "../../base/errors.ts";
 import { homeOf } from "../auth/routes.ts";
 import type { Env } from "../env.ts";
 import type { ServerState } from "../server-state.ts";
@@ -9,11 +9,7 @@ import { page } from "./shell.ts";
 const VIEWS = ["/", "/new", "/entries/:id/:view?", "/graph", "/review/:tab?", "/analytics"];
 
 export function mountPages(app: Hono<Env>, { auth, keys, owner, stores }: ServerState): void {
-  const visitor = (c: Context<Env>) =>
-    auth.identify(c).catch((error) => {
-      if (error instanceof InkwellError && error.code === "unauthorized") return undefined;
-      throw error;
-    });
+  const visitor = (c: Context<Env>) => auth.identify(c).catch(ignoring("unauthorized"));
 
   app.get("/static/:name", assetHandler());
   app.on("GET", VIEWS, async (c) => {

@@ -1,5 +1,7 @@
-import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from "@modelcontextprotocol/server";
+import type { Transport } from "@modelcontextprotocol/server";
 import { InkwellError } from "../../base/errors.ts";
+import { parseJson } from "../../base/json.ts";
+import { messageIn } from "../../mcp/line-transport.ts";
 import { createMcpServer } from "../../mcp/server.ts";
 import { mediaTypeOf, type Route } from "../route.ts";
 import type { ServerState } from "../server-state.ts";
@@ -43,13 +45,9 @@ export function sseRoutes(state: ServerState): Route[] {
         if (session?.keyHash !== c.var.access.keyHash)
           throw new InkwellError("not_found", "There is no such session; connect to /sse again.");
         if (mediaTypeOf(c) !== "application/json") return c.json(PARSE_ERROR, 415);
-        let messages: JSONRPCMessage[];
-        try {
-          messages = [await c.req.json()].flat().map((message) => parseJSONRPCMessage(message));
-        } catch {
+        const messages = [parseJson(await c.req.text())].flat().map(messageIn);
+        if (messages.length === 0 || !messages.every((message) => message !== undefined))
           return c.json(PARSE_ERROR, 400);
-        }
-        if (messages.length === 0) return c.json(PARSE_ERROR, 400);
         for (const message of messages) session.transport.onmessage?.(message);
         return c.text("Accepted", 202);
       },

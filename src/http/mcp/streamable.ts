@@ -1,4 +1,5 @@
 import { type AuthInfo, createMcpHandler } from "@modelcontextprotocol/server";
+import { parseJson } from "../../base/json.ts";
 import { createMcpServer } from "../../mcp/server.ts";
 import type { Env } from "../env.ts";
 import type { Route } from "../route.ts";
@@ -19,7 +20,7 @@ export function streamableRoute(state: ServerState): Route {
     path: "/mcp",
     summary: "MCP over streamable HTTP",
     async handle(c) {
-      const parsedBody = await c.req.json<unknown>().catch(() => undefined);
+      const parsedBody = parseJson(await c.req.text());
       if (parsedBody === undefined) return c.json(PARSE_ERROR, 400);
       // The SDK hands `authInfo` to the factory untouched.
       const authInfo = { token: "", clientId: "", scopes: [], extra: c.var };
@@ -29,7 +30,7 @@ export function streamableRoute(state: ServerState): Route {
       const isEndless = c.req.header("mcp-method") === "subscriptions/listen" && response.ok;
       if (!isEndless || !response.body) return response;
       const stream = state.openStream(c);
-      void relay(response.body, stream);
+      relay(response.body, stream).catch((error) => state.logFailure(c, error));
       return stream.response;
     },
   };
@@ -44,12 +45,9 @@ export const PARSE_ERROR = {
 /** Relays a subscription through an EventStream, so that it closes on key revocation and on shutdown. */
 async function relay(body: ReadableStream<Uint8Array>, stream: EventStream): Promise<void> {
   const reader = body.getReader();
-  void stream.closed.then(() => reader.cancel()).catch(() => {});
-  try {
+  const copy = async () => {
     for (let part = await reader.read(); !part.done; part = await reader.read())
       stream.write(Buffer.from(part.value).toString());
-  } catch {
-    // The client has gone.
-  }
-  await stream.end();
+  };
+  await Promise.all([copy().finally(() => stream.end()), stream.closed.then(() => reader.cancel())]);
 }

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { systemCode } from "../../base/errors.ts";
+import { attempt } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { renamePath } from "../../base/held-files.ts";
 import { parseJson } from "../../base/json.ts";
@@ -48,18 +48,18 @@ export class TokenFiles<Content> {
   read(token: string): Content | undefined {
     const path = this.#pathOf(token);
     if (existsSync(join(dirname(path), ENDED))) return undefined;
-    const read = (file: string) => unlessMissing(() => parseJson<Content>(readFileSync(file, "utf8")));
+    const read = (file: string) => attempt(() => parseJson<Content>(readFileSync(file, "utf8")), "ENOENT");
     return read(path) ?? read(`${path}.used`);
   }
 
   /** True for the first caller alone, in any process. */
   async use(token: string): Promise<boolean> {
     const path = this.#pathOf(token);
-    const isFirst = unlessMissing(() => {
+    const isFirst = attempt(() => {
       utimesSync(path, new Date(), new Date());
       renamePath(path, `${path}.used`);
       return true;
-    });
+    }, "ENOENT");
     if (isFirst) await syncToDisk(dirname(path));
     return isFirst ?? false;
   }
@@ -97,13 +97,4 @@ async function newestFirst(folder: string) {
     .map((name) => ({ name, path: join(folder, name), changed: changedAt(join(folder, name)) }))
     .filter(({ changed }) => changed > 0)
     .sort((a, b) => b.changed - a.changed);
-}
-
-function unlessMissing<T>(job: () => T): T | undefined {
-  try {
-    return job();
-  } catch (error) {
-    if (systemCode(error) === "ENOENT") return undefined;
-    throw error;
-  }
 }

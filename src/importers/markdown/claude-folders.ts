@@ -1,11 +1,15 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
+import { namesIn } from "../../base/files.ts";
 import { type CurrentProject, currentProjectAt } from "../../git/repository.ts";
 import { isMarkdown } from "../../store/entry-files.ts";
 
 /** Finds Claude Code's `projects/<project>/memory` folders at or below `path`, which may be `~/.claude`. */
 export function claudeMemoryFolders(path: string): string[] {
-  const below = (projects: string) => namesIn(projects).map((name) => join(projects, name, "memory"));
+  const below = (projects: string) =>
+    namesIn(projects)
+      .sort()
+      .map((name) => join(projects, name, "memory"));
   const isMemory = (folder: string) => {
     const names = basename(folder) === "memory" ? namesIn(folder) : [];
     const isEncoded = /^(?:-|[A-Z]--)/.test(basename(dirname(folder)));
@@ -31,19 +35,11 @@ const encode = (path: string) => path.replace(/[^A-Za-z0-9]/g, "-");
 
 /** A dash may have been any punctuation, so only the disk can tell which path was meant. */
 function decoded(folder: string, rest: string): string | undefined {
-  for (const name of namesIn(folder)) {
+  for (const name of namesIn(folder).sort()) {
     const step = encode(name);
     if (rest === step && existsSync(join(folder, name, "."))) return join(folder, name);
     const found = rest.startsWith(`${step}-`) && decoded(join(folder, name), rest.slice(step.length + 1));
     if (found) return found;
   }
   return undefined;
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
 }

@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { IO_FAILURE, ignoring } from "../../base/errors.ts";
 import { Git } from "../../code/repository/index.ts";
 import { currentProjectAt } from "../../git/repository.ts";
 
@@ -10,12 +11,12 @@ export async function commitTimesIn(folder: string): Promise<Map<string, number>
   const root = currentProjectAt(folder)?.checkout;
   if (!root) return new Map();
   const git = new Git(root);
-  try {
-    const [writes, { changed }] = await Promise.all([git.lastWrites(relative(root, folder)), git.status()]);
-    for (const path of changed) writes.delete(path);
-    return new Map([...writes].map(([path, { time }]) => [join(root, path), time]));
-  } catch {
-    // Without git, the files' own times have to do.
-    return new Map();
-  }
+  const found = await Promise.all([git.lastWrites(relative(root, folder)), git.status()]).catch(
+    ignoring(IO_FAILURE),
+  );
+  // Without git, the files' own times have to do.
+  if (!found) return new Map();
+  const [writes, { changed }] = found;
+  for (const path of changed) writes.delete(path);
+  return new Map([...writes].map(([path, { time }]) => [join(root, path), time]));
 }

@@ -1,5 +1,6 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
+import { listFolder } from "../../base/files.ts";
 import { sparse } from "../../base/sparse.ts";
 import { fold } from "../../base/text.ts";
 import { isoSecond, parseTime } from "../../base/time.ts";
@@ -89,13 +90,8 @@ function markdownIn(files: EntryFiles, skip: (path: string, reason: string) => v
 }
 
 function attachmentsIn(folder: string): string[] {
-  try {
-    const files = readdirSync(folder, { withFileTypes: true }).filter((child) => child.isFile());
-    return files.map(({ name }) => name).filter((name) => !name.startsWith(".") && !isMarkdown(name));
-  } catch {
-    // The scan already reports an unreadable folder.
-    return [];
-  }
+  const files = listFolder(folder).filter((child) => child.isFile());
+  return files.map(({ name }) => name).filter((name) => !name.startsWith(".") && !isMarkdown(name));
 }
 
 /** Whether MEMORY.md is mostly links. Older versions of Claude Code wrote the memories themselves there. */

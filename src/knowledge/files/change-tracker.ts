@@ -1,5 +1,5 @@
 import { later, type Progress, Queue } from "../../base/async.ts";
-import { causeOf } from "../../base/errors.ts";
+import { causeOf, IO_FAILURE, ignoring } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import { type EntryFiles, isMarkdown } from "../../store/entry-files.ts";
 import { FolderWatcher } from "../../store/folder-watcher.ts";
@@ -47,7 +47,9 @@ export class ChangeTracker {
     return this.#catchUps.run(async () => {
       const { catalog, ledger, reconciler } = this.#parts;
       // If the ledger is unusable, as on a read-only disk, scans still find the changes.
-      const page = await ledger.changesSince(this.#cursor).catch((): Partial<FeedPage> => ({ keys: [] }));
+      const page: Partial<FeedPage> = (await ledger
+        .changesSince(this.#cursor)
+        .catch(ignoring(IO_FAILURE))) ?? { keys: [] };
       if (!page.keys || this.#isDueForScan()) await this.scan({ progress: options.progress });
       const keys = new Set(page.keys);
       // Reread the key that was last in the feed: we may have read its file before the write, and a writer that

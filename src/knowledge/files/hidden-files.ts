@@ -67,8 +67,8 @@ export class HiddenFiles implements Survey {
   #isInkwells(key: string): boolean {
     if (this.#history.createdKeys().has(key)) return true;
     const [, afterSlug, start = afterSlug] = OWN_NAME.exec(key) ?? [];
-    const file = start ? this.#files.read(key) : undefined;
-    const id = file && "bytes" in file ? parseFile(file.bytes).fields.id : undefined;
+    const bytes = start && this.#files.bytesOf(key);
+    const id = bytes ? parseFile(bytes).fields.id : undefined;
     if (!start || !id?.startsWith(start)) return false;
     // While the entry is still where it was written, this is a copy.
     const home = this.#history.lastKeyOf(id) ?? key;

@@ -189,10 +189,7 @@ export class Transaction {
     refuseAway(presence);
     reconciler.hidden.showForWrite(key);
     const expected = old && this.read(old);
-    const isUntouched = () => {
-      const now = files.read(key);
-      return expected ? now !== undefined && "bytes" in now && now.bytes.equals(expected) : now === undefined;
-    };
+    const isUntouched = () => (expected ? files.bytesOf(key)?.equals(expected) : !files.read(key));
     // Announced before the write, so that a crash cannot hide it, and again after, for readers that came too early.
     await ledger.announce(key);
     const unsave = old && expected && (await history.save(old.id, old.version, expected));

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { attempt } from "../../base/errors.ts";
 import { GlobMatcher, SlowGlob } from "../../base/globs.ts";
 import { mentionsIn, pathOf } from "../../code/mentions/index.ts";
 import { anchorOf, REPOSITORY_KEY } from "../../entry/anchors.ts";
@@ -43,12 +44,6 @@ export function mentionTest(
 /** Whether a rule's glob fits the file. One without a folder fits in any, and one that is too slow to match in none. */
 function globTest(path: string): (glob: string) => boolean {
   const matcher = new GlobMatcher({ milliseconds: MATCHING_MS, isRule: true });
-  return (glob) => {
-    try {
-      return !matcher.isSpent && matcher.compile(glob)(glob.includes("/") ? path : posix.basename(path));
-    } catch (error) {
-      if (error instanceof SlowGlob) return false;
-      throw error;
-    }
-  };
+  const fits = (glob: string) => matcher.compile(glob)(glob.includes("/") ? path : posix.basename(path));
+  return (glob) => !matcher.isSpent && (attempt(() => fits(glob), SlowGlob) ?? false);
 }

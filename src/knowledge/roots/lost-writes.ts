@@ -3,7 +3,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, ignoring } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
 import { readState, writeState } from "../../base/state-file.ts";
 import { clip, collapse, plural } from "../../base/text.ts";
@@ -116,7 +116,8 @@ export class LostWrites {
     const open = unsettled
       .flatMap((write) => this.#load(write) ?? [])
       .filter((write) => !isInWorktree(write));
-    const commits = open.length ? await commitsOf(open, checkout) : undefined;
+    // Without git, a file that is on another branch cannot be told from a lost one.
+    const commits = open.length > 0 && (await commitsOf(open, checkout).catch(ignoring(InkwellError)));
     if (!commits) return [];
     const commitsFor = (write: Write) => commits.get(pathOf(write)) ?? [];
     const based = open.map((write) => ({ ...write, base: this.#baseOf(write, commitsFor(write)) }));
@@ -175,22 +176,17 @@ function versionsOf(bytes: Buffer): string[] {
   return [shortHash(bytes), shortHash(withCrlf)];
 }
 
-/** By path. None without git: a file that is on another branch cannot then be told from a lost one. */
-async function commitsOf(writes: Write[], checkout: string): Promise<Map<string, Committed[]> | undefined> {
+/** The committed versions of the written files, by path. */
+async function commitsOf(writes: Write[], checkout: string): Promise<Map<string, Committed[]>> {
   // An undo or a confirmation leaves a text that may have been committed long ago.
   const earliestFor = ({ change: { action, date } }: Write) =>
     action === "restored" || action === "confirmed" ? 0 : Math.max(0, Date.parse(date) - LOOK_BACK_MS || 0);
   const since = Math.min(...writes.map(earliestFor));
   const git = new (await import("../../code/repository/index.ts")).Git(checkout);
-  try {
-    const files = await git.committedVersions(writes.map(pathOf), since);
-    const own = files.length ? await git.commitsMadeSince(since) : [];
-    return Map.groupBy(
-      files.map((file) => ({ ...file, isMadeHere: own.includes(file.commit) })),
-      ({ path }) => path,
-    );
-  } catch (error) {
-    if (error instanceof InkwellError) return undefined;
-    throw error;
-  }
+  const files = await git.committedVersions(writes.map(pathOf), since);
+  const own = files.length ? await git.commitsMadeSince(since) : [];
+  return Map.groupBy(
+    files.map((file) => ({ ...file, isMadeHere: own.includes(file.commit) })),
+    ({ path }) => path,
+  );
 }

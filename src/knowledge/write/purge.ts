@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, isError } from "../../base/errors.ts";
 import { isDerivedId } from "../../base/hash.ts";
 import { removePath } from "../../base/held-files.ts";
 import { fold } from "../../base/text.ts";
@@ -23,7 +23,7 @@ export async function idToPurge(
   try {
     id = resolveEverStored(knowledge, reference);
   } catch (error) {
-    if (!(error instanceof InkwellError) || error.code !== "not_found") throw error;
+    if (!isError(error, "not_found")) throw error;
     const departed = departedId(catalog, reference);
     if (departed) return departed;
     const elsewhere = knowledge.history.idInOtherCheckouts(normaliseId(reference));

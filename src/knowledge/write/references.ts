@@ -1,5 +1,5 @@
 import { utimesSync } from "node:fs";
-import { messageOf } from "../../base/errors.ts";
+import { isBug, messageOf } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { rootOf } from "../../store/root.ts";
 import { type Catalog, hasLastingId } from "../catalog/index.ts";
@@ -24,7 +24,9 @@ export async function stampReferenced(knowledge: Knowledge, transaction: Transac
   ])) {
     const target = knowledge.catalog.get(id);
     if (!target || hasLastingId(target) || rootOf(target.key).isReadOnly) continue;
-    const obstacle = await stampId(knowledge, transaction, target).catch(messageOf);
+    const obstacle = await stampId(knowledge, transaction, target).catch((error) =>
+      isBug(error) ? Promise.reject(error) : messageOf(error),
+    );
     if (obstacle)
       transaction.warnings.push(`The reference to ${target.key} breaks if that file is moved: ${obstacle}`);
   }

@@ -1,12 +1,14 @@
-import { type Dirent, lstatSync } from "node:fs";
+import type { Dirent } from "node:fs";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
+import { lstatOf } from "../../base/files.ts";
 import { shortHash } from "../../base/hash.ts";
+import { folderOf, foldersOf } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 import { isTooDeep } from "../deep-paths.ts";
 import { type EntryFiles, type Survey, stampOf } from "../entry-files.ts";
 import { pathInRoot, type Root, rootOf } from "../root.ts";
-import { ignoring, PatternGate } from "./patterns.ts";
+import { ignoreRules, PatternGate } from "./patterns.ts";
 import { readSettings } from "./settings-file.ts";
 import { type PathTest, TOOL_SETTINGS } from "./tools.ts";
 
@@ -15,7 +17,6 @@ export const IGNORE_FILE = ".inkwellignore";
 const PACKAGES = /(?:^|\/)(node_modules|bower_components|site-packages)\//;
 const BACKUPS =
   /(?:^|\/)(?:logseq\/(?:bak|version-files)|#recycle|#snapshot|@eaDir|\$RECYCLE\.BIN|__MACOSX)\//;
-const folderOf = (key: string) => key.slice(0, key.lastIndexOf("/") + 1);
 const firstStep = (path: string) => path.split("/", 1)[0];
 const SETTINGS_NAMES = new Set([IGNORE_FILE, ...TOOL_SETTINGS.map(({ file }) => firstStep(file))]);
 /** In a checkout, the characters of all patterns that apply to one file. */
@@ -93,7 +94,7 @@ export class Exclusions implements Survey {
     const tools = TOOL_SETTINGS.filter(({ file }) => names.includes(firstStep(file) ?? "")).flatMap((tool) =>
       read(tool.file, tool.read).map((test) => ({ reason: tool.reason, test })),
     );
-    const own = lines.length ? ignoring(lines) : undefined;
+    const own = lines.length ? ignoreRules(lines) : undefined;
     const exceptions = lines.filter((line) => line.startsWith("!"));
     const version = shortHash(folder + texts);
     if (own || tools.length || problems.size)
@@ -167,19 +168,7 @@ function isBroughtBack(own: Ignore, path: string): boolean {
   return [path, ...foldersOf(path)].some((each) => own.test(each).unignored);
 }
 
-/** `a/b/` and `a/`, for `a/b/c.md` or `a/b/`. */
-function foldersOf(path: string): string[] {
-  const folders: string[] = [];
-  for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1))
-    folders.push(path.slice(0, at + 1));
-  return folders;
-}
-
 function stampAt(path: string): string {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats ? stampOf(stats) : "";
-  } catch {
-    return "";
-  }
+  const stats = lstatOf(path);
+  return stats ? stampOf(stats) : "";
 }

@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from "ignore";
+import { attempt } from "../../base/errors.ts";
 
 /** Lines in the syntax of `.gitignore`. */
-export function ignoring(lines: string[]): Ignore {
+export function ignoreRules(lines: string[]): Ignore {
   return ignore({ allowRelativePaths: true }).add(lines);
 }
 
@@ -40,11 +41,4 @@ export class PatternGate {
   }
 }
 
-function compiled(source: string): RegExp | undefined {
-  try {
-    return new RegExp(source, "i");
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
+const compiled = (source: string) => attempt(() => new RegExp(source, "i"), SyntaxError);

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { systemCode } from "../../base/errors.ts";
+import { isError, isSystemError } from "../../base/errors.ts";
 import { realPath } from "../real-path.ts";
 
 const MOST_BYTES = 256 * 1024;
@@ -14,6 +14,7 @@ export function readSettings(folder: string, name: string): string | undefined {
     if (!stats.isFile() || stats.size > MOST_BYTES || realPath(path) !== path) return undefined;
     return readFileSync(path, "utf8").replace(/^\ufeff/, "");
   } catch (error) {
-    return systemCode(error) === "ENOTDIR" ? "" : undefined;
+    if (!isSystemError(error)) throw error;
+    return isError(error, "ENOTDIR") ? "" : undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { parse as parseJsonWithComments } from "jsonc-parser";
+import { attempt } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
-import { ignoring, type PatternGate } from "./patterns.ts";
+import { ignoreRules, type PatternGate } from "./patterns.ts";
 
 /** Takes a path below the folder that holds the setting. */
 export type PathTest = (path: string) => boolean;
@@ -40,21 +41,17 @@ export const TOOL_SETTINGS: ToolSetting[] = [
     reason: "Foam's excluded files",
     read(text, gate) {
       const globs = ["foam.files.exclude", "foam.files.ignore"].flatMap((key) => textsAt(text, key));
-      const rules = ignoring(gate.globs(globs.map((glob) => glob.replace(/^(?:\.?\/)?/, "/"))));
+      const rules = ignoreRules(gate.globs(globs.map((glob) => glob.replace(/^(?:\.?\/)?/, "/"))));
       return globs.length ? [(path) => rules.ignores(path)] : [];
     },
   },
 ];
 
 function textsAt(json: string, key: string): string[] {
-  try {
-    const settings: unknown = parseJsonWithComments(json);
-    const values: unknown[] = isObject(settings) ? [settings[key]].flat() : [];
-    return values.filter((value): value is string => typeof value === "string" && value.trim() !== "");
-  } catch {
-    // Nested too deeply to be anyone's settings.
-    return [];
-  }
+  // A RangeError means that it is nested too deeply to be anyone's settings.
+  const settings: unknown = attempt(() => parseJsonWithComments(json), RangeError);
+  const values: unknown[] = isObject(settings) ? [settings[key]].flat() : [];
+  return values.filter((value): value is string => typeof value === "string" && value.trim() !== "");
 }
 
 /** A file, or all in a folder. The top folder itself matches nothing. */

@@ -1,6 +1,6 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Queue, sleep } from "../../base/async.ts";
+import { poll, Queue, sleep } from "../../base/async.ts";
 import { InkwellError } from "../../base/errors.ts";
 import { removePath } from "../../base/held-files.ts";
 import { readState } from "../../base/state-file.ts";
@@ -64,11 +64,8 @@ export class CloneLock {
   }
 
   async #acquire(signal: AbortSignal): Promise<() => void> {
-    for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await sleep(10)) {
-      const release = this.#lock.tryAcquire();
-      if (release) return release;
-      signal.throwIfAborted();
-    }
+    const release = await poll(TIMEOUT_MS, 15, () => this.#lock.tryAcquire() ?? signal.throwIfAborted());
+    if (release) return release;
     throw new InkwellError("io", "Another Inkwell process is still syncing this clone; try again later.");
   }
 

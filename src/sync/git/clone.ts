@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, ignoring, isSystemError } from "../../base/errors.ts";
 import { removePath, renamePath } from "../../base/held-files.ts";
 import { GitFailure } from "../../git/failure.ts";
-import { type RunOptions, runGit } from "../../git/run.ts";
+import { gitText, type RunOptions, runGit } from "../../git/run.ts";
 import { CloneLock } from "./clone-lock.ts";
 
 /** The files in `.git` that mark an operation in progress, each with its git command. */
@@ -49,8 +49,8 @@ export class Clone {
   /** A missing clone is created empty and filled by the first pull, so opening needs no network. */
   static async open(path: string, remote: string | undefined): Promise<Clone> {
     if (remote && !existsSync(join(path, ".git"))) await create(path, remote);
-    const printed = await runGit(path, ["rev-parse", "--git-dir", "--git-common-dir"]);
-    const [gitFolder = "", commonFolder = ""] = printed.toString().split("\n");
+    const printed = await gitText(path, ["rev-parse", "--git-dir", "--git-common-dir"]);
+    const [gitFolder = "", commonFolder = ""] = printed.split("\n");
     return new Clone(path, resolve(path, gitFolder), resolve(path, commonFolder));
   }
 
@@ -58,25 +58,17 @@ export class Clone {
     return runGit(this.path, args, options);
   }
 
-  async text(args: string[], options?: RunOptions): Promise<string> {
-    return (await this.run(args, options)).toString().trimEnd();
+  text(args: string[], options?: RunOptions): Promise<string> {
+    return gitText(this.path, args, options);
   }
 
   /** Like `text`, for a command whose exit status 1 means "not found". */
   textIfAny(args: string[]): Promise<string | undefined> {
-    return this.text(args).catch((error) => {
-      if (error instanceof GitFailure && error.status === 1) return undefined;
-      throw error;
-    });
+    return this.text(args).catch(ignoring((error) => error instanceof GitFailure && error.status === 1));
   }
 
   commitOf(name: string): Promise<string | undefined> {
     return this.textIfAny(["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
-  }
-
-  async config(): Promise<Map<string, string>> {
-    const settings = (await this.text(["config", "--list", "-z"])).split("\0");
-    return new Map(settings.map((setting) => setting.split("\n", 2) as [string, string]));
   }
 
   /** The current branch. Throws on a detached HEAD, or an unfinished merge, rebase or the like. */
@@ -121,6 +113,11 @@ export class Clone {
   }
 }
 
+export async function configAt(path: string): Promise<Map<string, string>> {
+  const settings = (await gitText(path, ["config", "--list", "-z"])).split("\0");
+  return new Map(settings.map((setting) => setting.split("\n", 2) as [string, string]));
+}
+
 /** Builds `.git` aside and renames it into place, so that concurrent processes never see half of it. */
 async function create(path: string, remote: string): Promise<void> {
   const draft = `${path}.${crypto.randomUUID().slice(0, 8)}.tmp`;
@@ -132,7 +129,8 @@ async function create(path: string, remote: string): Promise<void> {
     mkdirSync(path, { recursive: true });
     renamePath(join(draft, ".git"), join(path, ".git"));
   } catch (error) {
-    if (!existsSync(join(path, ".git"))) throw error;
+    // Another process may have made it first.
+    if (!isSystemError(error) || !existsSync(join(path, ".git"))) throw error;
   } finally {
     removePath(draft, { recursive: true, force: true });
   }

@@ -1,11 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { ignoring } from "../../base/errors.ts";
 import { removePath } from "../../base/held-files.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { GitFailure } from "../../git/failure.ts";
+import { gitSaid } from "../../git/failure.ts";
 import type { TreeChange, TreeItem } from "./changes.ts";
 import type { Clone } from "./clone.ts";
+import { configAt } from "./clone.ts";
 
 export type Edit = Pick<TreeChange, "path" | "after">;
 type AtPath = { path: string };
@@ -99,17 +101,15 @@ export async function writeCommit(
 ): Promise<string> {
   const args = ["commit-tree", ...parents.flatMap((parent) => (parent ? ["-p", parent] : [])), tree];
   const input = `${message}\n`;
-  try {
-    return await clone.text(args, { input });
-  } catch (error) {
-    if (!(error instanceof GitFailure && /identity unknown|who you are|ident name/.test(error.stderr)))
-      throw error;
-    const config = await clone.config();
-    const name = config.get("user.name") || process.env.USER || process.env.USERNAME || "Inkwell";
-    const email = config.get("user.email") || `inkwell@${hostname()}`;
-    const env = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email };
-    return clone.text(args, { input, env: { ...env, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email } });
-  }
+  const commit = await clone
+    .text(args, { input })
+    .catch(ignoring(gitSaid(/identity unknown|who you are|ident name/)));
+  if (commit) return commit;
+  const config = await configAt(clone.path);
+  const name = config.get("user.name") || process.env.USER || process.env.USERNAME || "Inkwell";
+  const email = config.get("user.email") || `inkwell@${hostname()}`;
+  const env = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email };
+  return clone.text(args, { input, env: { ...env, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email } });
 }
 
 const lines = (items: (string | undefined)[]) => items.map((item) => `${item}\n`).join("");

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { ignoring } from "../../base/errors.ts";
 import { removePath } from "../../base/held-files.ts";
-import { GitFailure } from "../../git/failure.ts";
-import { runGit } from "../../git/run.ts";
-import { CLONED_BY_INKWELL, type Clone } from "./clone.ts";
+import { gitSaid } from "../../git/failure.ts";
+import { gitText } from "../../git/run.ts";
+import { CLONED_BY_INKWELL, type Clone, configAt } from "./clone.ts";
 
 /** The remote branch that a local branch syncs with. */
 export interface Upstream {
@@ -38,7 +39,7 @@ export async function connect(
   url: string | undefined,
   network: AbortSignal,
 ): Promise<Upstream | undefined> {
-  const [config, local] = await Promise.all([clone.config(), clone.branch()]);
+  const [config, local] = await Promise.all([configAt(clone.path), clone.branch()]);
   const upstream = upstreamOf(config, local);
   const isOurClone = config.has(CLONED_BY_INKWELL);
   const configure = async (...commands: string[][]) => {
@@ -88,9 +89,7 @@ async function defaultBranch(clone: Clone, upstream: Upstream, network: AbortSig
   const folder = join(clone.stateFolder, `empty-${crypto.randomUUID()}`);
   try {
     await clone.run(["clone", "--bare", "--template=", "--", upstream.url, folder], { network });
-    return (await runGit(clone.stateFolder, ["--git-dir", folder, "symbolic-ref", "--short", "HEAD"]))
-      .toString()
-      .trim();
+    return await gitText(clone.stateFolder, ["--git-dir", folder, "symbolic-ref", "--short", "HEAD"]);
   } finally {
     removePath(folder, { recursive: true, force: true });
   }
@@ -104,15 +103,11 @@ export async function fetchBranch(
 ): Promise<string | undefined> {
   const { remote, branch, tracking } = upstream;
   const flags = ["--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
-  try {
-    await clone.mutate([tracking], ["fetch", ...flags, "--", remote, `+refs/heads/${branch}:${tracking}`], {
-      network,
-    });
-  } catch (error) {
-    if (error instanceof GitFailure && /couldn't find remote ref/i.test(error.stderr)) return undefined;
-    throw error;
-  }
-  return clone.commitOf(tracking);
+  const args = ["fetch", ...flags, "--", remote, `+refs/heads/${branch}:${tracking}`];
+  const fetched = await clone
+    .mutate([tracking], args, { network })
+    .catch(ignoring(gitSaid(/couldn't find remote ref/i)));
+  return fetched && clone.commitOf(tracking);
 }
 
 /** Never force-pushes. */
@@ -130,8 +125,6 @@ export async function pushCommit(
 }
 
 /** Whether a push failed because someone else pushed first. */
-export function lostPushRace(error: unknown): boolean {
-  const rejection =
-    /fetch first|non-fast-forward|failed to (?:update ref|lock)|cannot lock ref|incorrect old value|already exists/;
-  return error instanceof GitFailure && rejection.test(error.stderr);
-}
+export const lostPushRace = gitSaid(
+  /fetch first|non-fast-forward|failed to (?:update ref|lock)|cannot lock ref|incorrect old value|already exists/,
+);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { InkwellError } from "../../base/errors.ts";
+import { attempt, InkwellError } from "../../base/errors.ts";
 import { sha256, shortHash, uuidFrom } from "../../base/hash.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { clip } from "../../base/text.ts";
@@ -72,14 +72,10 @@ export function conflictCopy(
     { clashes, base: base && shortHash(base), withheld: Object.fromEntries(withheld) },
     retirement,
   );
-  try {
-    const bytes = file.problem
+  const render = () =>
+    file.problem
       ? renderNew({ part_of: ours.part_of, ...fields }, `${notice}\n\n${file.text.replace(/\r\n?/g, "\n")}`)
       : renderChange(file, path, { fields, body: `${notice}\n\n${file.body}`, isCopy: true }).bytes;
-    return { path, bytes };
-  } catch (error) {
-    // If the notice does not fit, keep the text unchanged; doctor will report the duplicate id.
-    if (error instanceof InkwellError) return { path, bytes: lost };
-    throw error;
-  }
+  // If the notice does not fit, keep the text unchanged; doctor will report the duplicate id.
+  return { path, bytes: attempt(render, InkwellError) ?? lost };
 }
