@@ -1,5 +1,5 @@
 // The package's entry point: Inkwell as a library. See docs/library.md.
-import { InkwellError, toFailure } from "./base/errors.ts";
+import { InkwellError, invalid, toFailure } from "./base/errors.ts";
 import { InFlight } from "./base/in-flight.ts";
 import type { Log } from "./base/log.ts";
 import { type Input, OPERATIONS, type OperationName, type Output } from "./operations/index.ts";
@@ -47,7 +47,7 @@ export async function open({
   const calls = new InFlight();
   let closing: Promise<void> | undefined;
   const methodFor = (name: string) => async (args?: object) => {
-    if (closing) throw new InkwellError("invalid", "This memory is closed; call open again.");
+    if (closing) throw invalid("This memory is closed; call open again.");
     return calls.track(service.call(name, args, caller)).catch(rethrow);
   };
   const methods = Object.fromEntries(OPERATIONS.map(({ name }) => [name, methodFor(name)]));

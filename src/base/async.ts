@@ -38,6 +38,11 @@ export async function allFinished<T extends readonly unknown[] | []>(work: T) {
   return Promise.all(work);
 }
 
+/** For `await using`, which closes the resource at the end of the block. */
+export function closing<T extends { close(): unknown }>(resource: T): T & AsyncDisposable {
+  return Object.assign(resource, { [Symbol.asyncDispose]: async () => void (await resource.close()) });
+}
+
 /** Resolves when `work` does, or after `ms`. The work goes on either way. */
 export function waitAtMost(ms: number, work: Promise<unknown>): Promise<unknown> {
   let timer: NodeJS.Timeout | undefined;

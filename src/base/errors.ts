@@ -19,6 +19,8 @@ export type Failure = { error: string; code: ErrorCode } & Record<string, unknow
 export class InkwellError extends Error {
   readonly code: ErrorCode;
   readonly details: Record<string, unknown>;
+  /** The cause alone, where the remedy does not suit every reader. */
+  problem?: string;
 
   constructor(code: ErrorCode, message: string, details: Record<string, unknown> = {}) {
     super(message);
@@ -29,6 +31,16 @@ export class InkwellError extends Error {
 
 export const invalid = (message: string) => new InkwellError("invalid", message);
 export const ioError = (message: string) => new InkwellError("io", message);
+
+/** A failure whose `advice` only a caller of the tools or the API can follow. The dashboard leaves it out. */
+export function toolError(
+  code: ErrorCode,
+  problem: string,
+  advice: string,
+  details?: InkwellError["details"],
+) {
+  return Object.assign(new InkwellError(code, `${problem}; ${advice}.`, details), { problem });
+}
 
 const REMEDIES: Record<string, string> = {
   ENOSPC: "the disk is full; free some space and try again",
@@ -104,6 +116,10 @@ export function causeOf(error: unknown): { cause: string; stack?: string } {
   const thrown = error instanceof InkwellError ? error.cause : error;
   const isUnexplained = thrown instanceof Error && (isBug(thrown) || !systemCode(thrown));
   return { cause: messageOf(error), ...(isUnexplained && { stack: thrown.stack }) };
+}
+
+export function fromFailure({ error, code, ...details }: Failure): InkwellError {
+  return new InkwellError(code, error, details);
 }
 
 /** The error response for a thrown value, on every transport. */

@@ -1,4 +1,4 @@
-import { attempt, InkwellError } from "./errors.ts";
+import { attempt, invalid } from "./errors.ts";
 import { clip } from "./text.ts";
 
 /** In every time zone, a day starts on a quarter of an hour in UTC. */
@@ -21,8 +21,5 @@ function formatIn(timeZone: string): Intl.DateTimeFormat {
   const options = { timeZone, year: "numeric", month: "2-digit", day: "2-digit" } as const;
   const format = attempt(() => new Intl.DateTimeFormat("en-US", options), RangeError);
   if (format) return format;
-  throw new InkwellError(
-    "invalid",
-    `There is no time zone "${clip(timeZone, 60)}"; pass a name such as Europe/Paris.`,
-  );
+  throw invalid(`There is no time zone "${clip(timeZone, 60)}"; pass a name such as Europe/Paris.`);
 }

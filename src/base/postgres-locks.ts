@@ -1,5 +1,5 @@
 import { later, Queue } from "./async.ts";
-import { InkwellError, ignoring } from "./errors.ts";
+import { ignoring, ioError } from "./errors.ts";
 import type { Query, Session } from "./postgres-session.ts";
 
 /** How long after the server's last reply a lock is still assumed to be held. */
@@ -91,10 +91,7 @@ export class LockSession {
     values?: unknown[],
   ): Promise<Row[]> {
     if (!conn.session.isOpen)
-      throw new InkwellError(
-        "io",
-        "The connection to Postgres was lost; check that it is running, then try again.",
-      );
+      throw ioError("The connection to Postgres was lost; check that it is running, then try again.");
     const sent = performance.now();
     const timeout = later(QUERY_TIMEOUT_MS, () => conn.session.close());
     try {

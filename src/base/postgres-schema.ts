@@ -1,4 +1,4 @@
-import { InkwellError, ignoring } from "./errors.ts";
+import { ignoring, invalid } from "./errors.ts";
 import type { Query } from "./postgres-session.ts";
 
 const VERSION = 1;
@@ -67,31 +67,30 @@ export async function setUp(query: Query): Promise<string> {
   }
   const [about] = await query<{ version: number; identity: string }>("SELECT * FROM inkwell.about");
   if (about?.version !== VERSION)
-    throw new InkwellError("invalid", "A newer Inkwell has set up this database; upgrade this one.");
+    throw invalid("A newer Inkwell has set up this database; upgrade this one.");
   return about.identity;
 }
 
 async function requireVectors(query: Query): Promise<void> {
-  const refuse = (message: string) => new InkwellError("invalid", message);
   const [server] = await query<{ major: number; encoding: string; pgvector: string | null }>(`
     SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding,
       (SELECT coalesce(installed_version, default_version) FROM pg_available_extensions WHERE name = 'vector') AS pgvector`);
   if (!server?.pgvector)
-    throw refuse(
+    throw invalid(
       "This Postgres lacks the pgvector extension; install pgvector 0.8 or newer on the server, then try again.",
     );
   if (/^0\.[0-7]\./.test(server.pgvector))
-    throw refuse(
+    throw invalid(
       `pgvector ${server.pgvector} is too old; install 0.8 or newer, and run ALTER EXTENSION vector UPDATE.`,
     );
   if (server.major < OLDEST_SERVER)
-    throw refuse(`Postgres ${server.major} is too old; use ${OLDEST_SERVER} or newer.`);
+    throw invalid(`Postgres ${server.major} is too old; use ${OLDEST_SERVER} or newer.`);
   if (!["UTF8", "SQL_ASCII"].includes(server.encoding))
-    throw refuse(
+    throw invalid(
       `The database's encoding, ${server.encoding}, cannot hold every text; create one with ENCODING 'UTF8'.`,
     );
   if (!(await query("CREATE EXTENSION IF NOT EXISTS vector").catch(ignoring("io"))))
-    throw refuse(
+    throw invalid(
       "This user may not turn pgvector on; have a superuser run CREATE EXTENSION vector in the database.",
     );
 }

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { InkwellError, ignoring, isSystemError, messageOf, systemCode } from "./errors.ts";
+import { ignoring, invalid, ioError, isSystemError, messageOf, systemCode } from "./errors.ts";
 import { LockSession } from "./postgres-locks.ts";
 import { setUp } from "./postgres-schema.ts";
 import type { Query, Session } from "./postgres-session.ts";
@@ -37,12 +37,10 @@ export class Postgres {
   private constructor(address: string | undefined) {
     const url = URL.parse(address ?? "");
     const host = url?.searchParams.get("host") || url?.host;
-    if (!url || !host || !/^postgres(?:ql)?:$/.test(url.protocol)) {
-      throw new InkwellError(
-        "invalid",
+    if (!url || !host || !/^postgres(?:ql)?:$/.test(url.protocol))
+      throw invalid(
         `--backend postgres ${address ? "cannot read its --database-url" : "needs a database"}; set INKWELL_DATABASE_URL to postgres://user:password@host:port/database, with any special characters percent-encoded.`,
       );
-    }
     // With an unescaped slash in the password, what looks like the host is the start of the credentials.
     this.#hostLabel = /@/.test(url.pathname + url.search + url.hash) ? "--database-url" : host;
     this.#config = {
@@ -141,9 +139,6 @@ export class Postgres {
       REMEDIES.find(([pattern]) => pattern.test(code))?.[1] ??
       "check that it is running and can be reached, then try again";
     const cause = this.#hostLabel === "--database-url" ? code : messageOf(error) || code;
-    throw new InkwellError(
-      "io",
-      `Postgres at ${this.#hostLabel} could not be used (${cause || "no answer"}); ${remedy}.`,
-    );
+    throw ioError(`Postgres at ${this.#hostLabel} could not be used (${cause || "no answer"}); ${remedy}.`);
   }
 }

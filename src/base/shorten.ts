@@ -15,7 +15,7 @@ const STEPS = [
 /** A part of an id is of no use. */
 const IDS = new Set(["id", "short_id", "superseded_by", "supersedes", "part_of", "via"]);
 /** Objects whose keys come from a file. */
-const MAPS = new Set(["properties", "checked", "anchors", "distinct"]);
+const MAPS = new Set(["properties", "checked", "anchors", "distinct", "sync_conflict"]);
 
 const sizeOf = (value: unknown) => countTokens(JSON.stringify(value) ?? "");
 

@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import { plural } from "../base/text.ts";
 import { BUILT_IN_SCHEMA } from "../entry/schema.ts";
@@ -15,25 +15,21 @@ import { printable, printableDeep, progressBar, table, write } from "./terminal.
 export async function runAdopt(invocation: Invocation): Promise<undefined> {
   const given = { direction: flagValue(invocation, "direction") ?? invocation.positionals[0] };
   const { direction = "both" } = parseArguments(sync.name, sync.parameters(BUILT_IN_SCHEMA), given);
-  const store = await openOwnStore(invocation.settings, { longLived: false, progress: progressBar() });
-  try {
-    await store.knowledge.refresh();
-    const { moves, kept } = planAdoption(store.knowledge, syncOf(store).routes);
-    const rows = [
-      ...moves.map(({ repo, path, title }) => [`to ${repo}`, path, title]),
-      ...kept.map(({ path, reason }) => ["stays", path, reason]),
-    ];
-    await write(process.stderr, `${printable(table(rows)) || "No local entry matches a route."}\n`);
-    const question = `Share ${plural(moves.length, "entry", "entries")}?`;
-    // Without a terminal, passing the flag counts as consent.
-    if (moves.length && process.stdin.isTTY && !(await askYesNo(question, process.stderr)))
-      throw new InkwellError("invalid", "Nothing was moved; answer y to share the listed entries.");
-    await syncOf(store).adopt(moves);
-    const result = await syncOf(store).run(direction);
-    await invocation.print({ ...result, adopted: moves, ...sparse({ kept }) }, () =>
-      fieldsText(printableDeep({ adopted: moves.length, ...result })),
-    );
-  } finally {
-    await store.close();
-  }
+  await using store = await openOwnStore(invocation.settings, { longLived: false, progress: progressBar() });
+  await store.knowledge.refresh();
+  const { moves, kept } = planAdoption(store.knowledge, syncOf(store).routes);
+  const rows = [
+    ...moves.map(({ repo, path, title }) => [`to ${repo}`, path, title]),
+    ...kept.map(({ path, reason }) => ["stays", path, reason]),
+  ];
+  await write(process.stderr, `${printable(table(rows)) || "No local entry matches a route."}\n`);
+  const question = `Share ${plural(moves.length, "entry", "entries")}?`;
+  // Without a terminal, passing the flag counts as consent.
+  if (moves.length && process.stdin.isTTY && !(await askYesNo(question, process.stderr)))
+    throw invalid("Nothing was moved; answer y to share the listed entries.");
+  await syncOf(store).adopt(moves);
+  const result = await syncOf(store).run(direction);
+  await invocation.print({ ...result, adopted: moves, ...sparse({ kept }) }, () =>
+    fieldsText(printableDeep({ adopted: moves.length, ...result })),
+  );
 }

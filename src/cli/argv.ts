@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { clip, closest } from "../base/text.ts";
 import { FLAG_LIST } from "../settings/definitions.ts";
 import { flagName, switchValue } from "../settings/flags.ts";
@@ -46,8 +46,7 @@ export function parseArgv(argv: string[], options: Record<string, Option>, helpC
     const option = Object.hasOwn(options, name) ? options[name] : undefined;
     if (!option) {
       const guess = closest(name, Object.keys(options));
-      throw new InkwellError(
-        "invalid",
+      throw invalid(
         `There is no flag --${clip(typed, 60)}; ${guess ? `use --${guess}, or ` : ""}see "${helpCommand}".`,
       );
     }
@@ -58,12 +57,9 @@ export function parseArgv(argv: string[], options: Record<string, Option>, helpC
     const value =
       inline ?? (takesNext ? rest.shift() : undefined) ?? (option.placeholder ? undefined : "true");
     if (value === undefined)
-      throw new InkwellError(
-        "invalid",
-        `--${name} needs a value; pass it as --${name}=<${option.placeholder}>.`,
-      );
+      throw invalid(`--${name} needs a value; pass it as --${name}=<${option.placeholder}>.`);
     if (!option.placeholder && switchValue(value) === undefined)
-      throw new InkwellError("invalid", `--${name} cannot be "${clip(value, 60)}"; pass true or false.`);
+      throw invalid(`--${name} cannot be "${clip(value, 60)}"; pass true or false.`);
     flags.set(name, [...(flags.get(name) ?? []), value]);
   }
   return { flags, positionals };

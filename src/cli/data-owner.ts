@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
-import { InkwellError, isError, isSystemError } from "../base/errors.ts";
+import { ioError, isError, isSystemError } from "../base/errors.ts";
 import { namesIn, statOf } from "../base/files.ts";
 import { stderrLog } from "../base/log.ts";
 import { shellLine } from "../setup/shell.ts";
@@ -30,7 +30,7 @@ export function checkOwner(dataPath: string): void {
   const isFromPython =
     denied.some(({ owner }) => owner === PYTHON_UID) ||
     stores.some((store) => PYTHON_INDEXES.some((name) => existsSync(join(store, name))));
-  if (isFromPython) throw new InkwellError("io", message);
+  if (isFromPython) throw ioError(message);
   stderrLog("warn", message);
 }
 

@@ -1,4 +1,4 @@
-import { InkwellError, isBug, messageOf } from "../base/errors.ts";
+import { invalid, ioError, isBug, messageOf } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
 import { prepareBundledModel } from "../embed/bundled-loader.ts";
 import { OnnxEmbedder } from "../embed/onnx-embedder.ts";
@@ -12,15 +12,14 @@ export async function fetchModel({ settings, print }: Invocation): Promise<undef
     progress: progressBar(),
     log: stderrLog,
   });
-  if (!embedder)
-    throw new InkwellError("invalid", "--embedding-provider none has no model; choose local or openai.");
+  if (!embedder) throw invalid("--embedding-provider none has no model; choose local or openai.");
   try {
     // Prepare it in this process: the embedder's worker would run this same command again.
     if (embedder instanceof OnnxEmbedder) await prepareBundledModel();
     else await embedder.embed(["ready"], { role: "query", urgent: false });
   } catch (error) {
     if (isBug(error)) throw error;
-    throw new InkwellError("io", `${embedder.name} cannot be used: ${messageOf(error)}.`);
+    throw ioError(`${embedder.name} cannot be used: ${messageOf(error)}.`);
   }
   await print({ success: true, model: embedder.name }, () => `${embedder.name} is ready.`);
 }

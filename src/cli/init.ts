@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import { Git } from "../code/repository/index.ts";
 import { type Entry, named } from "../entry/entry.ts";
@@ -34,10 +34,7 @@ const IGNORED =
 /** `init`: makes `.inkwell/` in the checkout, and offers to move the project's entries there. */
 export async function runInit(invocation: Invocation): Promise<undefined> {
   if (invocation.positionals.length > 0 && !isOn(invocation, "adopt"))
-    throw new InkwellError(
-      "invalid",
-      "init takes entries only with --adopt, which moves them into the repository.",
-    );
+    throw invalid("init takes entries only with --adopt, which moves them into the repository.");
   const folder = folderToMake(invocation.settings);
   const sources = await writeConfig(folder);
   mkdirSync(folder.entries, { recursive: true });
@@ -76,30 +73,21 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
 }
 
 function folderToMake({ url, dataPath, entriesPath }: Settings): CheckoutFolder {
-  if (url)
-    throw new InkwellError(
-      "invalid",
-      "With --url every entry goes to that server; leave out --url and INKWELL_URL.",
-    );
+  if (url) throw invalid("With --url every entry goes to that server; leave out --url and INKWELL_URL.");
   const checkout = currentProjectAt(workingFolder())?.checkout;
-  if (!checkout)
-    throw new InkwellError(
-      "invalid",
-      'There is no git checkout here; run init inside one, or "git init" first.',
-    );
+  if (!checkout) throw invalid('There is no git checkout here; run init inside one, or "git init" first.');
   const folder = checkoutFolderAt(checkout);
   const isLink = realPath(folder.config) !== folder.config;
   const obstacle =
     obstacleTo(folder, [dataPath, entriesPath ?? dataPath]) ?? (isLink && `${folder.config} is a symlink`);
-  if (obstacle)
-    throw new InkwellError("invalid", `${obstacle}; run init in another checkout, or move that away.`);
+  if (obstacle) throw invalid(`${obstacle}; run init in another checkout, or move that away.`);
   return folder;
 }
 
 /** Adds the sources that no glob covers yet, and leaves the rest of an existing file as it is. */
 async function writeConfig({ checkout, config }: CheckoutFolder): Promise<string[]> {
   const { globs, problem } = readSourceGlobs(config);
-  if (problem) throw new InkwellError("invalid", `${config}: ${problem}.`);
+  if (problem) throw invalid(`${config}: ${problem}.`);
   const finder = new SourceFinder(checkout);
   const known = new Set(finder.filesOf(globs));
   const added = (await findSources(checkout)).filter((glob) =>
@@ -116,36 +104,27 @@ async function writeConfig({ checkout, config }: CheckoutFolder): Promise<string
 }
 
 async function adopt(invocation: Invocation) {
-  const store = await openOwnStore(invocation.settings, { longLived: false });
-  try {
-    await store.knowledge.refresh();
-    const [names, caller] = [invocation.positionals, localCaller(invocation.settings, "cli")];
-    const entries = names.length
-      ? namedEntriesToAdopt(store.knowledge, names, caller)
-      : entriesToAdopt(store.knowledge);
-    let agrees = isOn(invocation, "adopt");
-    if (entries.length > 0 && !agrees && process.stdin.isTTY) {
-      await write(process.stderr, `${printable(titlesOf(entries))}\n`);
-      agrees = await askYesNo(
-        `Move ${plural(entries.length, "entry", "entries")} into the repository?`,
-        process.stderr,
-      );
-    }
-    const adopted = agrees ? entries.map(named) : [];
-    if (agrees) await adoptEntries(store.knowledge, entries, caller);
-    const left = entriesToAdopt(store.knowledge);
-    const passedOver = unsharedEntries(store.knowledge).filter((entry) => !left.includes(entry));
-    const { catalog } = store.knowledge;
-    const lineFor = (entry: Entry) => `${uniqueShortId(catalog, entry)}  ${entry.title}`;
-    return {
-      adopted,
-      left,
-      passedOver: passedOver.map(lineFor),
-      linked: privateTargets(catalog).map(lineFor),
-    };
-  } finally {
-    await store.close();
+  await using store = await openOwnStore(invocation.settings, { longLived: false });
+  await store.knowledge.refresh();
+  const [names, caller] = [invocation.positionals, localCaller(invocation.settings, "cli")];
+  const entries = names.length
+    ? namedEntriesToAdopt(store.knowledge, names, caller)
+    : entriesToAdopt(store.knowledge);
+  let agrees = isOn(invocation, "adopt");
+  if (entries.length > 0 && !agrees && process.stdin.isTTY) {
+    await write(process.stderr, `${printable(titlesOf(entries))}\n`);
+    agrees = await askYesNo(
+      `Move ${plural(entries.length, "entry", "entries")} into the repository?`,
+      process.stderr,
+    );
   }
+  const adopted = agrees ? entries.map(named) : [];
+  if (agrees) await adoptEntries(store.knowledge, entries, caller);
+  const left = entriesToAdopt(store.knowledge);
+  const passedOver = unsharedEntries(store.knowledge).filter((entry) => !left.includes(entry));
+  const { catalog } = store.knowledge;
+  const lineFor = (entry: Entry) => `${uniqueShortId(catalog, entry)}  ${entry.title}`;
+  return { adopted, left, passedOver: passedOver.map(lineFor), linked: privateTargets(catalog).map(lineFor) };
 }
 
 const titlesOf = (entries: { title: string }[]) => indent(entries.map(({ title }) => title).join("\n"));

@@ -1,5 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
-import { InkwellError } from "../base/errors.ts";
+import { closing } from "../base/async.ts";
+import { invalid } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { BUILT_IN_SCHEMA } from "../entry/schema.ts";
 import { OPERATIONS, type Output } from "../operations/index.ts";
@@ -52,18 +53,16 @@ async function run(operation: Operation, parameters: Parameters, invocation: Inv
   // On a read `--project` is only a filter: an unknown name must be an error, not a new project.
   const isFilter = operation.effect === "reads" && invocation.flags.has("project") && "project" in parameters;
   const caller = localCaller({ ...invocation.settings, ...(isFilter && { project: undefined }) }, "cli");
-  const service = await openService(invocation.settings, { longLived: false, progress: progressBar() });
-  try {
-    let result: object = await service.call(operation.name, args, caller);
-    if (operation.name === "check" && invocation.settings.url) {
-      const { withCheckoutsOwn } = await import("./check-beside-server.ts");
-      result = await withCheckoutsOwn(result as Output<"check">, args, invocation.settings, caller);
-    }
-    await invocation.print(result, () => readable(operation.name, printableDeep(result)));
-    return "success" in result && !result.success ? 1 : 0;
-  } finally {
-    await service.close();
+  await using service = closing(
+    await openService(invocation.settings, { longLived: false, progress: progressBar() }),
+  );
+  let result: object = await service.call(operation.name, args, caller);
+  if (operation.name === "check" && invocation.settings.url) {
+    const { withCheckoutsOwn } = await import("./check-beside-server.ts");
+    result = await withCheckoutsOwn(result as Output<"check">, args, invocation.settings, caller);
   }
+  await invocation.print(result, () => readable(operation.name, printableDeep(result)));
+  return "success" in result && !result.success ? 1 : 0;
 }
 
 async function argumentsOf(
@@ -81,8 +80,7 @@ async function argumentsOf(
   for (const [i, value] of values.entries()) {
     const key = open[i];
     if (!key)
-      throw new InkwellError(
-        "invalid",
+      throw invalid(
         `"${clip(value, 60)}" is one argument too many; quote text that has spaces, or see "inkwell ${name} --help".`,
       );
     args[key] = value;

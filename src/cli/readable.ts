@@ -281,7 +281,9 @@ const RENDERERS: { [Name in OperationName]?: (result: Output<Name>) => string } 
 
 /** Formats an operation's result for the terminal. */
 export function readable(operation: string, result: object): string {
-  const text = (RENDERERS[operation as OperationName] ?? fieldsText)(result as never);
-  const { warning } = result as { warning?: string };
-  return warning && !text.includes(warning) ? blocks(text, yellow(warning)) : text;
+  const { warning, ...rest } = result as { warning?: string };
+  const render = RENDERERS[operation as OperationName] ?? fieldsText;
+  // These two show the warning in a place of their own.
+  if (operation === "recall" || operation === "forget") return render(result as never);
+  return blocks(render(rest as never), warning && yellow(warning));
 }

@@ -1,4 +1,4 @@
-import { causeOf, InkwellError, isBug, toFailure } from "../base/errors.ts";
+import { causeOf, invalid, isBug, toFailure } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
 import { clip, closest } from "../base/text.ts";
 import { VERSION } from "../base/version.ts";
@@ -49,8 +49,7 @@ async function commandNamed(name: string): Promise<Command> {
     name,
     (await allCommands()).map((known) => known.name),
   );
-  throw new InkwellError(
-    "invalid",
+  throw invalid(
     `There is no command "${clip(name, 60)}"; ${guess ? `use ${guess}, or ` : ""}see "inkwell --help".`,
   );
 }

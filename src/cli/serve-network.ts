@@ -1,4 +1,5 @@
-import { InkwellError } from "../base/errors.ts";
+import { closing } from "../base/async.ts";
+import { invalid } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
 import { isLoopback } from "../base/loopback.ts";
 import { type HttpServer, startHttp } from "../http/server.ts";
@@ -12,8 +13,7 @@ import { checkOwner } from "./data-owner.ts";
 import { untilSignal, warmUp } from "./lifetime.ts";
 
 const urlNotAllowed = () =>
-  new InkwellError(
-    "invalid",
+  invalid(
     "--url names a server that already listens and has a dashboard; use that address, or leave out --url and INKWELL_URL.",
   );
 
@@ -26,15 +26,11 @@ export async function serveNetwork(
   if (settings.url) throw urlNotAllowed();
   checkOwner(settings.dataPath);
   const signal = untilSignal();
-  const stores = await openStores(settings);
-  try {
-    const server = startHttp(settings, stores, stderrLog);
-    await Promise.race([signal, whileUp(server) ?? signal]);
-    stderrLog("info", "Stopping");
-    await server.close();
-  } finally {
-    await stores.close();
-  }
+  await using stores = closing(await openStores(settings));
+  const server = startHttp(settings, stores, stderrLog);
+  await Promise.race([signal, whileUp(server) ?? signal]);
+  stderrLog("info", "Stopping");
+  await server.close();
 }
 
 /** The dashboard of a stdio server. If it is the user's alone, it shares that server's open store. */

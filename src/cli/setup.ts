@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Failure, InkwellError, toFailure } from "../base/errors.ts";
+import { type Failure, InkwellError, invalid, toFailure } from "../base/errors.ts";
 import { clip, closest } from "../base/text.ts";
 import { claudeMemoryFolders } from "../importers/markdown/claude-folders.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -50,10 +50,7 @@ function clientsNamed(names: string[]): Client[] {
     const homes = all.filter((candidate) => candidate.name === name.toLowerCase());
     if (homes.length) return homes.some(isInstalled) ? homes.filter(isInstalled) : homes.slice(0, 1);
     const guess = closest(name, known);
-    throw new InkwellError(
-      "invalid",
-      `There is no client "${clip(name, 60)}"; pass ${guess ?? `one of ${known.join(", ")}`}.`,
-    );
+    throw invalid(`There is no client "${clip(name, 60)}"; pass ${guess ?? `one of ${known.join(", ")}`}.`);
   });
   const clients = named.length ? [...new Set(named)] : all.filter(isInstalled);
   if (clients.length) return clients;

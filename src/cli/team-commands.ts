@@ -1,4 +1,5 @@
-import { InkwellError } from "../base/errors.ts";
+import { closing } from "../base/async.ts";
+import { invalid } from "../base/errors.ts";
 import { remoteAdmin } from "../remote/admin.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type Team, type TeamAdmin, type TeamWithKey, teamAdmin } from "../teams/admin.ts";
@@ -40,17 +41,13 @@ export async function revokeTeam(invocation: Invocation): Promise<undefined> {
 async function withAdmin<T>(settings: Settings, job: (admin: TeamAdmin) => Promise<T>): Promise<T> {
   const { url, adminApiKey } = settings;
   if (url) return job(remoteAdmin({ url, key: adminApiKey, keyVariable: "INKWELL_ADMIN_API_KEY" }));
-  const registry = await openRegistry(settings);
-  try {
-    return await job(teamAdmin(registry));
-  } finally {
-    await registry.close();
-  }
+  await using registry = closing(await openRegistry(settings));
+  return await job(teamAdmin(registry));
 }
 
 function nameIn({ positionals: [name, extra] }: Invocation): string {
   if (name !== undefined && extra === undefined) return name;
-  throw new InkwellError("invalid", "This command takes one team; pass its name, such as platform.");
+  throw invalid("This command takes one team; pass its name, such as platform.");
 }
 
 function stateOf({ revoked_at, has_read_only_key }: Team): string {

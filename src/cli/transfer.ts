@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import { type InkwellError, invalid, ioError, isSystemError, messageOf, systemCode } from "../base/errors.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
 import { plural } from "../base/text.ts";
 import { realOrGiven } from "../git/repository.ts";
@@ -20,10 +20,7 @@ import { indent, printable, progressBar, write } from "./terminal.ts";
 export async function runImport(invocation: Invocation): Promise<undefined> {
   const [path, extra] = invocation.positionals;
   if (!path || extra !== undefined)
-    throw new InkwellError(
-      "invalid",
-      'import takes one path, quoted if it has spaces; see "inkwell import --help".',
-    );
+    throw invalid('import takes one path, quoted if it has spaces; see "inkwell import --help".');
   const dryRun = isOn(invocation, "dry-run");
   const report = await importFrom(expandPath(path), invocation.settings, dryRun);
   await invocation.print({ ...report, ...(dryRun && { dry_run: true }) }, () => importText(report, dryRun));
@@ -64,8 +61,7 @@ export function importText(
 
 export async function runExport({ settings, positionals, print }: Invocation): Promise<undefined> {
   const [file = "-", extra] = positionals;
-  if (extra !== undefined)
-    throw new InkwellError("invalid", 'export takes one file at most; see "inkwell export --help".');
+  if (extra !== undefined) throw invalid('export takes one file at most; see "inkwell export --help".');
   if (file === "-") {
     const { skipped } = await withStore("export", settings, (knowledge) =>
       exportEntries(knowledge, toStdout),
@@ -94,10 +90,7 @@ async function exportToFile(knowledge: Knowledge, given: string) {
   const temporary = `${path}.${process.pid}.tmp`;
   try {
     if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
-      throw new InkwellError(
-        "invalid",
-        `${given} is not a file; name one, or leave it out to write to stdout.`,
-      );
+      throw invalid(`${given} is not a file; name one, or leave it out to write to stdout.`);
     await using file = await open(temporary, "w", 0o600);
     const report = await exportEntries(knowledge, (text) => file.appendFile(text));
     await file.sync();
@@ -105,13 +98,12 @@ async function exportToFile(knowledge: Knowledge, given: string) {
     return report;
   } catch (error) {
     removePath(temporary, { force: true });
-    throw error instanceof InkwellError ? error : unwritable(given, error);
+    throw isSystemError(error) ? unwritable(given, error) : error;
   }
 }
 
 function unwritable(what: string, error: unknown): InkwellError {
-  return new InkwellError(
-    "io",
+  return ioError(
     `${what} cannot be written (${systemCode(error) ?? messageOf(error)}); choose another place.`,
   );
 }
@@ -122,17 +114,10 @@ async function withStore<T>(
   job: (knowledge: Knowledge) => Promise<T>,
 ): Promise<T> {
   if (settings.url)
-    throw new InkwellError(
-      "invalid",
-      `${command} works on a folder; leave out --url, and run it where the server's folder is.`,
-    );
-  const store = await openOwnStore(settings, { longLived: false, progress: progressBar() });
-  try {
-    store.knowledge.refuseIfAway();
-    return await job(store.knowledge);
-  } finally {
-    await store.close();
-  }
+    throw invalid(`${command} works on a folder; leave out --url, and run it where the server's folder is.`);
+  await using store = await openOwnStore(settings, { longLived: false, progress: progressBar() });
+  store.knowledge.refuseIfAway();
+  return await job(store.knowledge);
 }
 
 const NAMED = 10;

@@ -51,6 +51,13 @@ type Versions = Extract<Output<"history">, { versions: unknown }>;
 export type VersionRow = Versions["versions"][number];
 export type VersionText = Extract<Output<"history">, { content: string }>;
 
+/** By the `reason` of a failure. The server's own words are for agents. */
+const WORDING: Record<string, string> = {
+  entry_changed: "Nothing was done: someone has changed the entry in the meantime. Look at it again first.",
+  entry_forgotten: "Nothing was done: someone has deleted the entry in the meantime.",
+  no_such_entry: "There is no such entry; it may have been deleted.",
+};
+
 export class ApiError extends Error {
   readonly code: ErrorCode | "offline";
   readonly candidates: { id: string; title: string; path?: string }[];
@@ -84,7 +91,9 @@ export async function request<T>(path: string, body?: object): Promise<T> {
   if (response.ok) return value;
   if (value?.is_other_team && path !== "/api/session") announceLogin();
   const error = `The server answered ${response.status}; try again, and check its log if this persists.`;
-  throw new ApiError(value?.error ? value : { error, code: "io" });
+  // The remedy for a wrong key suits a person too.
+  const problem = value?.problem && value.code !== "unauthorized" ? `${value.problem}.` : value?.error;
+  throw new ApiError({ code: "io", ...value, error: WORDING[value?.reason] ?? problem ?? error });
 }
 
 const read = <T>(name: string, query: Query = {}) => request<T>(withQuery(`/api/dashboard/${name}`, query));

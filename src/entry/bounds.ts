@@ -38,7 +38,7 @@ export function shownItems(items: string[]): string[] {
   return shown;
 }
 
-/** A change as its writer means it: what it sends back as it was shown stands for all that the file `has`. */
+/** Restores what replies cut: if a writer sends back a shortened value, the file keeps the whole one. */
 export function withWhatWasCut(change: Fields, has: Fields & { title: string }): Fields {
   const wholeTitle = (name: string) => (name === shownTitle(has.title) ? has.title : name);
   const { title, type, aliases, tags, cues } = change;
@@ -52,7 +52,7 @@ export function withWhatWasCut(change: Fields, has: Fields & { title: string }):
   };
 }
 
-/** Only an empty list, or one whose writer evidently knows the unseen items, can remove those. */
+/** Keeps the items that replies left out, unless `given` is empty or names one of them. */
 function withUnseenItems(given: string[], all: string[]): string[] {
   const shown = shownItems(all);
   const wholeItems = new Map(shown.map((item, i) => [item, all[i] ?? item]));

@@ -4,71 +4,51 @@ import { detect } from "jschardet";
 export interface Encoding {
   charset: "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
   bom: boolean;
-  /** Decoding was lossy: some bytes are invalid in `charset`, or are UTF-8 in a file that is not. */
+  /** Some bytes are invalid in `charset`, or are UTF-8 in a file that is not. */
   isDamaged?: boolean;
 }
 
-const CANDIDATES = ["UTF-8", "UTF-8-SIG", "UTF-16", "UTF-16LE", "UTF-16BE", "windows-1252"];
-/** The detector gives no verdict on a few bytes, so a short file is repeated to this length. */
-const SHORTEST_SAMPLE = 64;
+const CANDIDATES = ["UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "windows-1252"];
+/** Not U+07C0 to U+07FF: ordinary Windows-1252 pairs such as `ß“` decode to that as UTF-8. */
+const BEYOND_ASCII = /[^\0-\x7f\u07c0-\u07ff\ufffd]/;
+
+const textOf = (bytes: Uint8Array, charset: string) =>
+  new TextDecoder(charset, { ignoreBOM: true }).decode(bytes);
 
 /** Detects the encoding, which `encode` needs to write the same bytes back, and decodes the text. */
 export function decode(bytes: Uint8Array): { text: string; encoding: Encoding } {
   const charset = charsetOf(bytes);
-  const marked = charset === "windows-1252" ? decodeByLine(bytes) : decodeAs(charset, bytes);
+  const marked = textOf(bytes, charset);
   const bom = marked.startsWith("\ufeff");
-  const text = bom ? marked.slice(1) : marked;
-  const isExact = charset === "utf-8" ? isUtf8(bytes) : bytesOf(text, { charset, bom }).equals(bytes);
-  // U+07C0 to U+07FF is excluded: ordinary Windows-1252 pairs such as `ß“` decode to it as UTF-8.
-  const holdsUtf8 =
-    charset === "windows-1252" && /[^\0-\x7f\u07c0-\u07ff\ufeff\ufffd]/.test(decodeAs("utf-8", bytes));
-  return { text, encoding: { charset, bom, ...((!isExact || holdsUtf8) && { isDamaged: true }) } };
+  const isDamaged =
+    charset === "windows-1252"
+      ? BEYOND_ASCII.test(textOf(bytes, "utf-8"))
+      : marked.includes("\ufffd") && !bytesOf(marked, charset).equals(bytes);
+  return {
+    text: bom ? marked.slice(1) : marked,
+    encoding: { charset, bom, ...(isDamaged && { isDamaged }) },
+  };
 }
 
 /** The bytes of `text`; none if they would not read back as that text. */
-export function encode(text: string, encoding: Encoding): Buffer | undefined {
-  const bytes = bytesOf(text, encoding);
-  return encoding.charset === "utf-8" || decode(bytes).text === text ? bytes : undefined;
+export function encode(text: string, { charset, bom }: Encoding): Buffer | undefined {
+  const bytes = bytesOf(bom ? `\ufeff${text}` : text, charset);
+  return charset === "utf-8" || decode(bytes).text === text ? bytes : undefined;
 }
 
 export function charsetOf(bytes: Uint8Array): Encoding["charset"] {
+  const hasUtf8Bom = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   // ASCII in UTF-16 is valid UTF-8 too, with a NUL beside its first letter.
-  const isValid = isUtf8(bytes);
-  if (isValid && !bytes.subarray(0, 2).includes(0)) return "utf-8";
-  const sample = bytes.length < SHORTEST_SAMPLE && isValid ? Buffer.alloc(SHORTEST_SAMPLE, bytes) : bytes;
-  const name = detect(sample, { detectEncodings: CANDIDATES }).encoding?.toLowerCase() ?? "";
+  if (hasUtf8Bom || (isUtf8(bytes) && !bytes.subarray(0, 2).includes(0))) return "utf-8";
+  const name = detect(bytes, { detectEncodings: CANDIDATES }).encoding?.toLowerCase() ?? "";
   if (name.startsWith("utf-16")) return name.endsWith("be") || bytes[0] === 0xfe ? "utf-16be" : "utf-16le";
-  return isValid || name.startsWith("utf-8") ? "utf-8" : "windows-1252";
+  return name === "utf-8" ? name : "windows-1252";
 }
 
-const decoders = new Map<string, TextDecoder>();
-
-function decodeAs(charset: Encoding["charset"], bytes: Uint8Array): string {
-  const decoder = decoders.get(charset) ?? new TextDecoder(charset, { ignoreBOM: true });
-  decoders.set(charset, decoder);
-  return decoder.decode(bytes);
-}
-
-/** A line that is valid UTF-8 is UTF-8, so one stray byte spoils no more than its own line. */
-function decodeByLine(bytes: Uint8Array): string {
-  return Buffer.from(bytes)
-    .toString("latin1")
-    .replace(/.+/g, (line) => {
-      const own = Buffer.from(line, "latin1");
-      return decodeAs(isUtf8(own) ? "utf-8" : "windows-1252", own);
-    });
-}
-
-function bytesOf(text: string, { charset, bom }: Encoding): Buffer {
-  const marked = bom ? `\ufeff${text}` : text;
-  if (charset === "utf-8") return Buffer.from(marked);
-  if (charset === "utf-16le") return Buffer.from(marked, "utf16le");
-  if (charset === "utf-16be") return Buffer.from(marked, "utf16le").swap16();
-  // The platform decodes Windows-1252, and cannot encode it.
-  const alphabet = decodeAs(
-    charset,
-    Uint8Array.from({ length: 256 }, (_, byte) => byte),
-  );
-  const byteOf = new Map([...alphabet].map((character, byte) => [character, byte]));
-  return Buffer.from([...text].map((character) => byteOf.get(character) ?? 0x3f));
+function bytesOf(text: string, charset: Encoding["charset"]): Buffer {
+  if (charset === "utf-16be") return Buffer.from(text, "utf16le").swap16();
+  if (charset !== "windows-1252") return Buffer.from(text, charset);
+  // The platform only decodes it. Unlike iconv-lite, its table keeps the five unassigned bytes.
+  const alphabet = textOf(Uint8Array.from(Array(256).keys()), charset);
+  return Buffer.from([...text].map((character) => alphabet.indexOf(character)));
 }

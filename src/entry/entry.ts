@@ -3,14 +3,17 @@ import { clip, collapse, words } from "../base/text.ts";
 import { parseTime } from "../base/time.ts";
 import { type Adr, readAdr } from "./adr/record.ts";
 import { isDendron } from "./conventions/dendron.ts";
-import { bodyLinksOf, type Metadata, metadataOf, pageNameOf } from "./conventions/index.ts";
+import { bodyLinksOf, type Metadata, metadataOf } from "./conventions/index.ts";
+import { logseqPageName } from "./conventions/logseq.ts";
 import { dateInPath, statedDates } from "./dates.ts";
+import { type DeprecationCode, deprecationText, isDeprecationCode } from "./deprecation.ts";
 import { type Fields, normaliseTags } from "./fields.ts";
 import { foreignMetadataOf } from "./foreign-metadata.ts";
 import type { Problem } from "./frontmatter.ts";
 import { inlineTagsOf } from "./inline-tags.ts";
 import type { Link } from "./links.ts";
 import { blocksOf } from "./markdown.ts";
+import { OLD_DEPRECATIONS } from "./old-sentences.ts";
 import type { ParsedFile } from "./parse.ts";
 import { withoutPastedData } from "./pasted-data.ts";
 import { isMarkedPrivate } from "./privacy.ts";
@@ -55,6 +58,8 @@ export interface EntryData extends Fields {
   adr?: Adr;
   /** The blank form that ADRs are copied from. It is never current. */
   isTemplate?: boolean;
+  /** Set if `deprecated` is one of Inkwell's own reasons. */
+  deprecationCode?: DeprecationCode;
   problem?: Problem;
   /** In a repository: a hash of the confirmations that have renewed its `anchors` and `checked`. */
   confirmed?: string;
@@ -107,6 +112,9 @@ export function describeFile(file: ParsedFile, path: string): EntryData {
   addFileName(data, path);
   addAdr(data, metadata, path);
   addDates(data, metadata, path);
+  const code = data.deprecated && (OLD_DEPRECATIONS.get(data.deprecated) ?? data.deprecated);
+  if (code && isDeprecationCode(code))
+    Object.assign(data, { deprecationCode: code, deprecated: deprecationText(code) });
   const searchBody = withoutPastedData(body);
   if (searchBody !== body) data.searchBody = searchBody;
   if (!file.fields.title) data.titleIsInferred = true;
@@ -179,7 +187,10 @@ export function titleOf(file: ParsedFile, path: string, { fields, values } = met
   const name = values.get("name");
   return (
     fields.title ??
-    ((typeof name === "string" && name.trim()) || pageNameOf(path) || topHeading(file.body) || fileStem(path))
+    ((typeof name === "string" && name.trim()) ||
+      logseqPageName(path) ||
+      topHeading(file.body) ||
+      fileStem(path))
   );
 }
 
@@ -229,8 +240,4 @@ export function validFrom(entry: Fields): number | undefined {
 
 export function named({ id, title }: Entry): { id: string; title: string } {
   return { id, title };
-}
-
-export function namedIfAny(entry: Entry | undefined): { id: string; title: string } | undefined {
-  return entry && named(entry);
 }

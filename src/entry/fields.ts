@@ -28,6 +28,8 @@ export interface Fields {
   anchors?: AnchorRecord;
   /** The entries on the same subject that hold as well, by id, each with a fingerprint of both texts. */
   distinct?: Record<string, string>;
+  /** In a conflict copy: what clashed. See `sync/merge/conflict-notice.ts`. */
+  sync_conflict?: Record<string, string>;
 }
 
 export type FieldKey = keyof Fields;
@@ -54,6 +56,7 @@ export const FIELD_KEYS = [
   "checked",
   "anchors",
   "distinct",
+  "sync_conflict",
 ] as const satisfies FieldKey[];
 
 /** A frontmatter value with every scalar left as a string. */
@@ -111,6 +114,7 @@ function toFieldValue(key: FieldKey, raw: RawValue): FieldValue {
         .filter(Boolean);
     case "checked":
     case "distinct":
+    case "sync_conflict":
       return typeof raw === "object" && !Array.isArray(raw) ? raw : undefined;
     case "anchors":
       return typeof raw === "object" && !Array.isArray(raw) && REPOSITORY_KEY in raw ? raw : undefined;

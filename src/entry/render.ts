@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, invalid } from "../base/errors.ts";
 import { isObject, parseJson } from "../base/json.ts";
 import { refuseLargeEntry, tooLarge } from "../base/limits.ts";
 import { parseTime } from "../base/time.ts";
@@ -50,10 +50,7 @@ export function renderChange(file: ParsedFile, path: string, change: Change) {
     if (!obstacle) Object.assign(fields, { [key]: wanted[key] });
     else if (key === "checked") checkedObstacle = obstacle;
     else if (!BOOKKEEPING.includes(key))
-      throw new InkwellError(
-        "invalid",
-        `${path} cannot take ${key}: ${obstacle}; change the file in an editor.`,
-      );
+      throw invalid(`${path} cannot take ${key}: ${obstacle}; change the file in an editor.`);
   }
   // If the new body would change an inferred title, pin the old title in the frontmatter.
   if (
@@ -68,6 +65,9 @@ export function renderChange(file: ParsedFile, path: string, change: Change) {
   const text = file.bareCr && !spliced.includes("\r") ? spliced.replaceAll("\n", "\r") : spliced;
   const { charset, isDamaged } = file.encoding;
   const inPlace = encode(text, file.encoding);
+  // Converting it would keep its misread characters for good.
+  if (!inPlace && isDamaged)
+    throw invalid(`${path} has bytes that fit no one encoding; save it as UTF-8 in an editor first.`);
   const bytes = inPlace ?? Buffer.from(text);
   verify(bytes, { fields: { ...file.fields, ...fields }, body }, path, file);
   const warnings = [
@@ -161,10 +161,6 @@ function verify(
     ([key, value]) => key in fields || JSON.stringify(result.values.get(key)) === JSON.stringify(value),
   );
   const fieldsHold = FIELD_KEYS.every((key) => sameValue(result.fields[key], fields[key]));
-  if (result.problem || result.body !== body || !fieldsHold || !othersKept) {
-    throw new InkwellError(
-      "invalid",
-      `The change to ${path} would not read back as given; make it in an editor.`,
-    );
-  }
+  if (result.problem || result.body !== body || !fieldsHold || !othersKept)
+    throw invalid(`The change to ${path} would not read back as given; make it in an editor.`);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { InkwellError, messageOf } from "../base/errors.ts";
-import { decode } from "./encoding.ts";
+import { invalid } from "../base/errors.ts";
+import { parseConfig } from "./json-config.ts";
 import { BUILT_IN_SCHEMA, PLAIN_TYPE, type Schema } from "./schema.ts";
 
 const names = z.array(
@@ -49,24 +49,8 @@ const schemaFile = z.strictObject(
 
 export function parseSchema(bytes: Uint8Array, path: string): Schema {
   const refuse = (cause: string) =>
-    new InkwellError(
-      "invalid",
-      `${path}: ${cause}; correct it, or delete the file to use the built-in schema.`,
-    );
-  let json: unknown;
-  try {
-    json = JSON.parse(decode(bytes).text.trim());
-  } catch (error) {
-    throw refuse(`it is not JSON (${messageOf(error)})`);
-  }
-  const { data, error } = schemaFile.safeParse(json);
-  if (!data) {
-    const [issue] = error.issues;
-    const at = issue?.path.map(String) ?? [];
-    if (issue?.code === "unrecognized_keys")
-      throw refuse(`${[...at, issue.keys[0]].join(".")} is not a known key`);
-    throw refuse(`${at.join(".") || "the file"} ${issue?.message}`);
-  }
+    invalid(`${path}: ${cause}; correct it, or delete the file to use the built-in schema.`);
+  const data = parseConfig(bytes, schemaFile, refuse);
   const types = new Map(
     Object.entries(data.types).map(([name, rules]) => [name, { ...PLAIN_TYPE, ...rules }]),
   );

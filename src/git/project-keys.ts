@@ -25,7 +25,7 @@ export function keyOfResource(resource: string): string {
   return remoteKey(url ? `https://${resource}` : resource) ?? resource.toLowerCase();
 }
 
-/** The key of what was passed as `project`. */
+/** The key for a `project` argument: a repository's address or path, else `name:<name>`. */
 export function keyOfName(name: string): string {
   return isRepositoryKey(name) ? keyOfResource(name) : `name:${fold(name)}`;
 }

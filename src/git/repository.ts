@@ -12,13 +12,13 @@ export interface CurrentProject {
   mainCheckout?: string;
   /** The folder that resources are relative to. Absent over HTTP, where no resource is ever opened. */
   checkout?: string;
-  /** The repository's key, where `name` is one that the user chose. */
+  /** The repository's key. Set only if `--project` gave another `name`. */
   repository?: string;
   /** The caller's working folder. */
   folder?: string;
 }
 
-/** The current project of someone in `folder`: `name` if given, else the git repository. It needs no git. */
+/** The project of a caller in `folder`: `given`, else the repository around it. It reads `.git` without running git. */
 export function currentProjectAt(folder: string, given?: string): CurrentProject | undefined {
   const name = given === "." ? undefined : given;
   const start = realOrGiven(resolve(folder));

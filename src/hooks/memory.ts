@@ -68,8 +68,7 @@ export class Memory {
   }
 
   async close(): Promise<void> {
-    // A server of an earlier release has no such operation.
-    if (this.#delivered.length) await this.call("delivered", { entry_ids: this.#delivered }).catch(() => {});
+    if (this.#delivered.length) await this.call("delivered", { entry_ids: this.#delivered });
     if (this.#hasAnswered) this.#server?.forget();
     await (await this.#reader)?.close();
   }

@@ -1,6 +1,8 @@
 import { rmSync, unlink } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
-import { messageOf, systemCode } from "../base/errors.ts";
+import { attempt, fromFailure, invalid, ioError, isError, isSystemError, toFailure } from "../base/errors.ts";
+import { parseJson } from "../base/json.ts";
+import { stderrLog } from "../base/log.ts";
 import { VERSION } from "../base/version.ts";
 import { currentProjectAt } from "../git/repository.ts";
 import type { Service } from "../operations/service.ts";
@@ -37,26 +39,17 @@ function greetingOf(settings: Settings, folder: string): string {
   ]);
 }
 
-/** Serves hooks until the process exits. Failures are ignored: hooks then open the store themselves. */
+/** Serves hooks until the process exits. If it cannot listen, hooks open the store themselves. */
 export function listenForHooks(service: Service, settings: Settings, folder: string): void {
-  try {
-    const address = settings.url ? undefined : newAddress();
-    if (!address) return;
-    // Connecting removes the listings of killed servers.
-    for (const other of listedAddresses()) connectOrRemove(other).unref().end();
-    const server = createServer((socket) =>
-      serveHook(socket, service, greetingOf(settings, folder), address),
-    );
-    server.on("error", () => {}).unref();
-    server.listen(address.path, () => {
-      try {
-        publish(address);
-      } catch {
-        server.close();
-      }
-    });
-    process.once("exit", () => rmSync(address.file, { force: true }));
-  } catch {}
+  const address = attempt(newAddress, isSystemError);
+  if (!address) return;
+  // Connecting removes the listings of killed servers.
+  for (const other of attempt(listedAddresses, isSystemError) ?? []) connectOrRemove(other).unref().end();
+  const server = createServer((socket) => serveHook(socket, service, greetingOf(settings, folder), address));
+  server.on("error", () => {}).unref();
+  // Unless it is listed, no hook finds it.
+  server.listen(address.path, () => attempt(() => publish(address), isSystemError));
+  process.once("exit", () => rmSync(address.file, { force: true }));
 }
 
 function serveHook(socket: Socket, service: Service, greeting: string, { passwords }: Address): void {
@@ -77,9 +70,9 @@ async function reply(service: Service, line: string): Promise<object> {
     const { findOperation } = await import("../operations/index.ts");
     return findOperation(name)?.effect === "reads"
       ? { result: await service.call(name, args, caller) }
-      : { error: "Hooks only read." };
+      : toFailure(invalid("Hooks only read."));
   } catch (error) {
-    return { error: messageOf(error) };
+    return toFailure(error);
   }
 }
 
@@ -94,18 +87,20 @@ export function connectToServer(settings: Settings, folder: string): Promise<Rea
       const { passwords } = address;
       const socket = connectOrRemove(address).on("close", () => --left === 0 && resolve(undefined));
       if (passwords) socket.write(`${passwords.hook}\n`);
-      let onLine = (line: string): unknown =>
-        line === (passwords?.server ?? "") + greetingOf(settings, folder)
-          ? resolve({ call, close })
-          : socket.destroy();
+      let onLine = (line: string): unknown => {
+        const password = passwords?.server ?? "";
+        if (line === password + greetingOf(settings, folder)) return resolve({ call, close });
+        if (line.startsWith(password)) warnOfOtherVersion(line.slice(password.length), settings);
+        return socket.destroy();
+      };
       const close = async () => void socket.destroy();
       const call: Reader["call"] = (name, args, caller) =>
         new Promise((answer, fail) => {
           onLine = (line) => {
-            const { result, error } = JSON.parse(line);
-            return result ? answer(result) : fail(new Error(error));
+            const { result, ...failure } = JSON.parse(line);
+            return result ? answer(result) : fail(fromFailure(failure));
           };
-          socket.once("close", () => fail(new Error("The server has stopped.")));
+          socket.once("close", () => fail(ioError("The server has stopped; restart your agent.")));
           socket.write(`${JSON.stringify({ name, args, caller })}\n`);
         });
       socket.setMaxListeners(0);
@@ -114,10 +109,19 @@ export function connectToServer(settings: Settings, folder: string): Promise<Rea
   });
 }
 
+/** Every version's greeting starts with the version and the data path. */
+function warnOfOtherVersion(greeting: string, { dataPath }: Settings): void {
+  const [version, path] = [parseJson(greeting)].flat();
+  if (path !== dataPath || version === VERSION) return;
+  stderrLog(
+    "warn",
+    `A running server is Inkwell ${version}, so this hook of ${VERSION} does without it, which is slower; run the same version for both, and restart your agent.`,
+  );
+}
+
 function connectOrRemove({ file, path }: Address): Socket {
   return connect(path).on("error", (error) => {
-    const isDead = ["ECONNREFUSED", "ENOENT"].includes(systemCode(error) ?? "");
-    if (isDead) unlink(file, () => {});
+    if (isError(error, ["ECONNREFUSED", "ENOENT"])) unlink(file, () => {});
   });
 }
 

@@ -2,6 +2,7 @@ import { type Context, type Handler, Hono, type MiddlewareHandler } from "hono";
 import { HTTP_STATUS, InkwellError, toFailure } from "../base/errors.ts";
 import { isLoopback } from "../base/loopback.ts";
 import { percentDecoded } from "../base/text.ts";
+import { VERSION, VERSION_HEADER } from "../base/version.ts";
 import type { Caller } from "../knowledge/projects/index.ts";
 import { WORKTREE_HEADER } from "../operations/relay.ts";
 import { adminRoutes } from "./api/admin.ts";
@@ -12,7 +13,7 @@ import { statusRoutes } from "./api/status.ts";
 import { ownerRoutes } from "./auth/owner-routes.ts";
 import { sessionRoutes } from "./auth/routes.ts";
 import { limitBody } from "./body-limit.ts";
-import { callerOf } from "./caller.ts";
+import { callerOf, refuseOldClient } from "./caller.ts";
 import { mountPages } from "./dashboard/pages.ts";
 import { INSIGHT_ROUTES, PAGE_ROUTES } from "./dashboard/routes.ts";
 import type { Env } from "./env.ts";
@@ -80,6 +81,7 @@ function guarded(
   checkedAgainst: Caller["checkedAgainst"],
 ): Handler<Env> {
   return async (c) => {
+    refuseOldClient(c);
     if (key !== "none") c.set("access", await state.auth.identify(c));
     const access = c.get("access");
     if (key === "admin" && access.role !== "admin")
@@ -112,7 +114,8 @@ function refuse(c: Context<Env>, thrown: unknown, issuer?: string): Response {
   const failure = toFailure(thrown);
   if (failure.code === "unauthorized") c.header("www-authenticate", challengeOf(c, issuer));
   if (failure.retry_after) c.header("retry-after", String(failure.retry_after));
-  return c.json({ ...failure, detail: failure.error }, HTTP_STATUS[failure.code]);
+  const problem = thrown instanceof InkwellError ? thrown.problem : undefined;
+  return c.json({ ...failure, detail: failure.error, problem }, HTTP_STATUS[failure.code]);
 }
 
 function challengeOf(c: Context<Env>, issuer?: string): string {
@@ -130,6 +133,7 @@ function metricsAndHeaders(state: ServerState): MiddlewareHandler<Env> {
     const { headers, status } = c.res;
     if (!headers.has("cache-control")) headers.set("cache-control", "no-store");
     headers.set("x-content-type-options", "nosniff");
+    headers.set(VERSION_HEADER, VERSION);
     const labels = { team: c.get("access")?.team, route: c.req.routePath, status };
     state.requests.observe(labels, start);
     if (status === 401 || status === 403 || status === 429)

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Context } from "hono";
 import type * as z from "zod/mini";
-import { InkwellError, invalid } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { isObject, parseJson } from "../base/json.ts";
 import { type ArgumentsOf, type Parameters, parseArguments, splitList } from "../operations/parameters.ts";
 import type { Env } from "./env.ts";
@@ -42,13 +42,13 @@ export async function jsonOf(c: Context<Env>): Promise<Record<string, unknown>> 
   const bytes = await c.req.arrayBuffer();
   // CSRF protection: other sites can send some other content types without a CORS preflight.
   if (type !== "application/json" && (type || bytes.byteLength > 0))
-    throw new InkwellError("invalid", "The body is not marked as JSON; send Content-Type: application/json.");
+    throw invalid("The body is not marked as JSON; send Content-Type: application/json.");
   const parsed = isUtf8(bytes) ? parseJson(new TextDecoder().decode(bytes).trim() || "{}") : undefined;
   if (parsed === undefined)
     throw invalid('The body is not valid JSON in UTF-8; send an object, such as {"a": 1}.');
   const value = parsed ?? {};
   if (isObject(value) && !isDeeperThan(8, value)) return value;
-  throw new InkwellError("invalid", "The body is not a flat JSON object; pass the arguments by name.");
+  throw invalid("The body is not a flat JSON object; pass the arguments by name.");
 }
 
 function isDeeperThan(levels: number, value: unknown): boolean {

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { causeOf, InkwellError, toFailure } from "../base/errors.ts";
+import { causeOf, InkwellError, invalid, toFailure } from "../base/errors.ts";
 import { InFlight } from "../base/in-flight.ts";
 import type { Log } from "../base/log.ts";
 import { findOperation } from "../operations/index.ts";
@@ -84,8 +84,7 @@ export class ServerState {
   #admitWrite({ role, readOnly, keyHash }: Access, args: Record<string, unknown>): void {
     if (readOnly) throw new InkwellError("forbidden", "This key can only read; use a full key to write.");
     if (args.private && role !== "open")
-      throw new InkwellError(
-        "invalid",
+      throw invalid(
         "Everyone with a key can read this server's entries; leave out private, or store it in a local memory.",
       );
     const seconds = this.#writes.take(keyHash);

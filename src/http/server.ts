@@ -1,5 +1,5 @@
 import { sleep } from "../base/async.ts";
-import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
+import { InkwellError, invalid, messageOf, systemCode } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import { isLoopback } from "../base/loopback.ts";
 import { AuthFolder } from "../remote/auth-folder.ts";
@@ -98,8 +98,7 @@ function addressesFor(settings: Settings, staysOnLoopback: boolean, log: Log) {
   const isExposed = (host: string) => staysOnLoopback && !isLoopback(host);
   const checked = (address: Address) => {
     if (!isExposed(address.host)) return address;
-    throw new InkwellError(
-      "invalid",
+    throw invalid(
       `${address.flags}host ${address.host} would let anyone on the network read and write; set INKWELL_API_KEY to a key of your choosing, use --multi-tenant, or pass --no-auth.`,
     );
   };

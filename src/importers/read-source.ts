@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
-import { InkwellError, invalid, isSystemError, messageOf, systemCode } from "../base/errors.ts";
+import { InkwellError, invalid, ioError, isSystemError, messageOf, systemCode } from "../base/errors.ts";
 import { realOrGiven } from "../git/repository.ts";
 import type { KnowledgeOptions } from "../knowledge/knowledge.ts";
 import { isMarkdown } from "../store/entry-files.ts";
@@ -29,21 +29,17 @@ export async function readSource(given: string, options: KnowledgeOptions): Prom
     if (!isSystemError(error)) throw error;
     if (systemCode(error) === "ENOENT")
       throw new InkwellError("not_found", `${given} does not exist; pass the folder or file to import.`);
-    throw new InkwellError(
-      "io",
-      `${given} cannot be read (${messageOf(error)}); check the path and its permissions.`,
-    );
+    throw ioError(`${given} cannot be read (${messageOf(error)}); check the path and its permissions.`);
   }
 }
 
 function readJsonLines(path: string, modified: number, { schema }: KnowledgeOptions): Source {
   const { records, skipped } = readRecords(readFileSync(path));
   const isGraph = !records.some(isExportRecord) && records.some(isGraphRecord);
-  if (!isGraph && !records.some(isExportRecord) && records.length + skipped.length > 0) {
+  if (!isGraph && !records.some(isExportRecord) && records.length + skipped.length > 0)
     throw invalid(
       `${path} is no store that Inkwell knows; pass a folder of Markdown, or the JSON Lines of "inkwell export" or server-memory.`,
     );
-  }
   const source = isGraph ? readMemoryGraph(records, { path, modified }, schema) : readExport(records);
   return { ...source, skipped: [...skipped, ...source.skipped] };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import {
   examine,
@@ -99,5 +99,5 @@ export const doctor = defineOperation({
 function kindNamed(name: string | undefined, offset: number): Kind | undefined {
   if (name ? Object.hasOwn(REMEDIES, name) : offset === 0) return (name || undefined) as Kind | undefined;
   const fault = name ? "There is no such kind" : "offset needs kind";
-  throw new InkwellError("invalid", `${fault}; pass one of ${Object.keys(REMEDIES).join(", ")} as kind.`);
+  throw invalid(`${fault}; pass one of ${Object.keys(REMEDIES).join(", ")} as kind.`);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { InkwellError, isError } from "../base/errors.ts";
+import { invalid, isError } from "../base/errors.ts";
 import { isUuid } from "../base/hash.ts";
 import { LIMITS } from "../base/limits.ts";
 import { shortened } from "../base/shorten.ts";
@@ -93,6 +93,7 @@ export const history = defineOperation({
       checked: z.record(z.string(), z.string()),
       anchors: z.record(z.string(), z.string()),
       distinct: z.record(z.string(), z.string()),
+      sync_conflict: z.record(z.string(), z.string()),
     };
     return z.union([
       result({ versions: z.array(fields(change, details)) }, { total: z.number() }),
@@ -111,12 +112,8 @@ export const history = defineOperation({
     // Commits are listed by 12 digits, but a longer hash is accepted too.
     const version = args.version?.replace(/^([0-9a-f]{12})[0-9a-f]+$/, "$1");
     await knowledge.refresh();
-    if (!entry_id && (version || args.restore)) {
-      throw new InkwellError(
-        "invalid",
-        "version and restore need entry_id; pass the id from the list of changes.",
-      );
-    }
+    if (!entry_id && (version || args.restore))
+      throw invalid("version and restore need entry_id; pass the id from the list of changes.");
     if (!entry_id) return { versions: (await recentChanges(store, limit)).map(rowOf) };
 
     const recovered = args.restore && !version && (await recoverIfLost(knowledge, entry_id, caller));
@@ -144,9 +141,17 @@ export const history = defineOperation({
     const found = await findVersion(versions, version);
     const file = parseFile(found.bytes);
     const key = known?.key ?? lastKeyOf(knowledge, id) ?? id;
-    const { title, tags, type, part_of, body } = describeFile(file, key);
+    const { title, tags, type, part_of, body, deprecated, deprecationCode } = describeFile(file, key);
     const source = sourceOf(knowledge, { id, key, source: file.fields.source });
-    const details = { ...file.fields, ...sparse({ source }), ...rowOf(found), title, tags, type, part_of };
+    const details = {
+      ...file.fields,
+      ...sparse({ source, deprecated: deprecationCode && deprecated }),
+      ...rowOf(found),
+      title,
+      tags,
+      type,
+      part_of,
+    };
     return { ...shortened(details, DETAIL_TOKENS), ...(known && originOf(knowledge, known)), content: body };
   },
 });

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { InkwellError } from "../base/errors.ts";
+import { invalid, toolError } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 import { clip, closest } from "../base/text.ts";
 
@@ -146,30 +146,27 @@ export function parseArguments<P extends Parameters>(
 ): ArgumentsOf<P> {
   const names = Object.keys(parameters);
   const values = (given ?? {}) as Record<string, unknown>;
-  if (typeof values !== "object" || Array.isArray(values)) {
-    throw new InkwellError("invalid", `The arguments of ${operation} are not an object; pass them by name.`);
-  }
+  if (typeof values !== "object" || Array.isArray(values))
+    throw toolError("invalid", `The arguments of ${operation} are not an object`, "pass them by name");
   const unknown = Object.keys(values).find((name) => !names.includes(name));
   if (unknown !== undefined) {
     const guess = closest(unknown, names);
     const known = names.length ? `it takes ${names.join(", ")}` : "it takes none";
-    throw new InkwellError(
-      "invalid",
+    throw invalid(
       `${operation} has no argument "${clip(unknown, 60)}"${guess ? ` (use ${guess})` : ""}; ${known}.`,
     );
   }
   const parsed: Record<string, unknown> = {};
   for (const [name, { check, expected, required }] of Object.entries(parameters)) {
     const { success, data } = check.safeParse(values[name] ?? undefined);
-    if (!success) {
-      throw new InkwellError(
+    if (!success)
+      throw toolError(
         "invalid",
-        `${name} cannot be ${clip(JSON.stringify(values[name]), 60)}; pass ${expected}.`,
+        `${name} cannot be ${clip(JSON.stringify(values[name]), 60)}`,
+        `pass ${expected}`,
       );
-    }
-    if (required && (data === undefined || (typeof data === "string" && !data.trim()))) {
-      throw new InkwellError("invalid", `${operation} needs ${name}; pass it as ${expected}.`);
-    }
+    if (required && (data === undefined || (typeof data === "string" && !data.trim())))
+      throw toolError("invalid", `${operation} needs ${name}`, `pass it as ${expected}`);
     parsed[name] = data;
   }
   return parsed as ArgumentsOf<P>;

@@ -1,7 +1,8 @@
 // Code checks through `--url`. The server has the entries and the client has the checkout, so a call that needs
 // both takes two rounds: the server answers with a question, and the client repeats the call with the answer.
+
 import * as z from "zod/mini";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, invalid } from "../base/errors.ts";
 import { type CheckOptions, type Checks, type CodeChecker, NO_FINDINGS, type Note } from "../code/checker.ts";
 import { uncheckedReason } from "./outputs.ts";
 
@@ -55,8 +56,7 @@ export class OpenQuestion extends InkwellError {
 export function relayedChecker(given: unknown): CodeChecker {
   const { data: answer, error } =
     given === undefined ? { data: undefined, error: undefined } : answerSchema().safeParse(given);
-  if (error)
-    throw new InkwellError("invalid", "code_answer is not as Inkwell's client sends it; leave it out.");
+  if (error) throw invalid("code_answer is not as Inkwell's client sends it; leave it out.");
   return {
     async check(notes, options) {
       if (!answer) throw new OpenQuestion({ check: notes, options });

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { retag as rename } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { result, strings } from "./outputs.ts";
@@ -20,8 +20,7 @@ export const retag = defineOperation({
   idempotent: true,
   hasWritten: ({ changed }) => changed > 0,
   run({ from, to }, { knowledge, caller, progress }) {
-    if (to === undefined)
-      throw new InkwellError("invalid", 'retag needs to; pass the new tag, or "" to remove the old one.');
+    if (to === undefined) throw invalid('retag needs to; pass the new tag, or "" to remove the old one.');
     return rename(knowledge, { from, to }, caller, progress);
   },
 });

@@ -1,5 +1,5 @@
 import type { Progress } from "../base/async.ts";
-import { causeOf, InkwellError, toFailure } from "../base/errors.ts";
+import { causeOf, InkwellError, ioError, toFailure } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Schema } from "../entry/schema.ts";
 import { type Caller, checkedProjectOf } from "../knowledge/projects/index.ts";
@@ -90,7 +90,7 @@ async function runOperation(
     if (failure.code === "not_found" && (await knowledge.findMovedFiles()))
       return runOperation(operation, args, context);
     const [absence] = failure.code === "not_found" ? whyMissing() : [];
-    if (absence) throw new InkwellError("io", `It may be among the entries that are missing. ${absence}`);
+    if (absence) throw ioError(`It may be among the entries that are missing. ${absence}`);
     const cause = causeOf(error);
     if (!cause.stack) throw error;
     knowledge.options.log("error", `${operation.name} failed`, cause);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import type { Sync } from "../sync/sync.ts";
 import { defineOperation, type Store } from "./operation.ts";
 import { result, strings } from "./outputs.ts";
@@ -26,5 +26,5 @@ export const sync = defineOperation({
 
 export function syncOf(store: Store): Sync {
   if (store.sync) return store.sync;
-  throw new InkwellError("invalid", "Sync is not set up; pass --sync-repo or --sync-config.");
+  throw invalid("Sync is not set up; pass --sync-repo or --sync-config.");
 }

@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync, linkSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ABSENT, attempt, DENIED, InkwellError, isSystemError, systemCode } from "../base/errors.ts";
+import { ABSENT, attempt, DENIED, ioError, isSystemError, systemCode } from "../base/errors.ts";
 import { removePath } from "../base/held-files.ts";
 import { keepPrivate, makePrivateFolder, PRIVATE_FILE } from "../base/private-files.ts";
 import { readState, writeState } from "../base/state-file.ts";
@@ -36,8 +36,7 @@ export class AuthFolder {
     for (const path of [this.#path, this.keyPath]) keepPrivate(path);
     const key = this.readKey() ?? "";
     if (KEY.test(key)) return key;
-    throw new InkwellError(
-      "io",
+    throw ioError(
       `${this.keyPath} cannot be read, or holds no key of 32 characters or more; delete it, and the next start makes a new one.`,
     );
   }
@@ -75,8 +74,7 @@ export class AuthFolder {
       write(path);
     } catch (error) {
       if (!isSystemError(error)) throw error;
-      throw new InkwellError(
-        "io",
+      throw ioError(
         `The folder for the server's key, ${this.#path}, cannot be written (${systemCode(error)}); pass another as --auth-path, or set INKWELL_API_KEY.`,
       );
     }

@@ -1,9 +1,10 @@
-import { type ErrorCode, HTTP_STATUS, InkwellError, messageOf } from "../base/errors.ts";
+import { type ErrorCode, HTTP_STATUS, InkwellError, invalid, messageOf } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 import { LIMITS, requestTooLarge } from "../base/limits.ts";
+import { streamLines } from "../base/lines.ts";
 import { isLoopbackUrl } from "../base/loopback.ts";
 import { clip } from "../base/text.ts";
-import { VERSION } from "../base/version.ts";
+import { isTooOld, VERSION, VERSION_HEADER } from "../base/version.ts";
 import { fetchDirect } from "../runtime/fetch-direct.ts";
 import { serverAddress } from "./address.ts";
 import { AuthFolder } from "./auth-folder.ts";
@@ -16,6 +17,8 @@ export interface Remote {
   keyVariable: string;
   /** Set if the server may be one of the user's own, with the automatic key. */
   authFolder?: AuthFolder;
+  /** The server's, if its last answer gave one that is recent enough. */
+  version?: string;
 }
 
 export interface RemoteRequest {
@@ -24,6 +27,8 @@ export interface RemoteRequest {
   body?: unknown;
   headers?: Record<string, string>;
   timeoutMs?: number;
+  /** It is safe to send before the server's version is known. */
+  onlyReads?: boolean;
   /** Gets each event of a streamed answer as it arrives. The last one is the answer. */
   onEvent?(event: Record<string, unknown>): void;
 }
@@ -54,15 +59,18 @@ export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T>
   const server = { ...remote, url };
   // For every request, since the port can change hands at any time.
   const token = own && { [TOKEN_HEADER]: await tokenAfterProof(server, request) };
+  if (!request.onlyReads && !remote.version) await refuseOldServer(server, request);
   const { status, headers, answer } = await exchange(server, {
     ...request,
     headers: { ...request.headers, ...token },
   });
+  const version = headers.get(VERSION_HEADER);
+  remote.version = version && !isTooOld(version) ? version : undefined;
+  if (answer && !remote.version) await refuseOldServer(server, request);
   if (answer && status === 200) return answer as T;
-
-  const { error, code, detail: _, ...details } = answer ?? {};
+  const { error, code, detail: _, problem, ...details } = answer ?? {};
   if (code === "unauthorized") {
-    const cause = remote.key ? `refused the key (${String(error).split(";")[0]})` : "needs a key";
+    const cause = remote.key ? `refused the key (${problem ?? error})` : "needs a key";
     throw new InkwellError(code, `The server at ${url} ${cause}; set ${remote.keyVariable} to a valid one.`);
   }
   if (typeof error === "string" && Object.hasOwn(HTTP_STATUS, String(code)))
@@ -74,6 +82,15 @@ export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T>
       ? `${url} redirects to ${clip(moved, 200)}, where the key is not sent; pass the server's own address as --url.`
       : `${url} answered ${status}, but not as Inkwell does; check --url, and that the server behind it is up.`,
   );
+}
+
+/** Every version gives its number at `/health`, whereas an old one, or a proxy, may leave out the header. */
+async function refuseOldServer(remote: Remote, { timeoutMs }: RemoteRequest): Promise<void> {
+  const { version } = (await exchange(remote, { path: "/health", timeoutMs })).answer ?? {};
+  if (typeof version === "string" && isTooOld(version))
+    throw invalid(
+      `The server at ${remote.url} is Inkwell ${clip(version, 40)}, too old for this ${VERSION}; upgrade the server and restart it.`,
+    );
 }
 
 async function tokenAfterProof(remote: Remote, { timeoutMs }: RemoteRequest): Promise<string> {
@@ -100,10 +117,7 @@ async function exchange({ url, key, keyVariable }: Remote, request: RemoteReques
   if (body && Buffer.byteLength(body) > LIMITS.requestBytes) throw requestTooLarge();
   // Check it here, because fetch's own error for an invalid header would quote the key.
   if (key && /[^ -~]/.test(key.trim()))
-    throw new InkwellError(
-      "invalid",
-      `${keyVariable} holds a character that no key has; copy the key again.`,
-    );
+    throw invalid(`${keyVariable} holds a character that no key has; copy the key again.`);
   const signal = AbortSignal.timeout(timeoutMs);
   const headers = {
     "user-agent": `inkwell/${VERSION}`,
@@ -129,14 +143,11 @@ async function exchange({ url, key, keyVariable }: Remote, request: RemoteReques
 async function answerOf(response: Response, { onEvent }: RemoteRequest) {
   if (response.headers.get("content-type") !== "text/event-stream" || !response.body)
     return parse(await response.text());
-  let [last, rest]: [ReturnType<typeof parse>, string] = [undefined, ""];
-  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
-    const lines = (rest + text).split("\n");
-    rest = lines.pop() ?? "";
-    for (const line of lines.filter((each) => each.startsWith("data: "))) {
-      last = parse(line.slice("data: ".length));
-      if (last) onEvent?.(last);
-    }
+  let last: ReturnType<typeof parse>;
+  for await (const line of streamLines(response.body)) {
+    if (!line.startsWith("data: ")) continue;
+    last = parse(line.slice("data: ".length));
+    if (last) onEvent?.(last);
   }
   return last;
 }

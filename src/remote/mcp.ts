@@ -1,5 +1,5 @@
 import type { Progress } from "../base/async.ts";
-import { type Failure, InkwellError } from "../base/errors.ts";
+import { fromFailure, ioError } from "../base/errors.ts";
 import { ask, type Remote, type RemoteRequest } from "./connection.ts";
 
 // For what the HTTP API does not offer: the list of tools, and progress.
@@ -19,10 +19,7 @@ export async function askOverMcp<T>(
     headers: { ...options.headers, accept: "application/json, text/event-stream" },
   });
   if (result) return result;
-  throw new InkwellError(
-    "io",
-    `${remote.url} gave no result for ${method}; check that --url names an Inkwell server.`,
-  );
+  throw ioError(`${remote.url} gave no result for ${method}; check that --url names an Inkwell server.`);
 }
 
 export async function callWithProgress<T>(
@@ -47,6 +44,5 @@ export async function callWithProgress<T>(
   );
   const value = JSON.parse(content[0].text);
   if (!isError) return value;
-  const { error, code, ...details } = value as Failure;
-  throw new InkwellError(code, error, details);
+  throw fromFailure(value);
 }

@@ -1,5 +1,5 @@
 import { homedir, hostname } from "node:os";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, invalid } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
 import type { CurrentProject } from "../git/repository.ts";
@@ -20,7 +20,7 @@ const TOOLS_TIMEOUT_MS = 8000;
 export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: number): Service {
   return {
     async tools() {
-      const request = { timeoutMs: timeoutMs ?? TOOLS_TIMEOUT_MS };
+      const request = { timeoutMs: timeoutMs ?? TOOLS_TIMEOUT_MS, onlyReads: true };
       return (await askOverMcp<{ tools: Tool[] }>(remote, "tools/list", {}, request)).tools;
     },
     async call<Name extends string>(name: Name, args: unknown, caller: Caller) {
@@ -31,8 +31,7 @@ export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: 
           `There is no operation "${clip(name, 60)}"; use one of the tools.`,
         );
       if (String((args as { private?: unknown } | undefined)?.private) === "true" && !ownServerOf(remote))
-        throw new InkwellError(
-          "invalid",
+        throw invalid(
           "With --url every entry goes to that server; leave out private, or store it without --url.",
         );
       if (name === "rebuild" && caller.progress) {
@@ -48,6 +47,7 @@ export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: 
           body: { ...withPortableResource(args ?? {}, caller.project), ...more },
           headers: { ...headersOf(caller), ...(place || {}), ...(checker && { [CHECKOUT_HEADER]: "true" }) },
           timeoutMs: timeoutMs ?? (operation?.isSlow ? LONG_TIMEOUT_MS : undefined),
+          onlyReads: operation?.effect === "reads",
         });
       const first = await send();
       if (!first.code_question || !checker) return first;

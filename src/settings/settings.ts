@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { clip, closest } from "../base/text.ts";
 import { FLAG_LIST, FLAGS } from "./definitions.ts";
 import { flagName, type ValuesOf } from "./flags.ts";
@@ -17,12 +17,10 @@ export function readSettings(
     const typed = given.get(name)?.at(-1);
     const text = typed ?? (variable && env[variable]);
     const value = text === undefined ? flag.fallback : flag.parse(text);
-    if (text !== undefined && value === undefined) {
-      throw new InkwellError(
-        "invalid",
+    if (text !== undefined && value === undefined)
+      throw invalid(
         `${typed === undefined ? variable : `--${name}`} cannot be "${clip(text, 60)}"; pass ${flag.expected}.`,
       );
-    }
     return [key, value];
   });
   return Object.fromEntries(entries);
@@ -34,10 +32,7 @@ export function settingsFrom(options: Partial<Settings>): Settings {
   const [unknown] = given.find(([key]) => !Object.hasOwn(FLAGS, key)) ?? [];
   if (unknown !== undefined) {
     const guess = closest(unknown, Object.keys(FLAGS));
-    throw new InkwellError(
-      "invalid",
-      `There is no option "${clip(unknown, 60)}"; ${guess ? `use ${guess}` : "leave it out"}.`,
-    );
+    throw invalid(`There is no option "${clip(unknown, 60)}"; ${guess ? `use ${guess}` : "leave it out"}.`);
   }
   return readSettings(new Map(given.map(([key, value]) => [flagName(key), [String(value)]])), {});
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { InkwellError, isError, messageOf } from "../base/errors.ts";
+import { type InkwellError, invalid, isError, messageOf } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { decode, type Encoding, encode } from "../entry/encoding.ts";
 import { readIfPresent, saveOver } from "./file-access.ts";
@@ -72,10 +72,7 @@ export class ConfigFile {
   }
 
   #refusal(problem: string): InkwellError {
-    return new InkwellError(
-      "invalid",
-      `${this.path} ${problem}, so it was left alone; mend it and run setup again.`,
-    );
+    return invalid(`${this.path} ${problem}, so it was left alone; mend it and run setup again.`);
   }
 }
 

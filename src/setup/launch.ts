@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { realOrGiven } from "../git/repository.ts";
 import { serverAddress } from "../remote/address.ts";
 import { remoteOf } from "../remote/connection.ts";
@@ -44,8 +44,7 @@ export function withVariables(launch: Launch, variables: Record<string, unknown>
     if (!text || !isForwarded(key, url) || args.includes(flag)) continue;
     if (isSecret(key, text)) env[variableOf(key)] = text;
     else if (CLIENT_ONLY.test(text))
-      throw new InkwellError(
-        "invalid",
+      throw invalid(
         `Hooks cannot work out ${variableOf(key)}=${text} in the server's entry; write the value out there, or pass ${flag}.`,
       );
     else args.push(...(placeholder ? [flag, text] : [`${flag}=${text}`]));

@@ -1,5 +1,5 @@
 import source from "../../plugins/opencode/inkwell.mjs" with { type: "text" };
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import type { Launch } from "./clients.ts";
 import { readIfPresent, removeFile, saveOver } from "./file-access.ts";
 import type { Hooks } from "./hook-entries.ts";
@@ -17,10 +17,7 @@ export class OpenCodePlugin implements Hooks {
     this.#bytes = readIfPresent(path);
     this.#text = this.#bytes?.toString();
     if (this.#text && !this.#text.includes(HEADING))
-      throw new InkwellError(
-        "invalid",
-        `${path} was not written by setup, so it was left alone; rename it and run setup again.`,
-      );
+      throw invalid(`${path} was not written by setup, so it was left alone; rename it and run setup again.`);
   }
 
   get isPresent(): boolean {

@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { InkwellError, isError } from "../base/errors.ts";
+import { closing } from "../base/async.ts";
+import { invalid, isError } from "../base/errors.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
 import { sparse } from "../base/sparse.ts";
 import { writeState } from "../base/state-file.ts";
@@ -87,21 +88,20 @@ export async function backUp(source: BackupSource, dest: string) {
 }
 
 function checkPaths({ layout, shared = new Map() }: BackupSource, dest: string): void {
-  const refuse = (message: string) => new InkwellError("invalid", message);
   if (![layout.data, layout.entries, ...shared.values()].some((folder) => existsSync(folder)))
-    throw refuse(
+    throw invalid(
       `There is nothing to back up at ${layout.data}; pass the --data-path that Inkwell runs with.`,
     );
   if (layout.isVault && !existsSync(layout.entries))
-    throw refuse(`--entries-path ${layout.entries} does not exist; pass the path of a folder.`);
+    throw invalid(`--entries-path ${layout.entries} does not exist; pass the path of a folder.`);
   const stats = statSync(dest, { throwIfNoEntry: false });
   if (stats && (!stats.isDirectory() || readdirSync(dest).some((name) => name !== "lost+found")))
-    throw refuse(`--dest ${dest} exists and is not an empty folder; pass a new one.`);
+    throw invalid(`--dest ${dest} exists and is not an empty folder; pass a new one.`);
   const { entries, history, index, state, data } = layout;
   const around = [entries, history, index, state, join(data, "teams"), ...shared.values()].find((folder) =>
     (realPath(dest) + sep).startsWith(realPath(folder) + sep),
   );
-  if (around) throw refuse(`--dest ${dest} lies inside ${around}; pass a folder outside it.`);
+  if (around) throw invalid(`--dest ${dest} lies inside ${around}; pass a folder outside it.`);
 }
 
 function mirrorsOf({ data, entries, history, index, state }: Layout, to: string): Mirror[] {
@@ -132,38 +132,31 @@ function teamsIn({ data }: Layout): string[] {
 }
 
 /** Copies once without the lock, then again with it, so that writers wait only for what changed in between. */
-async function copyStore(mirrors: Mirror[], ledger: Ledger, folders: string[]): Promise<void> {
+async function copyStore(mirrors: Mirror[], opened: Ledger, folders: string[]): Promise<void> {
+  await using ledger = closing(opened);
   const pass = async () => {
     let differed = false;
     for (const mirror of mirrors) differed = (await mirror.update()) || differed;
     return differed;
   };
   let locked = false;
-  try {
-    await pass();
-    await ledger
-      .withLock(() => {
-        locked = true;
-        return withFolderLocks(folders, pass);
-      })
-      .catch(async (error) => {
-        if (locked || !isError(error, CANNOT_LOCK)) throw error;
-        // A read-only or full disk cannot be locked. A pass that finds no change also proves consistency.
-        for (let passes = 0; await pass(); passes++) if (passes === UNLOCKED_PASSES) throw error;
-      });
-  } finally {
-    await ledger.close();
-  }
+  await pass();
+  await ledger
+    .withLock(() => {
+      locked = true;
+      return withFolderLocks(folders, pass);
+    })
+    .catch(async (error) => {
+      if (locked || !isError(error, CANNOT_LOCK)) throw error;
+      // A read-only or full disk cannot be locked. A pass that finds no change also proves consistency.
+      for (let passes = 0; await pass(); passes++) if (passes === UNLOCKED_PASSES) throw error;
+    });
 }
 
 async function copyDatabase(from: string, to: string): Promise<void> {
-  const db = new DatabaseSync(from, { readOnly: true });
-  try {
-    db.exec("PRAGMA busy_timeout = 10000");
-    db.prepare("VACUUM INTO ?").run(to);
-  } finally {
-    db.close();
-  }
+  await using db = closing(new DatabaseSync(from, { readOnly: true }));
+  db.exec("PRAGMA busy_timeout = 10000");
+  db.prepare("VACUUM INTO ?").run(to);
   chmodSync(to, statSync(from).mode & 0o777);
   await syncToDisk(to);
 }

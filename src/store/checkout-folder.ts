@@ -5,7 +5,7 @@ import { shortHash } from "../base/hash.ts";
 import { realPath } from "./real-path.ts";
 import { INKWELL_FOLDER, Root } from "./root.ts";
 
-/** A checkout's `.inkwell/`. Its two roots have names of their own in each worktree, and so has all that is kept by key. */
+/** A checkout's `.inkwell/`. Its roots are named for the worktree, so keys and history differ between worktrees. */
 export interface CheckoutFolder {
   checkout: string;
   name: string;

@@ -8,7 +8,7 @@ import { readState, writeState } from "../base/state-file.ts";
 import { FolderPresence, identityOf, makeEntriesIn } from "./presence.ts";
 import { realPath } from "./real-path.ts";
 
-// A data path cannot say that it existed once it is away, so the user's state folder has a file for each.
+// The user's state folder records each data path, to tell an unmounted one from one that never existed.
 
 interface Seen {
   identity: string;

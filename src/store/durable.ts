@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { attempt, InkwellError, ignoring, isSystemError, systemCode } from "../base/errors.ts";
+import { attempt, ignoring, ioError, isSystemError, systemCode } from "../base/errors.ts";
 import { namesIn } from "../base/files.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
 import { makePrivateFolder, PRIVATE_FILE, PRIVATE_FOLDER } from "../base/private-files.ts";
@@ -89,17 +89,14 @@ const besideIn = (folder: string, name: string) => join(folder, `.inkwell-${name
 async function replace(temporary: string, path: string, bytes: Uint8Array, options: WriteOptions) {
   const old = statSync(path, { throwIfNoEntry: false });
   // A rename would bypass the file's read-only mode, which only root may do.
-  if (old && !(old.mode & 0o200) && process.getuid?.() !== 0) {
-    throw new InkwellError("io", `${path} is read-only; make it writable and try again.`);
-  }
+  if (old && !(old.mode & 0o200) && process.getuid?.() !== 0)
+    throw ioError(`${path} is read-only; make it writable and try again.`);
   const file = await open(temporary, "wx", (old?.mode ?? (options.isPrivate ? PRIVATE_FILE : 0o666)) & 0o777);
   try {
-    try {
-      await file.writeFile(bytes);
-      await syncFully(file);
-    } finally {
-      await file.close();
-    }
+    await file
+      .writeFile(bytes)
+      .then(() => syncFully(file))
+      .finally(() => file.close());
     // Only root may change the owner, and some file systems have neither modes nor owners.
     if (old) attempt(() => chmodSync(temporary, old.mode & 0o777), isSystemError);
     if (old) attempt(() => chownSync(temporary, old.uid, old.gid), isSystemError);

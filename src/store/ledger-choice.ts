@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import type { Layout } from "./layout.ts";
 import { SqliteLedger } from "./sqlite-ledger.ts";
 
@@ -11,8 +11,7 @@ export const HOW_TO_LEAVE = `stop every Inkwell process on the folder and delete
 
 export function refusePostgresFolder({ data }: Layout): void {
   if (!existsSync(join(data, MARKER))) return;
-  throw new InkwellError(
-    "invalid",
+  throw invalid(
     `${data} keeps its lock in Postgres; pass --backend postgres with --database-url, or ${HOW_TO_LEAVE}.`,
   );
 }

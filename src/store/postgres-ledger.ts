@@ -1,5 +1,5 @@
 import { Queue, sleep } from "../base/async.ts";
-import { InkwellError, ignoring } from "../base/errors.ts";
+import { ignoring, ioError } from "../base/errors.ts";
 import type { Postgres } from "../base/postgres.ts";
 import { type HeldLock, TRUSTED_MS } from "../base/postgres-locks.ts";
 import { waitForLock } from "./file-lock.ts";
@@ -164,7 +164,7 @@ export class PostgresLedger implements Ledger {
   async #awaitStaleHolder({ query }: HeldLock): Promise<void> {
     const { store } = this.#options;
     const [row] = await query("SELECT unsettled FROM inkwell.stores WHERE id = $1", [store]);
-    if (!row) throw new InkwellError("io", "This store's rows were deleted from Postgres; restart Inkwell.");
+    if (!row) throw ioError("This store's rows were deleted from Postgres; restart Inkwell.");
     if (!row.unsettled) return;
     await sleep(TRUSTED_MS * 1.1);
     await query("UPDATE inkwell.stores SET unsettled = false, epoch = gen_random_uuid() WHERE id = $1", [

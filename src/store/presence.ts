@@ -1,6 +1,6 @@
 import { lstatSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { attempt, InkwellError, isSystemError } from "../base/errors.ts";
+import { attempt, ioError, isSystemError } from "../base/errors.ts";
 import { namesIn } from "../base/files.ts";
 import { shortHash } from "../base/hash.ts";
 import { makePrivateFolder } from "../base/private-files.ts";
@@ -94,7 +94,7 @@ export function presenceOfEntries({ data, entries, isVault, state }: Layout): Fo
 
 export function refuseAway(presence: FolderPresence | undefined): void {
   const absence = presence?.absence();
-  if (absence) throw new InkwellError("io", absence);
+  if (absence) throw ioError(absence);
 }
 
 /** A folder's device and inode, which a rename keeps and a copy does not; none if it is unreachable. */

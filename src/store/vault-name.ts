@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { isDerivedId, shortHash } from "../base/hash.ts";
 import { readState } from "../base/state-file.ts";
 import { parseFile } from "../entry/parse.ts";
@@ -60,8 +60,7 @@ export class VaultName {
     const copy = join(data, OWN);
     if (!isVault || hasContent(entries) || !hasContent(copy)) return;
     if (this.#read()[OWN]?.name === shortHash(this.#path))
-      throw new InkwellError(
-        "invalid",
+      throw invalid(
         `${entries} has no files, and this backup has them in ${copy}; copy them back, or leave out --entries-path.`,
       );
   }

@@ -1,5 +1,5 @@
 import { allFinished, sleep } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { ioError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
 import { type ChangeNote, FileChanged, type Transaction } from "../knowledge/files/index.ts";
@@ -116,7 +116,7 @@ function current({ shared, transaction }: ApplyContext, path: string) {
   if (entry) return { entry, bytes: transaction.read(entry) };
   const found = fileAt(shared, inRepository(path));
   if (found && "skipped" in found)
-    throw new InkwellError("io", `${inRepository(path)} cannot take the remote's change: ${found.skipped}.`);
+    throw ioError(`${inRepository(path)} cannot take the remote's change: ${found.skipped}.`);
   // A file unknown to the catalog has just appeared, unless a case-insensitive disk matched its old name.
   if (found && files.isDirect(key)) throw new FileChanged(key);
   return undefined;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { InkwellError } from "../base/errors.ts";
+import { ioError } from "../base/errors.ts";
 import { lstatOf } from "../base/files.ts";
 import { removePath } from "../base/held-files.ts";
 import { readState, writeState } from "../base/state-file.ts";
@@ -33,12 +33,10 @@ export async function checkOut(shared: SharedFolder, checkout: Checkout) {
     changesBetween(clone, from, to).then((changes) => loadChanges(clone, changes)),
     commitsIn(clone, ["--no-merges", `--max-count=${AUTHORS_LOOKED_UP}`, from ? `${from}..${to}` : to, "--"]),
   ]);
-  if (others.some(({ path, after }) => path === ENTRIES && after)) {
-    throw new InkwellError(
-      "io",
+  if (others.some(({ path, after }) => path === ENTRIES && after))
+    throw ioError(
       `On the remote, ${ENTRIES} is a symlink or a file; make it a folder there, then sync again.`,
     );
-  }
   if (!since) writeState(journalPath(clone), { branch, commit: from, to, since: Date.now() });
   try {
     if (others.length) await checkOutOthers(clone, checkout, entries, others);

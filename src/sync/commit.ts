@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { ioError } from "../base/errors.ts";
 import { hasConflictMarkers } from "../entry/conflict-markers.ts";
 import { decode } from "../entry/encoding.ts";
 import { toBody } from "../entry/regions.ts";
@@ -59,12 +59,10 @@ export async function commitEntries(shared: SharedFolder): Promise<Head & { held
 /** Splits uncommitted entries into those to commit and those held back. `held` has the reasons. */
 export async function classifyFiles(shared: SharedFolder, files: Uncommitted[]) {
   const unmerged = files.find(({ state }) => state === "unmerged");
-  if (unmerged) {
-    throw new InkwellError(
-      "io",
+  if (unmerged)
+    throw ioError(
       `${unmerged.path} has an unresolved git conflict; edit it and run "git add" on it in ${shared.clone.path}.`,
     );
-  }
   const present: Uncommitted[] = [];
   const deleted: Uncommitted[] = [];
   const held: string[] = [];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod/mini";
-import { InkwellError, messageOf, systemCode } from "../base/errors.ts";
-import { decode } from "../entry/encoding.ts";
+import { invalid, isSystemError, systemCode } from "../base/errors.ts";
+import { parseConfig } from "../entry/json-config.ts";
 
 const text = z.string("must be text").check(z.trim(), z.minLength(1, "must not be empty"));
 const optionalText = z.nullish(text);
@@ -26,23 +26,16 @@ type Rule = z.infer<typeof rule>;
 
 /** The rules of a `--sync-config` file, in order. Unknown keys are errors: a misspelt filter would share too much. */
 export function readConfig(path: string): Rule[] {
-  const refuse = (cause: string) => new InkwellError("invalid", `--sync-config ${path}: ${cause}.`);
-  let json: unknown;
+  const refuse = (cause: string, parent?: string[]) => {
+    const known = parent?.length ? Object.keys(rule.shape).join(", ") : "repos";
+    return invalid(`--sync-config ${path}: ${cause}; ${parent ? `use ${known}` : "correct it"}.`);
+  };
   try {
-    json = JSON.parse(decode(readFileSync(path)).text);
+    return parseConfig(readFileSync(path), configFile, refuse).repos;
   } catch (error) {
-    const code = systemCode(error);
-    if (code) throw refuse(`it cannot be read (${code}); pass the path of a JSON file`);
-    // The parser quotes the text, which may hold a credential.
-    const cause = messageOf(error).replace(/["'][\s\S]{2,}["']/, "text");
-    throw refuse(`it is not JSON (${cause}); correct it, with no comments and no trailing commas`);
+    if (!isSystemError(error)) throw error;
+    throw invalid(
+      `--sync-config ${path}: it cannot be read (${systemCode(error)}); pass the path of a JSON file.`,
+    );
   }
-  const { data, error } = configFile.safeParse(json);
-  if (data) return data.repos;
-  const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
-  const at = issue?.path.map(String) ?? [];
-  if (issue?.code !== "unrecognized_keys")
-    throw refuse(`${at.join(".") || "the file"} ${issue?.message}; correct it`);
-  const known = at.length ? Object.keys(rule.shape).join(", ") : "repos";
-  throw refuse(`${[...at, issue.keys[0]].join(".")} is not a known key; use ${known}`);
 }

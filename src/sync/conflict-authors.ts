@@ -37,7 +37,7 @@ export async function editorsOf(
   // An edit that was not committed before the merge is only in the copy.
   const loser = lost ?? merge;
   const rivals = earlier.filter((write) => write !== lost);
-  const { base } = readNotice(copy.body);
+  const { base } = readNotice(copy);
   const winner =
     rivals.find(({ source, fileVersion }) => source !== loser?.source && fileVersion !== base) ?? rivals[0];
   return [

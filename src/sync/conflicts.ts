@@ -1,4 +1,4 @@
-import { attempt, InkwellError } from "../base/errors.ts";
+import { attempt, InkwellError, invalid } from "../base/errors.ts";
 import { describeFile, type Entry } from "../entry/entry.ts";
 import { FIELD_KEYS } from "../entry/fields.ts";
 import { withKeysOf } from "../entry/merge/entry.ts";
@@ -23,7 +23,7 @@ export interface Stores {
 
 /** The text that both sides changed, if history or git still has it. */
 async function baseTextOf({ knowledge, sync }: Stores, original: Entry, copy: Entry) {
-  const { base } = readNotice(copy.body);
+  const { base } = readNotice(copy);
   if (!base) return undefined;
   // The entry that clashed may have been superseded by `original`.
   for (const { id } of lineageOf(knowledge.catalog, original)) {
@@ -38,14 +38,13 @@ async function baseTextOf({ knowledge, sync }: Stores, original: Entry, copy: En
 /** The original's file with the copy's side of each clash. All that did not clash stays as it is. */
 function withClashesFrom(original: Buffer, copy: Buffer, key: string, baseText?: string): Buffer {
   const [file, copied] = [parseFile(original), parseFile(copy)];
-  const { clashes, withheld, text } = readNotice(copied.body);
+  const { clashes, withheld, text } = readNotice(describeFile(copied, key));
   const keys = clashes.filter(
     (name) => name !== "id" && (file.values.has(name) || copied.values.has(name) || name in withheld),
   );
   const known = FIELD_KEYS.filter((name) => keys.includes(name));
   const others = keys.filter((name) => !known.some((own) => own === name));
-  const title = describeFile(copied, key).title.replace(COPY_PREFIX, "");
-  const lost = { ...copied.fields, title, ...withheld };
+  const lost = { ...copied.fields, ...withheld };
   const fields = Object.fromEntries(known.map((name) => [name, lost[name] ?? ""]));
   if (isMarkedPrivate(copied)) fields.private = "true";
   const merged = baseText === undefined ? text : mergeText(baseText, file.body, text).value;
@@ -74,7 +73,7 @@ export async function resolveConflict(
     const copy = resolveEntry(knowledge.catalog, request.entry_id);
     const original = originalOf(knowledge.catalog, copy);
     if (original) return [original, copy] as const;
-    throw new InkwellError("invalid", `That entry is no conflict copy; name one titled "${COPY_PREFIX}…".`);
+    throw invalid(`That entry is no conflict copy; name one titled "${COPY_PREFIX}…".`);
   };
   await knowledge.refresh();
   const baseText = await baseTextOf(stores, ...pair());

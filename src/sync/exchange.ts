@@ -1,5 +1,5 @@
 import { allFinished, sleep } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { ioError } from "../base/errors.ts";
 import { checkOut, finishCheckout } from "./checkout.ts";
 import { commitEntries } from "./commit.ts";
 import { connect, fetchBranch, listBranches, lostPushRace, pushCommit, type Upstream } from "./git/remote.ts";
@@ -46,7 +46,7 @@ export async function exchange(job: Exchange): Promise<string[]> {
     let ours = committed.commit;
     await checkRemoteBranch(clone, upstream, { ...listed, wasFetched: theirs !== undefined }, signal);
     const rewrite = await rewriteProblem(clone, upstream, ours, theirs);
-    if (rewrite) throw new InkwellError("io", rewrite);
+    if (rewrite) throw ioError(rewrite);
     if (theirs) await recordSynced(clone, upstream, theirs, signal);
     // Pushing requires merging the remote's commits, so a push-only sync stops here if it has nothing to send.
     const isIdle = direction === "push" && theirs && (!ours || (await isAncestor(shared, ours, theirs)));
@@ -75,7 +75,7 @@ async function integrate({ shared, tally }: Exchange, upstream: Upstream, theirs
   await finishCheckout(shared);
   const head = await shared.clone.head();
   if (head.branch !== upstream.local)
-    throw new InkwellError("io", "The clone's branch was switched during the sync; sync again.");
+    throw ioError("The clone's branch was switched during the sync; sync again.");
   if (!theirs) return head.commit;
   const merged = await mergeCommits(shared, head.commit, theirs);
   if (merged.commit === head.commit) return head.commit;

@@ -4,7 +4,7 @@ import { parseFile } from "../entry/parse.ts";
 import { renderNew } from "../entry/render.ts";
 import { rulesOf, type Schema } from "../entry/schema.ts";
 import type { Catalog } from "../knowledge/catalog/index.ts";
-import { ancestryOf, hubsOf, PLACEHOLDER } from "../knowledge/projects/index.ts";
+import { ancestryOf, blankHubBody, hubsOf } from "../knowledge/projects/index.ts";
 import { rootOf } from "../store/root.ts";
 
 export const isLocal = ({ key }: Entry) => rootOf(key).isPrivate;
@@ -15,10 +15,8 @@ export const isLocal = ({ key }: Entry) => rootOf(key).isPrivate;
  */
 export function hubAsCreated(bytes: Buffer, schema: Schema): Buffer | undefined {
   const { id, title, type = "", resource, aliases } = parseFile(bytes).fields;
-  const rules = rulesOf(schema, type);
-  if (!rules.membership_target || !resource || id !== uuidFrom(resource)) return undefined;
-  const body = rules.body.map((label) => `**${label}:** ${PLACEHOLDER}`).join("\n");
-  return renderNew({ id, title: aliases?.[0] ?? title, type, resource }, body);
+  if (!rulesOf(schema, type).membership_target || !resource || id !== uuidFrom(resource)) return undefined;
+  return renderNew({ id, title: aliases?.[0] ?? title, type, resource }, blankHubBody(schema, type));
 }
 
 /** The hubs of these entries, and their ancestors, that are local and so invisible to teammates. */

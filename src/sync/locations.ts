@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { words } from "../base/text.ts";
 import { withoutCredentials } from "../git/failure.ts";
@@ -51,7 +51,7 @@ export async function locate(settings: SyncSettings, layout: Layout, expand: Exp
 
   const locations = [...Map.groupBy(rules, ({ name }) => name)].map(([name, same]): Location => {
     const [path = "", other] = new Set(same.map((rule) => rule.path));
-    if (other) throw invalid(`Two repositories are named "${name}"; give each path a name of its own`);
+    if (other) throw invalid(`Two repositories are named "${name}"; give each path a name of its own.`);
     return { name, path, remote: same.find(({ remote }) => remote)?.remote };
   });
   for (const location of locations) refuseUnusable(location);
@@ -61,7 +61,7 @@ export async function locate(settings: SyncSettings, layout: Layout, expand: Exp
 
 function remoteOf(text: string, expand: Expand): string {
   if (text.startsWith("-") || /\p{Cc}/u.test(text))
-    throw invalid('A repository cannot start with "-" or hold a control character; pass its URL or path');
+    throw invalid('A repository cannot start with "-" or hold a control character; pass its URL or path.');
   return isUrl(text) ? text : expand(text);
 }
 
@@ -81,13 +81,13 @@ function locationOf(repo: string, layout: Layout): Location {
 
 function refuseUnusable({ path, remote }: Location): void {
   const found = statSync(path, { throwIfNoEntry: false });
-  if (found && !found.isDirectory()) throw invalid(`${path} is not a folder; pass the path of a git clone`);
+  if (found && !found.isDirectory()) throw invalid(`${path} is not a folder; pass the path of a git clone.`);
   if (lstatSync(join(path, ENTRIES), { throwIfNoEntry: false })?.isDirectory() === false)
-    throw invalid(`${join(path, ENTRIES)} is a symlink or a file; make it a folder`);
+    throw invalid(`${join(path, ENTRIES)} is a symlink or a file; make it a folder.`);
   if (existsSync(join(path, ".git"))) return;
   if (remote && (!found || readdirSync(path).every((name) => name === ENTRIES || name === ".git"))) return;
   throw invalid(
-    `${path} ${found ? "is not the top folder of a git clone" : "does not exist"}; name a clone, or a remote to clone into a new folder`,
+    `${path} ${found ? "is not the top folder of a git clone" : "does not exist"}; name a clone, or a remote to clone into a new folder.`,
   );
 }
 
@@ -96,9 +96,7 @@ function refuseOverlap(folders: string[]): void {
   for (const [i, inner] of prefixes.entries()) {
     if (prefixes.some((outer, j) => i !== j && inner.startsWith(outer)))
       throw invalid(
-        `${folders[i]} would be read twice; keep each clone outside the local entries, under one name`,
+        `${folders[i]} would be read twice; keep each clone outside the local entries, under one name.`,
       );
   }
 }
-
-const invalid = (message: string) => new InkwellError("invalid", `${message}.`);

@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { ioError } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import { changesBetween, commitsIn, type TreeChange } from "./git/changes.ts";
 import type { Clone } from "./git/clone.ts";
@@ -28,12 +28,10 @@ export async function mergeCommits(
     ({ path, after }) =>
       notEntries.has(path) && theirChanges.has(path) && theirChanges.get(path)?.after?.oid !== after?.oid,
   );
-  if (clash) {
-    throw new InkwellError(
-      "io",
+  if (clash)
+    throw ioError(
       `${clash.path} changed both here and on the remote, and is no entry that Inkwell could merge; run "git pull" in ${clone.path}.`,
     );
-  }
 
   const [ourFiles, theirFiles] = [changesOf(mine.entries), changesOf(other.entries)];
   for (const [name, { before, after }] of ourFiles) {

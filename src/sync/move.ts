@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { ioError } from "../base/errors.ts";
 import type { Entry } from "../entry/entry.ts";
 import { mergeEntry } from "../entry/merge/entry.ts";
 import type { Transaction } from "../knowledge/files/index.ts";
@@ -43,8 +43,7 @@ export async function moveEntry(shared: SharedFolder, transaction: Transaction, 
     await transaction.put(key, keepsId ? bytes : transaction.render(entry, { fields: {} }), note);
   }
   const left = catalog.byKey.get(entry.key);
-  if (left?.version !== entry.version)
-    throw new InkwellError("io", `${entry.key} changed while it was moved; try again.`);
+  if (left?.version !== entry.version) throw ioError(`${entry.key} changed while it was moved; try again.`);
   await transaction.delete(left, note);
 }
 

@@ -1,4 +1,4 @@
-import { InkwellError, ignoring } from "../base/errors.ts";
+import { ignoring, ioError } from "../base/errors.ts";
 import { GitFailure } from "../git/failure.ts";
 import type { Clone } from "./git/clone.ts";
 import type { Branches, Upstream } from "./git/remote.ts";
@@ -71,7 +71,7 @@ export async function checkRemoteBranch(
   const stop = async (message: string) => {
     const left = await lastSeen();
     if (left) await clone.mutate([ABANDONED_REF], ["update-ref", ABANDONED_REF, left], { network });
-    return new InkwellError("io", `${message} in ${clone.path}, then sync again.`);
+    return ioError(`${message} in ${clone.path}, then sync again.`);
   };
   const follow = `run "git fetch ${remote} && git branch -m ${local} ${main} && git branch -u ${remote}/${main} && git remote set-head ${remote} ${main}"`;
   if (!wasFetched && !branches.includes(branch)) {

@@ -1,5 +1,5 @@
 import { later } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, ioError } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import { interleaved, type Version } from "../knowledge/read/index.ts";
@@ -47,10 +47,7 @@ export class Sync {
           .shared()
           .then((shared) => restoreCopy(shared, copy))
           .catch((error) => {
-            throw new InkwellError(
-              "io",
-              `The backup's ${copy.folder} could not be restored. ${failureText(error)}`,
-            );
+            throw ioError(`The backup's ${copy.folder} could not be restored. ${failureText(error)}`);
           });
       if (this.#knowledge.options.longLived)
         this.#schedule(repository, FIRST_EXCHANGE_MS, intervalSeconds * 1000);

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, invalid } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { clip } from "../base/text.ts";
 import { isoSecond } from "../base/time.ts";
@@ -52,12 +52,10 @@ export function teamAdmin(registry: TeamRegistry): TeamAdmin {
     list: async () => (await registry.all()).map(publicView),
 
     async add(name) {
-      if (!TEAM_NAME.test(name)) {
-        throw new InkwellError(
-          "invalid",
+      if (!TEAM_NAME.test(name))
+        throw invalid(
           `A team cannot be named ${JSON.stringify(clip(name, 70))}; use up to 64 of a-z, 0-9, - and _, starting with a letter or digit.`,
         );
-      }
       const api_key = newKey();
       const team = { name, folder: name, key_hash: sha256(api_key), created_at: isoSecond() };
       if (await registry.insert(team))
@@ -71,7 +69,7 @@ export function teamAdmin(registry: TeamRegistry): TeamAdmin {
     async rotate(name, readOnly) {
       const team = await existing(name);
       if (readOnly && team.revoked_at)
-        throw new InkwellError("invalid", `The team ${name} is revoked; give it a new full key first.`);
+        throw invalid(`The team ${name} is revoked; give it a new full key first.`);
       const api_key = newKey();
       const change = readOnly
         ? { read_only_key_hash: sha256(api_key) }

@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import { InkwellError, IO_FAILURE, isError, messageOf } from "../base/errors.ts";
+import { IO_FAILURE, ioError, isError, messageOf } from "../base/errors.ts";
 import type { NewTeam, TeamChange, TeamRecord, TeamRegistry } from "./registry.ts";
 
 // `teams` is the earlier Python server's table, unchanged, so that either server can open the file.
@@ -81,8 +81,7 @@ export class SqliteRegistry implements TeamRegistry {
       // Closing also rolls back.
       this.#disconnect();
       if (!isError(error, IO_FAILURE)) throw error;
-      throw new InkwellError(
-        "io",
+      throw ioError(
         `admin.db could not be used (${messageOf(error)}); check its permissions, or restore it from a backup.`,
       );
     }

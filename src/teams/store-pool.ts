@@ -1,4 +1,6 @@
 import { later } from "../base/async.ts";
+import { causeOf } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
 
 interface PoolOptions<S> {
   open(name: string): Promise<S>;
@@ -7,7 +9,7 @@ interface PoolOptions<S> {
   most: number;
   /** Whether a store stays open however long it is idle. */
   isKept?(name: string): boolean;
-  onCloseError(name: string, error: unknown): void;
+  log: Log;
 }
 
 interface Slot<S> {
@@ -84,7 +86,7 @@ export class StorePool<S extends { close(): Promise<void> }> {
     this.#slots.delete(name);
     const closing = slot.store
       .then((store) => store.close())
-      .catch((error) => this.#options.onCloseError(name, error))
+      .catch((error) => this.#options.log("warn", "A store did not close", { name, ...causeOf(error) }))
       .finally(() => this.#closing.get(name) === closing && this.#closing.delete(name));
     this.#closing.set(name, closing);
   }

@@ -1,4 +1,3 @@
-import { messageOf } from "../base/errors.ts";
 import type { Schema } from "../entry/schema.ts";
 import type { Store } from "../operations/operation.ts";
 import { localService, type Service } from "../operations/service.ts";
@@ -38,7 +37,7 @@ export class CheckoutStores {
       most: MOST_OPEN,
       open: (folder) => openStore(settings, { ...options, common: { schema, embedder }, folder }),
       isKept: (checkout) => checkout === this.#checkoutAt(this.#home),
-      onCloseError: (_, error) => log("warn", "A store did not close", { cause: messageOf(error) }),
+      log,
     });
     this.#pool.add(firstName, first);
   }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Progress } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import type { Log } from "../base/log.ts";
 import { ChosenEmbedder } from "../embed/chosen-embedder.ts";
@@ -72,12 +72,10 @@ export function localEmbedder(
 export function endpointEmbedder(settings: Settings, { longLived }: EmbedderOptions): Embedder {
   const { embeddingUrl, embeddingModel: model = DEFAULT_ENDPOINT_MODEL } = settings;
   const key = process.env.OPENAI_API_KEY?.trim() || undefined;
-  if (!embeddingUrl && !key) {
-    throw new InkwellError(
-      "invalid",
+  if (!embeddingUrl && !key)
+    throw invalid(
       "--embedding-provider openai has no key and no address; set OPENAI_API_KEY, or pass --embedding-url for a server of your own.",
     );
-  }
   const url = embeddingsUrl(embeddingUrl ?? DEFAULT_ENDPOINT);
   const place = `${url.origin}${url.pathname}\0${model}`;
   const record = recordOf(settings, place);
@@ -91,8 +89,7 @@ export function endpointEmbedder(settings: Settings, { longLived }: EmbedderOpti
 function embeddingsUrl(given: string): URL {
   const url = new URL(given);
   if (url.username || url.password)
-    throw new InkwellError(
-      "invalid",
+    throw invalid(
       "--embedding-url holds a user name or password; drop it, and put the key in OPENAI_API_KEY.",
     );
   const base = url.pathname.replace(/\/+$/, "") || "/v1";

@@ -1,4 +1,4 @@
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { BUNDLED_MODEL } from "../embed/bundled-model.ts";
 import type { Embedder } from "../embed/embedder.ts";
 import { OnnxEmbedder } from "../embed/onnx-embedder.ts";
@@ -15,8 +15,7 @@ export async function createEmbedder(
   if (embeddingProvider === "openai")
     return (await import("./chosen-model.ts")).endpointEmbedder(settings, options);
   if (embeddingUrl)
-    throw new InkwellError(
-      "invalid",
+    throw invalid(
       "--embedding-url has no effect on a local model; add --embedding-provider openai, or drop it.",
     );
   if (embeddingModel === BUNDLED_MODEL.name) return new OnnxEmbedder();

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { closing } from "../base/async.ts";
 import { renamePath } from "../base/held-files.ts";
 import { Postgres } from "../base/postgres.ts";
 import { PostgresBackend } from "../search/postgres/backend.ts";
@@ -55,18 +56,13 @@ export async function withTeams<T>(
   dest: string,
   backUp: (database: Postgres) => Promise<T>,
 ): Promise<T> {
-  const registry = await postgresRegistry(settings);
-  const copy = new SqliteRegistry(join(dest, "admin.db"));
-  try {
-    const teams = await registry.all();
-    const result = await backUp(registry.database);
-    for (const { read_only_key_hash, revoked_at, ...team } of teams) {
-      await copy.insert(team);
-      if (read_only_key_hash || revoked_at) await copy.update(team.name, { read_only_key_hash, revoked_at });
-    }
-    return result;
-  } finally {
-    await copy.close();
-    await registry.close();
+  await using registry = closing(await postgresRegistry(settings));
+  await using copy = closing(new SqliteRegistry(join(dest, "admin.db")));
+  const teams = await registry.all();
+  const result = await backUp(registry.database);
+  for (const { read_only_key_hash, revoked_at, ...team } of teams) {
+    await copy.insert(team);
+    if (read_only_key_hash || revoked_at) await copy.update(team.name, { read_only_key_hash, revoked_at });
   }
+  return result;
 }

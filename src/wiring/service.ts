@@ -1,9 +1,9 @@
-import { InkwellError } from "../base/errors.ts";
+import { closing } from "../base/async.ts";
+import { invalid } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
 import { currentProjectAt } from "../git/repository.ts";
 import { Checkouts } from "../knowledge/doubts/index.ts";
 import type { Caller } from "../knowledge/projects/index.ts";
-import type { Store } from "../operations/operation.ts";
 import { localService, type Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
 import { workingFolder } from "./checkout.ts";
@@ -27,19 +27,17 @@ export async function openService(
 }
 
 /** For a command that works on one store. */
-export async function openOwnStore(settings: Settings, options: OpenOptions): Promise<Store> {
+export async function openOwnStore(settings: Settings, options: OpenOptions) {
   refuseTeamsRoot(settings);
-  return openStore(settings, { folder: workingFolder(), ...options });
+  return closing(await openStore(settings, { folder: workingFolder(), ...options }));
 }
 
 /** A multi-tenant root has no entries of its own. */
 function refuseTeamsRoot({ multiTenant }: Settings): void {
-  if (multiTenant) {
-    throw new InkwellError(
-      "invalid",
+  if (multiTenant)
+    throw invalid(
       "With --multi-tenant each team has its own store; pass --multi-tenant=false --data-path <root>/teams/<name>, or --url with the team's key.",
     );
-  }
 }
 
 export function localCaller(settings: Settings, name?: string, folder = workingFolder()): Caller {

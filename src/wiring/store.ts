@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import type { Progress } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { invalid } from "../base/errors.ts";
 import { type Log, stderrLog } from "../base/log.ts";
 import type { Postgres } from "../base/postgres.ts";
 import { keepPrivate } from "../base/private-files.ts";
@@ -80,8 +80,7 @@ export async function openStore(
 function refuseNonFolder(flag: string, path: string, mayBeAbsent: boolean): void {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats ? stats.isDirectory() : mayBeAbsent) return;
-  throw new InkwellError(
-    "invalid",
+  throw invalid(
     `${flag} ${path} ${stats ? "is not a folder" : "does not exist"}; pass the path of a folder.`,
   );
 }

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { InkwellError, messageOf } from "../base/errors.ts";
+import { invalid, ioError } from "../base/errors.ts";
 import type { Log } from "../base/log.ts";
 import type { Schema } from "../entry/schema.ts";
 import type { Store } from "../operations/operation.ts";
@@ -57,7 +57,7 @@ export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
         common: { ...common, database: registry.database },
         log: (level, message, fields) => log(level, message, { ...fields, team }),
       }),
-    onCloseError: (team, error) => log("warn", "A store did not close", { team, cause: messageOf(error) }),
+    log,
   });
   return {
     schema: common.schema,
@@ -70,7 +70,7 @@ export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
 
 function settingsOfTeam(settings: Settings, folder: string): Settings {
   if (!TEAM_NAME.test(folder))
-    throw new InkwellError("io", "This team's folder is not a plain name; correct it in admin.db.");
+    throw ioError("This team's folder is not a plain name; correct it in admin.db.");
   const dataPath = join(settings.dataPath, "teams", folder);
   return {
     ...settings,
@@ -81,15 +81,13 @@ function settingsOfTeam(settings: Settings, folder: string): Settings {
 
 function checkTeamSettings({ adminApiKey, entriesPath, syncRepo, syncConfig }: Settings): void {
   if (!adminApiKey)
-    throw new InkwellError(
-      "invalid",
+    throw invalid(
       "--multi-tenant needs a key for managing teams; set INKWELL_ADMIN_API_KEY or pass --admin-api-key.",
     );
   const shared = { "--entries-path": entriesPath, "--sync-repo": syncRepo, "--sync-config": syncConfig };
   for (const [flag, value] of Object.entries(shared)) {
     if (value)
-      throw new InkwellError(
-        "invalid",
+      throw invalid(
         `--multi-tenant cannot be used with ${flag}, whose entries every team would see; leave one of them out.`,
       );
   }

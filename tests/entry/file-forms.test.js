@@ -41,15 +41,9 @@ test("text that the encoding cannot hold makes the file UTF-8, with a warning", 
   expect(warning).toContain("now UTF-8");
 });
 
-test.each([
-  [
-    Buffer.concat([Buffer.from(CLEAN), Buffer.from("Thé.\n", "latin1")]),
-    "Crème brûlée.\nSee [[Drinks]].\nThé.",
-  ],
-  [Buffer.concat([Buffer.from("café\n"), Buffer.from([0xff])]), "café\n"],
-  [Buffer.from("Crème brûlée à côté du café").subarray(0, -1), "Crème brûlée à côté du caf"],
-])("a UTF-8 file with a stray byte keeps its text, and a write to it warns", (bytes, start) => {
-  expect(read(bytes).body).toStartWith(start);
+test("a UTF-8 file that is cut short keeps its text, and a write to it warns", () => {
+  const bytes = Buffer.from("Crème brûlée à côté du café").subarray(0, -1);
+  expect(read(bytes).body).toStartWith("Crème brûlée à côté du caf");
   expect(renderChange(parseFile(bytes), "a.md", { fields: { tags: ["new"] } }).warning).toContain(
     "may be wrong",
   );

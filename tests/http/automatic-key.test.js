@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { VERSION, VERSION_HEADER } from "../../src/base/version.ts";
 import { Owner } from "../../src/http/auth/owner.ts";
 import { open } from "../../src/index.ts";
 import { proofOf, tokenOf } from "../../src/remote/proof.ts";
@@ -37,7 +38,11 @@ function listener({ hostname = "127.0.0.1", port = 0, behind } = {}) {
       const { method, headers } = request;
       const body = await request.text();
       received.push({ pathname, text: JSON.stringify([search, [...headers], body]) });
-      if (!behind) return Response.json({ run: "r", proof: "p", entries: [] });
+      if (!behind)
+        return Response.json(
+          { run: "r", proof: "p", entries: [] },
+          { headers: { [VERSION_HEADER]: VERSION } },
+        );
       return fetch(behind + pathname + search, { method, headers, body: body || undefined });
     },
   });

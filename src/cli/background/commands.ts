@@ -1,5 +1,5 @@
 import { poll } from "../../base/async.ts";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, invalid, ioError } from "../../base/errors.ts";
 import type { Invocation } from "../command.ts";
 import { launch, variablesFor } from "./launch.ts";
 import { BackgroundServer, type ServerRecord } from "./server.ts";
@@ -47,8 +47,7 @@ export async function status(invocation: Invocation): Promise<number | undefined
 }
 
 function serverFor({ settings, positionals }: Invocation): BackgroundServer {
-  if (positionals.length)
-    throw new InkwellError("invalid", `This command takes only flags; remove "${positionals[0]}".`);
+  if (positionals.length) throw invalid(`This command takes only flags; remove "${positionals[0]}".`);
   return new BackgroundServer(settings.dataPath);
 }
 
@@ -56,8 +55,7 @@ async function stopServer(server: BackgroundServer): Promise<boolean> {
   if (!(await server.isRunning())) return false;
   server.askToStop();
   if (await poll(STOP_TIMEOUT_MS, 30, async () => !(await server.isRunning()))) return true;
-  throw new InkwellError(
-    "io",
+  throw ioError(
     `The server (pid ${server.record?.pid}) has not stopped after ${STOP_TIMEOUT_MS / 1000} s; see ${server.logPath}, then end it yourself.`,
   );
 }

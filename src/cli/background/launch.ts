@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { closeSync, fstatSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { sleep } from "../../base/async.ts";
-import { InkwellError } from "../../base/errors.ts";
+import { type Failure, fromFailure, invalid, ioError } from "../../base/errors.ts";
 import { renamePath } from "../../base/held-files.ts";
+import { parseJson } from "../../base/json.ts";
 import { makePrivateFolder } from "../../base/private-files.ts";
 import { ownCommand } from "../../runtime/own-command.ts";
 import { FLAG_LIST } from "../../settings/definitions.ts";
@@ -22,12 +23,10 @@ const LARGEST_LOG_BYTES = 10 * 1024 * 1024;
  */
 export function variablesFor({ settings, flags }: Invocation, earlier?: Launch): Record<string, string> {
   // The server would refuse this too, but by then a restart would have stopped the running one.
-  if (settings.url) {
-    throw new InkwellError(
-      "invalid",
+  if (settings.url)
+    throw invalid(
       "--url names a server that is started on its own machine; leave out --url and INKWELL_URL.",
     );
-  }
   const chosen = FLAG_LIST.flatMap(([key, { fallback }]) => {
     const value = settings[key];
     return value !== fallback || flags.has(flagName(key))
@@ -36,12 +35,10 @@ export function variablesFor({ settings, flags }: Invocation, earlier?: Launch):
   });
   const variables = { ...earlier?.variables, ...Object.fromEntries(chosen) };
   const missing = earlier?.secrets.find((name) => !variables[name]);
-  if (missing) {
-    throw new InkwellError(
-      "invalid",
+  if (missing)
+    throw invalid(
       `The server was started with ${missing}, which is not kept on disk; set it again, or use stop and start to go without.`,
     );
-  }
   const isStdio = (variables.INKWELL_TRANSPORT ?? "stdio") === "stdio";
   return {
     ...variables,
@@ -59,7 +56,7 @@ export async function launch(
   const log = openLog(server.logPath);
   const logStart = fstatSync(log).size;
   const [program, ...args] = ownCommand();
-  const child = spawn(program, [...args, "serve"], {
+  const child = spawn(program, [...args, "serve", "--json"], {
     detached: true,
     stdio: ["ignore", log, log],
     env: {
@@ -79,10 +76,9 @@ export async function launch(
     if (record && record.pid === child.pid && record.started !== before) return record;
   }
   if (!hasEnded) child.kill();
-  const reason = /^inkwell: (.+)$/m.exec(readFileSync(server.logPath).subarray(logStart).toString())?.[1];
-  throw reason
-    ? new InkwellError("invalid", reason)
-    : new InkwellError("io", `The server did not come up; see ${server.logPath}.`);
+  const lines = readFileSync(server.logPath).subarray(logStart).toString().split("\n");
+  const failure = lines.map(parseJson<Failure>).find((line) => line?.code && line.error);
+  throw failure ? fromFailure(failure) : ioError(`The server did not come up; see ${server.logPath}.`);
 }
 
 function launchOf(variables: Record<string, string>): Launch {

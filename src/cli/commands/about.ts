@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import type { Command } from "../command.ts";
 
 export function aboutCommands(allCommands: () => Promise<Command[]>): Command[] {
@@ -14,11 +14,7 @@ export function aboutCommands(allCommands: () => Promise<Command[]>): Command[] 
       async run({ positionals: [shell = ""], print }) {
         const { COMPLETIONS } = await import("../completions.ts");
         const script = Object.hasOwn(COMPLETIONS, shell) && COMPLETIONS[shell]?.(await allCommands());
-        if (!script)
-          throw new InkwellError(
-            "invalid",
-            "completions needs a shell that it knows; pass bash, zsh or fish.",
-          );
+        if (!script) throw invalid("completions needs a shell that it knows; pass bash, zsh or fish.");
         await print({ script }, () => script);
       },
     },

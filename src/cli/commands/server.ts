@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import type { Command, Invocation } from "../command.ts";
 
 const background = () => import("../background/commands.ts");
@@ -6,14 +6,10 @@ const teams = () => import("../team-commands.ts");
 
 /** Imports lazily, so that each transport loads only its own code. */
 async function serve({ settings, positionals }: Invocation): Promise<undefined> {
-  if (positionals.length)
-    throw new InkwellError("invalid", `serve takes only flags; remove "${positionals[0]}".`);
+  if (positionals.length) throw invalid(`serve takes only flags; remove "${positionals[0]}".`);
   if (settings.transport !== "stdio") await (await import("../serve-network.ts")).serveNetwork(settings);
   else if (settings.multiTenant)
-    throw new InkwellError(
-      "invalid",
-      "--multi-tenant cannot tell teams apart over stdio; pass --transport http.",
-    );
+    throw invalid("--multi-tenant cannot tell teams apart over stdio; pass --transport http.");
   else await (await import("../serve-stdio.ts")).serveStdio(settings);
 }
 

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import { plural } from "../../base/text.ts";
 import { expandPath } from "../../settings/flags.ts";
 import { type Command, flagValue } from "../command.ts";
@@ -40,13 +40,11 @@ export const STORE_COMMANDS: Command[] = [
     async run(invocation) {
       const dest = flagValue(invocation, "dest");
       if (!dest || invocation.positionals.length)
-        throw new InkwellError("invalid", "backup takes its folder as a flag; pass --dest <path>.");
-      if (invocation.settings.url) {
-        throw new InkwellError(
-          "invalid",
+        throw invalid("backup takes its folder as a flag; pass --dest <path>.");
+      if (invocation.settings.url)
+        throw invalid(
           "backup copies a folder on this machine; run it on the server, or leave out --url and INKWELL_URL.",
         );
-      }
       const { backUpStore } = await import("../../wiring/backup.ts");
       const result = await backUpStore(invocation.settings, expandPath(dest));
       const lines = [

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import { type Command, isOn } from "../command.ts";
 
 /** Adds `--adopt` to the sync command. The MCP tool lacks it: only a person may share private entries. */
@@ -13,10 +13,9 @@ export function withAdopt(command: Command): Command {
     async run(invocation) {
       const { syncRepo, syncConfig, url } = invocation.settings;
       const adopts = isOn(invocation, "adopt");
-      if (url && adopts)
-        throw new InkwellError("invalid", "--adopt moves files; run it on the server, without --url.");
+      if (url && adopts) throw invalid("--adopt moves files; run it on the server, without --url.");
       if (!url && !syncRepo && !syncConfig)
-        throw new InkwellError("invalid", "Sync is not set up; pass --sync-repo or --sync-config.");
+        throw invalid("Sync is not set up; pass --sync-repo or --sync-config.");
       return adopts ? (await import("../adopt.ts")).runAdopt(invocation) : command.run(invocation);
     },
   };

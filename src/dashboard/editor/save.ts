@@ -15,12 +15,13 @@ export async function save(draft: Draft, entry: Inspected | undefined, options: 
   if (!entry && !options.force) await refuseDuplicateTitle(draft.fields.title);
   const saved = await api.remember({ ...argumentsOf(draft, entry), ...options });
   const undo = () => (entry?.id === saved.id ? api.restore(saved, entry.version) : api.forget(saved));
+  const cues = saved.kept_cues ? ["Check that its cues still fit."] : [];
   const notice: Notice =
     saved.action === "unchanged"
       ? { text: "Nothing had changed." }
       : {
           text: `Saved ${quoted(saved)}.`,
-          details: [...nowStale(saved.now_stale), ...(saved.warnings ?? [])],
+          details: [...nowStale(saved.now_stale), ...cues, ...(saved.warnings ?? [])],
           undo,
         };
   return { id: saved.id, notice };

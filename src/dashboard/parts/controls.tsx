@@ -1,15 +1,9 @@
 import { useQuery } from "../shell/context.ts";
 
+type Bound = { field: string; label: string };
+
 /** A select bound to a URL query parameter. The option with the value "" is the default. */
-export function QuerySelect({
-  field,
-  label,
-  options,
-}: {
-  field: string;
-  label: string;
-  options: string[][];
-}) {
+export function QuerySelect({ field, label, options }: Bound & { options: string[][] }) {
   const { query, set } = useQuery();
   return (
     <select
@@ -26,7 +20,7 @@ export function QuerySelect({
   );
 }
 
-export function QueryFlag({ field, label }: { field: string; label: string }) {
+export function QueryFlag({ field, label }: Bound) {
   const { query, set } = useQuery();
   return (
     <label class="check">

@@ -1,3 +1,4 @@
+import type { DeprecationCode } from "../../entry/deprecation.ts";
 import { api, type Conflict } from "../api.ts";
 import { moment } from "../format.ts";
 import { Action, forget, quoted, review } from "../parts/actions.tsx";
@@ -43,7 +44,8 @@ function Edits({ conflict }: { conflict: Conflict }) {
   );
 }
 
-function Successors({ conflict: { kept, other, reason } }: { conflict: Conflict }) {
+function Successors({ conflict: { kept, other } }: { conflict: Conflict }) {
+  const reason: DeprecationCode = "not_chosen";
   const keep = async (chosen: typeof kept, rejected: typeof kept) => ({
     ...(await (chosen.retired ? review(chosen, "confirm") : review(rejected, "deprecate", reason))),
     text: `Kept ${quoted(chosen)}${byWhom(chosen)}; the other is deprecated.`,

@@ -1,3 +1,4 @@
+import { streamLines } from "../../base/lines.ts";
 import { teamHeaders } from "../own-team.ts";
 import { tokenHeaders } from "./token.ts";
 
@@ -22,17 +23,12 @@ export async function readEvents(
       signal: AbortSignal.any([signal, silence.signal]),
     });
     if (!response.ok || !response.body) return;
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    let name = "";
+    for await (const line of streamLines(response.body)) {
       clearTimeout(timer);
       timer = watch();
-      const blocks = (rest + part.value).split("\n\n");
-      rest = blocks.pop() ?? "";
-      for (const block of blocks) {
-        const [, name, data] = /^event: (\w+)\ndata: (.*)$/s.exec(block) ?? [];
-        if (name && data) onEvent(name, JSON.parse(data));
-      }
+      if (line.startsWith("event: ")) name = line.slice("event: ".length);
+      if (line.startsWith("data: ")) onEvent(name, JSON.parse(line.slice("data: ".length)));
     }
   } finally {
     clearTimeout(timer);

@@ -1,5 +1,6 @@
 import { createContext } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { isError } from "../../base/errors.ts";
 import { ApiError, api } from "../api.ts";
 import { onLogin } from "../own-team.ts";
 import { readEvents } from "./events.ts";
@@ -46,7 +47,9 @@ export function useLiveChanges(onChange: () => void): Liveness {
       const error = await api
         .session()
         .then(() => readEvents(received, signal))
-        .catch((error: unknown) => error);
+        .catch((error: unknown) =>
+          isError(error, [ApiError, TypeError, DOMException]) ? error : reportError(error),
+        );
       if (signal.aborted) return;
       const isRefused = error instanceof ApiError && error.code === "forbidden";
       setLiveness(isRefused ? { state: "Paused", problem: error.message } : { state: "Reconnecting" });

@@ -2,31 +2,25 @@ import { getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { attempt } from "../../base/errors.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";
-import type { RawValue } from "../fields.ts";
-import { linksOf } from "../links.ts";
-import type { Convention } from "./convention.ts";
+import type { RawValue, Values } from "../fields.ts";
 import { HUGO_REF } from "./hugo-ref.ts";
 
 const TOML = /^\s*(?:\+\+\+|--- ?toml)[ \t]*\n(.*)\n[^\n]*$/s;
 
-/** Hugo and Zola: TOML or JSON frontmatter, and `{{< ref "page" >}}`. */
-export const HUGO: Convention = {
-  metadata(header) {
-    const table = header.length <= LIMITS.frontmatterBytes && tableOf(header);
-    if (!isObject(table)) return undefined;
-    // Zola keeps the tags under [taxonomies].
-    const pairs = [table.params, table.extra, table.taxonomies, table]
-      .filter(isObject)
-      .flatMap(Object.entries);
-    return new Map(pairs.map(([key, value]) => [key.toLowerCase(), rawValue(value)]));
-  },
+/** Hugo's and Zola's TOML or JSON frontmatter, under the keys that YAML would use. */
+export function hugoMetadata(header: string): Values | undefined {
+  const table = header.length <= LIMITS.frontmatterBytes && tableOf(header);
+  if (!isObject(table)) return undefined;
+  // Zola keeps the tags under [taxonomies].
+  const pairs = [table.params, table.extra, table.taxonomies, table].filter(isObject).flatMap(Object.entries);
+  return new Map(pairs.map(([key, value]) => [key.toLowerCase(), rawValue(value)]));
+}
 
-  links({ body }) {
-    if (!body.includes("{{")) return undefined;
-    const text = body.replace(HUGO_REF, (_, opening, page) => `${opening ? "] (" : ""}[[${page}]] `);
-    return text === body ? undefined : linksOf(text);
-  },
-};
+/** Rewrites each `{{< ref "page" >}}`. */
+export function withRefsAsWikiLinks(body: string): string {
+  if (!body.includes("{{")) return body;
+  return body.replace(HUGO_REF, (_, opening, page) => `${opening ? "] (" : ""}[[${page}]] `);
+}
 
 function tableOf(header: string): unknown {
   const toml = TOML.exec(header)?.[1];

@@ -2,12 +2,9 @@ import { type Fields, toFields, type Values } from "../fields.ts";
 import { foreignMetadataOf } from "../foreign-metadata.ts";
 import { type Link, linksOf } from "../links.ts";
 import type { ParsedFile } from "../parse.ts";
-import type { Convention } from "./convention.ts";
-import { DENDRON } from "./dendron.ts";
-import { HUGO } from "./hugo.ts";
-import { LOGSEQ } from "./logseq.ts";
-
-const CONVENTIONS: Convention[] = [HUGO, LOGSEQ, DENDRON];
+import { isDendron, withLabelsLast } from "./dendron.ts";
+import { hugoMetadata, withRefsAsWikiLinks } from "./hugo.ts";
+import { logseqMetadata } from "./logseq.ts";
 
 export interface Metadata {
   values: Values;
@@ -17,24 +14,14 @@ export interface Metadata {
 /** A file's YAML frontmatter or, without any, what its tool keeps at the top. That sets no id, type or project. */
 export function metadataOf(file: ParsedFile): Metadata {
   const header = !file.regions.yaml && foreignMetadataOf(file.body);
-  const values = header && firstOf((convention) => convention.metadata?.(header.text));
+  const values = header && (hugoMetadata(header.text) ?? logseqMetadata(header.text));
   if (!values) return file;
   const names = [...values].filter(([key]) => ["title", "tags", "aliases"].includes(key));
   return { values, fields: toFields(new Map(names)) };
 }
 
-export function pageNameOf(path: string): string | undefined {
-  return firstOf((convention) => convention.pageName?.(path));
-}
-
-export function bodyLinksOf(file: ParsedFile): Link[] {
-  return firstOf((convention) => convention.links?.(file)) ?? linksOf(file.body);
-}
-
-function firstOf<T>(read: (convention: Convention) => T | undefined): T | undefined {
-  for (const convention of CONVENTIONS) {
-    const found = read(convention);
-    if (found !== undefined) return found;
-  }
-  return undefined;
+/** A note may write its links in its tool's own way. */
+export function bodyLinksOf({ body, values }: ParsedFile): Link[] {
+  const text = withRefsAsWikiLinks(body);
+  return linksOf(text === body && isDendron(values) ? withLabelsLast(body) : text);
 }

@@ -3,7 +3,7 @@ import { parseTime } from "../../base/time.ts";
 import { type FieldKey, type Fields, type FieldValue, normaliseTags, sameValue } from "../fields.ts";
 
 /** Metadata where theirs can win without losing any text. Competing successors are detected elsewhere. */
-const BOOKKEEPING: FieldKey[] = ["created", "source", "supersedes", "superseded_by"];
+const BOOKKEEPING: FieldKey[] = ["created", "source", "supersedes", "superseded_by", "sync_conflict"];
 
 export function mergeField(key: FieldKey, base: Fields, ours: Fields, theirs: Fields): Merged<FieldValue> {
   const whole = mergeWhole<FieldValue>(base[key], ours[key], theirs[key], sameValue);

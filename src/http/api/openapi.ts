@@ -11,6 +11,7 @@ const FAILURE = {
     error: { type: "string", description: "The cause, and what to do next" },
     code: { type: "string", enum: Object.keys(HTTP_STATUS) },
     detail: { type: "string", description: "The same as error" },
+    problem: { type: "string", description: "For some failures, the cause alone" },
   },
 };
 

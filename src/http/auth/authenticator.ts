@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, toolError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
 import { TOKEN_HEADER } from "../../remote/proof.ts";
@@ -20,7 +20,7 @@ const STRONG_KEY_LENGTH = 32;
 /** For each key. A consent takes disk space, even with a read-only key. */
 const CONSENTS_A_MINUTE = 120;
 
-const unauthorized = (message: string) => new InkwellError("unauthorized", message);
+const unauthorized = (problem: string, advice: string) => toolError("unauthorized", problem, advice);
 const bearerOf = (c: Context<Env>) => /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
 
 /** Authenticates a request by its bearer key, OAuth token, session cookie or owner's token. */
@@ -62,13 +62,13 @@ export class Authenticator {
     // Headers arrive as Latin-1, whatever was sent.
     if (key) return this.#withKey(c, Buffer.from(key, "latin1").toString(), false);
     const token = getCookie(c, COOKIE);
-    if (!token) throw unauthorized("This server needs a key; send it as Authorization: Bearer <key>.");
+    if (!token) throw unauthorized("This server needs a key", "send it as Authorization: Bearer <key>");
     // A token with no team is signed with the server's own key, so forging one is a guess at that key.
     if (token.startsWith(".")) await this.#throttle.delay(c.env.peer());
     const access = await this.#sessions.accessOf(token);
     if (access) return access;
     this.#throttle.failed(c.env.peer(), sha256(token));
-    throw unauthorized("The session has ended; log in again.");
+    throw unauthorized("The session has ended", "log in again");
   }
 
   /** Returns a check, for long-lived streams, that the request's key, token or session is still valid. */
@@ -108,7 +108,8 @@ export class Authenticator {
     const owner = this.#owner;
     if (!owner || owner.accepts(token) || equalInConstantTime(owner.key, key.trim())) return OPEN;
     throw unauthorized(
-      "This server answers only the user who started it; connect with inkwell --url, or send its key, by default in ~/.inkwell/auth/key, as Authorization: Bearer <key>.",
+      "This server answers only the user who started it",
+      "connect with inkwell --url, or send its key, by default in ~/.inkwell/auth/key, as Authorization: Bearer <key>",
     );
   }
 
@@ -116,7 +117,7 @@ export class Authenticator {
   async #withToken(token: string): Promise<Access> {
     const found = await this.#tokens.find("access", token);
     if (found) return found.access;
-    throw unauthorized("This token has expired, or its key is gone; refresh it, or connect again.");
+    throw unauthorized("This token has expired, or its key is gone", "refresh it, or connect again");
   }
 
   async #withKey(c: Context<Env>, key: string, isLogIn: boolean): Promise<Access> {
@@ -124,9 +125,9 @@ export class Authenticator {
     const hash = sha256(key.trim());
     const access = await this.#keys.withHash(hash);
     if (access === "revoked")
-      throw unauthorized("This key was revoked; ask the server's admin for a new one.");
+      throw unauthorized("This key was revoked", "ask the server's admin for a new one");
     if (access) return access;
     this.#throttle.failed(c.env.peer(), isLogIn ? undefined : hash);
-    throw unauthorized("This key is not valid; check it, or ask the server's admin for a new one.");
+    throw unauthorized("This key is not valid", "check it, or ask the server's admin for a new one");
   }
 }

@@ -1,5 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { TeamRecord, TeamRegistry } from "../../teams/registry.ts";
@@ -27,10 +27,7 @@ export class Keys {
 
   constructor({ apiKey, readOnlyKey, adminApiKey }: Settings, registry?: TeamRegistry) {
     if (!registry && readOnlyKey && (!apiKey || apiKey === readOnlyKey))
-      throw new InkwellError(
-        "invalid",
-        "A read-only key needs a different full key; set INKWELL_API_KEY too.",
-      );
+      throw invalid("A read-only key needs a different full key; set INKWELL_API_KEY too.");
     const own = (key: string | undefined, role: Access["role"], readOnly = false) =>
       key?.trim() ? [{ role, readOnly, keyHash: sha256(key.trim()) }] : [];
     this.#registry = registry;

@@ -1,5 +1,5 @@
 import { LISTED, toReview } from "../../knowledge/doctor/index.ts";
-import { comparison, NOT_CHOSEN, syncConflicts } from "../../knowledge/read/index.ts";
+import { comparison, syncConflicts } from "../../knowledge/read/index.ts";
 import type { Store } from "../../operations/operation.ts";
 import { creationOf, editorsOf } from "../../sync/conflict-authors.ts";
 import { previewResolution } from "../../sync/conflicts.ts";
@@ -16,7 +16,6 @@ export async function conflictsToReview(store: Store) {
     const resolved = kind === "edit" ? await previewResolution(store, kept, other) : undefined;
     conflicts.push({
       kind,
-      reason: NOT_CHOSEN,
       kept: { ...toReview(catalog, kept), ...byKept },
       other: { ...toReview(catalog, other), ...byOther },
       ...comparison(catalog, kept, resolved ?? other),

@@ -1,4 +1,5 @@
 import {
+  analyticsOf,
   completeTitle,
   graphView,
   inspect,
@@ -11,7 +12,6 @@ import { choice, count, list, parseArguments, required, text } from "../../opera
 import { filters } from "../../operations/shared-parameters.ts";
 import { SEARCH_MODES } from "../../search/request.ts";
 import { jsonOf, type Route } from "../route.ts";
-import { ANALYTICS_ROUTE } from "./analytics-route.ts";
 import { answer, getJson } from "./json-route.ts";
 import { REVIEW_ROUTES } from "./review-routes.ts";
 
@@ -23,7 +23,16 @@ export const INSIGHT_ROUTES: Route[] = [
     { include_superseded: filters.include_superseded },
     ({ catalog }, args) => wholeGraph(catalog, Boolean(args.include_superseded)),
   ),
-  ANALYTICS_ROUTE,
+  getJson(
+    "/api/analytics",
+    "How agents use the store",
+    {
+      days: count({ default: 0, min: 0, max: 366 }, "Only the last so many days; default all"),
+      limit: count({ default: 50, min: 1 }, "The length of each list"),
+      time_zone: text("Where the days begin and end, such as Europe/Paris; default UTC"),
+    },
+    analyticsOf,
+  ),
 ];
 
 const LINKS = { written: required(list()), from: text() };

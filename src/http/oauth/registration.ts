@@ -1,13 +1,14 @@
 import { randomBytes } from "node:crypto";
 import type { OAuthClientInformationFull } from "@modelcontextprotocol/server";
 import type { Context } from "hono";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, invalid } from "../../base/errors.ts";
 import type { Env } from "../env.ts";
 import { jsonOf } from "../route.ts";
 import { AUTH_METHODS, GRANT_TYPES, LONGEST_ID, newClient } from "./clients.ts";
 import { isSafeRedirect } from "./redirects.ts";
 
-const refusal = (message: string, oauthCode?: string) => new InkwellError("invalid", message, { oauthCode });
+const badRedirect = (message: string) =>
+  new InkwellError("invalid", message, { oauthCode: "invalid_redirect_uri" });
 
 /** Dynamic client registration (RFC 7591). Fields that name a logo, keys or other URLs are ignored. */
 export async function register(c: Context<Env>): Promise<Response> {
@@ -25,21 +26,20 @@ function registered(given: Record<string, unknown>): OAuthClientInformationFull 
   const [name, method] = [given.client_name ?? "", given.token_endpoint_auth_method ?? "none"];
   const isSafe = (uri: unknown) => typeof uri === "string" && isSafeRedirect(uri);
   if (!Array.isArray(uris) || uris.length === 0 || !uris.every(isSafe))
-    throw refusal(
+    throw badRedirect(
       "redirect_uris is missing or unsafe; list addresses with https, http on loopback or an app's scheme such as com.example.app, without a fragment or password.",
-      "invalid_redirect_uri",
     );
-  if (typeof name !== "string") throw refusal("client_name is not text; send a string.");
+  if (typeof name !== "string") throw invalid("client_name is not text; send a string.");
   if (typeof method !== "string" || !AUTH_METHODS.includes(method))
-    throw refusal(`This token_endpoint_auth_method is not offered; use one of ${AUTH_METHODS.join(", ")}.`);
+    throw invalid(`This token_endpoint_auth_method is not offered; use one of ${AUTH_METHODS.join(", ")}.`);
   for (const [field, needed] of Object.entries({ grant_types: "authorization_code", response_types: "code" }))
     if (![given[field] ?? needed].flat().includes(needed))
-      throw refusal(`Only the code flow is offered; add ${needed} to ${field}.`);
+      throw invalid(`Only the code flow is offered; add ${needed} to ${field}.`);
 
   const secret = method === "none" ? undefined : randomBytes(32).toString("base64url");
   const client = newClient(name, uris, secret);
   if (client.id.length > LONGEST_ID)
-    throw refusal("redirect_uris is too long; keep it within 2,000 characters.", "invalid_redirect_uri");
+    throw badRedirect("redirect_uris is too long; keep it within 2,000 characters.");
   return {
     client_id: client.id,
     client_id_issued_at: Math.floor(Date.now() / 1000),

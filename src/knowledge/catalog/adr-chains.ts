@@ -16,7 +16,7 @@ export function adrPredecessorsOf(catalog: Catalog, entry: Entry): Entry[] {
   return entry.adr ? chainsOf(catalog).predecessors.get(entry) : [];
 }
 
-/** What a record says of itself comes before what others say of it. */
+/** A record's own "superseded by" takes precedence over another record's "supersedes". */
 const chainsOf = cachedByRevision((catalog) => {
   const records = catalog
     .find("type", "decision")
@@ -44,7 +44,7 @@ const chainsOf = cachedByRevision((catalog) => {
 
 interface Candidate {
   record: Entry;
-  /** Folders to go through, up and down. */
+  /** The distance in folders from the record that names it. */
   steps: number;
 }
 

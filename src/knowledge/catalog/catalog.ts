@@ -34,7 +34,7 @@ export function lastSegment(name: string): string {
   return fold(fileStem(name));
 }
 
-/** `a/b/c.md` and `b/c.md`, for the first. */
+/** A path's suffixes that include a folder: `a/b/c.md` and `b/c.md`, for `a/b/c.md`. */
 function endsOf(path: string): string[] {
   const steps = path.split("/");
   return steps.slice(1).map((_, i) => steps.slice(i).join("/"));
@@ -171,7 +171,7 @@ export class Catalog {
   }
 }
 
-/** Caches `compute` for each catalog until the catalog changes; it is then given the outdated value. */
+/** Caches `compute` until the catalog changes. `compute` gets the previous value, which it may reuse. */
 export function cachedByRevision<T>(compute: (catalog: Catalog, outdated?: T) => T): (catalog: Catalog) => T {
   const cache = new WeakMap<Catalog, { revision: number; value: T }>();
   return (catalog) => {

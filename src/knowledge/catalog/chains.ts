@@ -12,7 +12,7 @@ import { byKey, type Catalog, cachedByRevision } from "./catalog.ts";
 interface Succession {
   successor?: Entry;
   latest: Entry;
-  /** When the first of its successors became true. */
+  /** The earliest `validFrom` among the later entries of its chain. */
   validUntil: number;
 }
 
@@ -70,14 +70,14 @@ function statedSuccessorOf(catalog: Catalog, entry: Entry): Entry | undefined {
 }
 
 /**
- * A checkout's files may be a stranger's. They form chains with each other, but none can put itself into the chain of
- * a project or of one of the user's entries. The links of a checkout's hub are Inkwell's, and not its file's.
+ * A checkout's files are untrusted: they may supersede each other, but not a hub or one of the user's entries. A
+ * checkout's hub is exempt, because Inkwell sets its chain links and ignores those in its file.
  */
 function isStrangersNote(catalog: Catalog, entry: Entry): boolean {
   return rootOf(entry.key).isInCheckout && !catalog.isHub(entry);
 }
 
-/** Whether the file of `entry` can say that `other` is next to it in a chain. */
+/** Whether `entry`'s file is trusted to name `other` as its predecessor or successor. */
 function mayName(catalog: Catalog, entry: Entry, other: Entry): boolean {
   return (
     !rootOf(entry.key).isInCheckout || (isStrangersNote(catalog, entry) && isStrangersNote(catalog, other))
@@ -115,7 +115,7 @@ export function lineageOf(catalog: Catalog, entry: Entry): Entry[] {
   return reachable([entry], (member) => predecessorsOf(catalog, member));
 }
 
-/** The part of its lineage that leads to the entry. Where a chain forks, an entry leads to only one branch. */
+/** The entry and its predecessors, without those whose successor is on another branch of a forked chain. */
 export function leadingTo(catalog: Catalog, entry: Entry): Entry[] {
   return reachable([entry], (member) =>
     predecessorsOf(catalog, member).filter((old) => successorOf(catalog, old) === member),
@@ -126,12 +126,9 @@ export function isCurrent(catalog: Catalog, entry: Entry): boolean {
   return !entry.deprecated && !entry.isTemplate && !successorOf(catalog, entry);
 }
 
-/** The `deprecated` of a private entry whose successor is in a repository. Other branches and folders lack that one. */
-export const REPLACED_IN_REPOSITORY = "Replaced by an entry in the repository";
-
 /** A superseded ADR, or an entry that one in a repository replaced, is deprecated only while its successor cannot be found. */
 export function deprecationOf(catalog: Catalog, entry: Entry): string | undefined {
-  if (entry.deprecated === REPLACED_IN_REPOSITORY && successorOf(catalog, entry)) return undefined;
+  if (entry.deprecationCode === "replaced_in_repository" && successorOf(catalog, entry)) return undefined;
   return entry.deprecated && adrSuccessorOf(catalog, entry) ? undefined : entry.deprecated;
 }
 

@@ -42,7 +42,7 @@ export class Identity {
     return this.#records.isRetired(id);
   }
 
-  /** The id that the file at `key` asks for, given the one written in it. */
+  /** The id that a file claims: the one in its frontmatter unless that is retired, else one from its path. */
   claimOf(key: string, written: string | undefined): string {
     return written && !this.#records.isRetired(written, key) ? written : this.derivedId(key);
   }

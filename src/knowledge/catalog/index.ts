@@ -10,7 +10,6 @@ export {
   leadingTo,
   lineageOf,
   predecessorsOf,
-  REPLACED_IN_REPOSITORY,
   successorOf,
   wasValidAt,
 } from "./chains.ts";

@@ -1,6 +1,6 @@
 // `recall` shows a mark in place of pasted data. These functions keep a write from losing what the mark stands for.
 
-import { InkwellError } from "../../base/errors.ts";
+import { toolError } from "../../base/errors.ts";
 import { refuseLargeEntry } from "../../base/limits.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { DATA_MARK, markPastedData } from "../../entry/pasted-data.ts";
@@ -21,10 +21,12 @@ export function withPastedData(catalog: Catalog, text: string): string {
   let size = text.length;
   return text.replace(DATA_MARK, (mark) => {
     const run = found.get(mark) ?? (catalog.all().some(({ body }) => body.includes(mark)) ? mark : undefined);
-    if (run === undefined) {
-      const message = `No entry holds ${mark} any more; recall the entry again and copy its marks exactly, or leave the mark out.`;
-      throw new InkwellError("invalid", message);
-    }
+    if (run === undefined)
+      throw toolError(
+        "invalid",
+        `No entry holds ${mark} any more`,
+        "recall the entry again and copy its marks exactly, or leave the mark out",
+      );
     size += run.length - mark.length;
     refuseLargeEntry(size);
     return run;
@@ -37,12 +39,15 @@ export function marksLost(old: Entry, body: string): string[] {
   return data.filter(([, run]) => !body.includes(run)).map(([mark]) => mark);
 }
 
-/** A writer that names the version has seen the marks. */
+/** Refuses to drop pasted data, unless `expectedVersion` shows that the writer has read the entry. */
 export function refuseUnseenLoss(old: Entry, body: string, expectedVersion: string | undefined): void {
   const [mark] = expectedVersion ? [] : marksLost(old, body);
   if (!mark) return;
-  const message = `The new content would drop pasted data, such as an image; keep ${mark} where recall shows it, or pass the version as expected_version to drop it.`;
-  throw new InkwellError("invalid", message);
+  throw toolError(
+    "invalid",
+    "The new content would drop pasted data, such as an image",
+    `keep ${mark} where recall shows it, or pass the version as expected_version to drop it`,
+  );
 }
 
 export function lossWarnings(old: Entry, body: string): string[] {

@@ -1,6 +1,7 @@
 import { firstNonEmpty } from "../../base/collections.ts";
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, toolError } from "../../base/errors.ts";
 import { isUuid } from "../../base/hash.ts";
+import { sparse } from "../../base/sparse.ts";
 import { clip, editDistance, fold, words } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
@@ -25,7 +26,7 @@ export function matchEntries(catalog: Catalog, reference: string): Entry[] {
   return firstNonEmpty([...ownOnly, ...ways]);
 }
 
-/** If `reference` is a name and no id: all the entries that it fits, the user's own and the checkout's alike. */
+/** Every entry, in any root, whose title, alias or file name is `reference`. Empty if `reference` is an id. */
 export function entriesNamed(catalog: Catalog, reference: string): Entry[] {
   if (catalog.get(idIn(reference))) return [];
   const named = firstNonEmpty(waysByName(catalog, reference));
@@ -53,18 +54,21 @@ function filesNamed(catalog: Catalog, reference: string): Entry[] {
   ]);
 }
 
-/** Where nothing else has that name, `reference` may be a file's name or path. */
+/** The one entry that `reference` names, or an error with candidates. File names and paths are tried last. */
 export function resolveEntry(catalog: Catalog, reference: string): Entry {
   const found = firstNonEmpty([() => matchEntries(catalog, reference), () => filesNamed(catalog, reference)]);
   if (found[0] && found.length === 1) return found[0];
   const quoted = JSON.stringify(clip(reference, 80));
-  if (found.length) {
-    const message = `${found.length} entries match ${quoted}; pass the id of one of the candidates.`;
-    throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, found.sort(byTitle)) });
-  }
+  if (found.length)
+    throw toolError(
+      "ambiguous",
+      `${found.length} entries match ${quoted}`,
+      "pass the id of one of the candidates",
+      { candidates: candidatesOf(catalog, found.sort(byTitle)) },
+    );
   const near = nearTitles(catalog, reference);
   const remedy = near.length ? "pass the id of one of the candidates" : "use search to find its id";
-  const details = near.length ? { candidates: candidatesOf(catalog, near) } : {};
+  const details = { reason: "no_such_entry", ...sparse({ candidates: candidatesOf(catalog, near) }) };
   throw new InkwellError("not_found", `No current entry has the id or title ${quoted}; ${remedy}.`, details);
 }
 

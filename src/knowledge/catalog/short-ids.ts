@@ -11,13 +11,13 @@ export function uniqueShortId(catalog: Catalog, { id }: Entry): string {
   return id.slice(0, length);
 }
 
-/** For results: none unless the usual eight characters fit another entry too. */
+/** A result's `short_id`: set only if the first eight characters of the id are ambiguous. */
 export function unusualShortId(catalog: Catalog, entry: Entry): string | undefined {
   const unique = uniqueShortId(catalog, entry);
   return unique === shortId(entry) ? undefined : unique;
 }
 
-/** An agent links with the id that it was shown, but a link must outlive that id's being unique. */
+/** Expands short ids in `kb://` links, since a prefix that is unique today may not stay so. */
 export function withWholeIds(catalog: Catalog, text: string): string {
   return text.replace(/(?<=\]\(kb:\/\/)[0-9a-f]{8}[0-9a-f-]{0,27}(?=[#)])/g, (start) => {
     const [only, other] = catalog.withIdPrefix(start);

@@ -23,7 +23,7 @@ interface Parts {
   watch: boolean;
 }
 
-/** Decides when to reconcile: the feed tells of Inkwell's writes, the watcher hints at everyone else's. */
+/** Decides when to reread files. The change feed lists Inkwell's writes, and the file watcher reports most others. */
 export class ChangeTracker {
   readonly #parts: Parts;
   readonly #watcher: FolderWatcher | undefined;

@@ -21,7 +21,7 @@ export interface EntryChange {
   after?: Entry;
 }
 
-/** Gives a file's content as the store takes it. */
+/** Overrides fields of a parsed file, such as the project of a checkout's entry. */
 type Adjust = (data: EntryData, key: string) => EntryData;
 
 /** The one step that brings the catalog up to date with a file, whoever changed it. */
@@ -117,7 +117,7 @@ export class Reconciler {
       if (this.#files.covers(key) && this.#files.isDirect(key)) differing.push(key);
       else this.#drop(key);
     }
-    // Copies go first, so that an id does not pass through thousands of files that are all gone.
+    // Duplicates first: otherwise each deleted file would hand its id to the next deleted one.
     const isCopy = (key: string) => Number(byKey.get(key)?.id !== byKey.get(key)?.claim);
     differing.sort((a, b) => isCopy(b) - isCopy(a));
     await inSlices(differing.entries(), ([done, key]) => {

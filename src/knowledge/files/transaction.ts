@@ -1,4 +1,4 @@
-import { InkwellError, messageOf } from "../../base/errors.ts";
+import { InkwellError, ioError, messageOf } from "../../base/errors.ts";
 import { isDerivedId, isUuid, shortHash } from "../../base/hash.ts";
 import { type Entry, type FileNaming, fileNameFor } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
@@ -73,7 +73,7 @@ export class Transaction {
     return bytes;
   }
 
-  /** The entry in the file at `key` as it is now, which the catalog may not have heard of yet. */
+  /** Reads the file at `key` again, and returns its entry. */
   entryAt(key: string): Entry | undefined {
     this.#parts.reconciler.reconcile(key);
     return this.#parts.catalog.byKey.get(key);
@@ -106,23 +106,20 @@ export class Transaction {
 
   /** Writes the file at `key`, which must be `old` or, without one, absent. */
   async put(key: string, bytes: Uint8Array, note: ChangeNote, old?: Entry): Promise<Entry> {
-    const { catalog, history, writer } = this.#parts;
+    const { catalog, writer } = this.#parts;
     this.#parts.guard(key, bytes, old);
     const heldId = old?.id === old?.claim ? old?.id : undefined;
     await this.#commit(key, old, (path, lastCheck) => writer.write(path, bytes, { lastCheck }));
     const entry = catalog.byKey.get(key);
     if (!entry)
-      throw new InkwellError(
-        "io",
-        `${key} was written, then removed by something else; check what manages the folder.`,
-      );
+      throw ioError(`${key} was written, then removed by something else; check what manages the folder.`);
     // Until the change is logged, a duplicate file may outrank this one for its id, so log it under the old id.
     const id = entry.claim === heldId ? heldId : entry.id;
     const version = shortHash(bytes);
     await this.#record({ ...entry, id, version }, note, old?.version);
     catalog.settle(entry.claim);
     await this.#announce(key);
-    await this.tidy("keep a copy in history", () => history.save(id, version, bytes));
+    await this.#saveCopy(id, version, bytes);
     return entry;
   }
 
@@ -136,7 +133,7 @@ export class Transaction {
 
   /** Moves the entry to `key`, with these bytes. The old file is deleted last, so a crash loses nothing. */
   async move(entry: Entry, key: string, bytes: Uint8Array, note: ChangeNote): Promise<Entry> {
-    const { catalog, guard, history, writer } = this.#parts;
+    const { catalog, guard, writer } = this.#parts;
     guard(key, bytes);
     // While there are two files, the catalog gives one of them another id.
     const [left, version] = [{ ...entry }, shortHash(bytes)];
@@ -148,14 +145,14 @@ export class Transaction {
     await this.#record(left, note);
     await this.#record({ ...left, key, version }, note);
     for (const changed of [left.key, key]) await this.#announce(changed);
-    await this.tidy("keep a copy in history", () => history.save(left.id, version, bytes));
+    await this.#saveCopy(left.id, version, bytes);
     return catalog.byKey.get(key) ?? left;
   }
 
-  /** Logs a change to the entry that was written outside its file, which still has these bytes. */
+  /** Logs a change that is stored outside the entry's file, as a confirmation is. `bytes` are the unchanged file's. */
   async recordBeside(entry: Entry, bytes: Uint8Array, note: ChangeNote): Promise<void> {
     await this.#record(entry, note, entry.version);
-    await this.tidy("keep a copy in history", () => this.#parts.history.save(entry.id, entry.version, bytes));
+    await this.#saveCopy(entry.id, entry.version, bytes);
   }
 
   /** Prevents an id from passing to the next file at its path, or to a `copy` with that id in its frontmatter. */
@@ -206,6 +203,10 @@ export class Transaction {
     }
     // Called for its side effect: it records the folder's identity, now that it has content.
     presence?.absence();
+  }
+
+  #saveCopy(id: string, version: string, bytes: Uint8Array): Promise<void> {
+    return this.tidy("keep a copy in history", () => this.#parts.history.save(id, version, bytes));
   }
 
   #announce(key: string): Promise<void> {

@@ -9,9 +9,11 @@ export interface Caller {
   /** For a caller over HTTP: its machine, which tells teammates apart that share a key and a client. */
   machine?: string;
   project?: CurrentProject;
+  /** It is a person at the dashboard, who cannot follow advice on tools and their arguments. */
+  lacksTools?: boolean;
   /** Its queries are the user's prompts, and must not be logged. */
   hidesQueries?: boolean;
-  /** It did not ask for what it gets, as with a hook, so it gets nothing from unrelated projects. */
+  /** Leaves unrelated projects out of its results. Hooks set it, since nobody asked for what they show. */
   staysInProject?: boolean;
   /** For a caller that has no project, the dashboard: the checkout that entries are checked against. */
   checkedAgainst?: CurrentProject;
@@ -26,6 +28,11 @@ export interface Caller {
 /** The project whose code the caller's entries are compared with. */
 export function checkedProjectOf({ checkedAgainst, project }: Caller): CurrentProject | undefined {
   return checkedAgainst ?? project;
+}
+
+/** A warning with a remedy that only a caller of the tools can follow. */
+export function advising({ lacksTools }: Caller, problem: string, advice: string): string {
+  return lacksTools ? `${problem}.` : `${problem}; ${advice}.`;
 }
 
 /** What history keeps of who made a change, so that an undo can find the caller's own. None for the store's owner. */

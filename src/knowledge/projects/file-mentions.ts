@@ -11,8 +11,8 @@ import { insideCheckout, plainPath } from "./resources.ts";
 const MATCHING_MS = 1000;
 
 /**
- * Whether an entry's text mentions the file, or code in it, or it is a rule for that file. Its record says which file a bare name meant. With `isScoped`, an entry
- * of no project that was recorded in another repository mentions none of this one's files.
+ * Tests whether an entry names the file or code in it, or is a rule for it. `anchors` says which file a bare name
+ * means. With `isScoped`, an entry that has no project and is anchored in another repository never matches.
  */
 export function mentionTest(
   given: string,
@@ -22,7 +22,7 @@ export function mentionTest(
   const path = insideCheckout(given, current) ?? plainPath(given);
   const name = posix.basename(path);
   const repository = isScoped && current ? repositoryIdOf(current) : undefined;
-  // Apart, so that a checkout's rules cannot use up the time of the user's own.
+  // Two time budgets, so that a checkout's globs cannot use up that of the user's own.
   const [fitsOwn, fitsCheckouts] = [globTest(path), globTest(path)];
   return ({ key, title, body, anchors, part_of, appliesTo }) => {
     if (appliesTo?.some(rootOf(key).isInCheckout ? fitsCheckouts : fitsOwn)) return true;
@@ -34,14 +34,14 @@ export function mentionTest(
     return mentionsIn(`${title}\n${body}`).some((mention) => {
       if (mention.kind !== "path" || anchorOf(anchors, mention.ref)) return false;
       const written = pathOf(mention);
-      // A bare name in a note that could be about any repository says too little.
+      // Without anchors or a project, a bare file name could be any repository's.
       const isTied = anchors !== undefined || part_of.length > 0 || written.includes("/");
       return isTied && (path === written || (!anchors && path.endsWith(`/${written}`)));
     });
   };
 }
 
-/** Whether a rule's glob fits the file. One without a folder fits in any, and one that is too slow to match in none. */
+/** Tests globs against the file. A glob without a slash matches in any folder; one that is too slow never matches. */
 function globTest(path: string): (glob: string) => boolean {
   const matcher = new GlobMatcher({ milliseconds: MATCHING_MS, isRule: true });
   const fits = (glob: string) => matcher.compile(glob)(glob.includes("/") ? path : posix.basename(path));

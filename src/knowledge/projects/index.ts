@@ -1,10 +1,11 @@
 // Which project an entry belongs to, and which one a caller works in.
 
-export { type Caller, checkedProjectOf, writerOf } from "./caller.ts";
+export { advising, type Caller, checkedProjectOf, writerOf } from "./caller.ts";
 export { mentionTest } from "./file-mentions.ts";
 export { allHubs, hubsBy, hubTypes } from "./hub-index.ts";
 export {
   ancestryOf,
+  blankHubBody,
   currentHub,
   hubForResource,
   hubForWrite,

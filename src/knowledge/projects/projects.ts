@@ -1,9 +1,10 @@
 import { firstNonEmpty, reachable } from "../../base/collections.ts";
-import { InkwellError } from "../../base/errors.ts";
+import { invalid, toolError } from "../../base/errors.ts";
 import { isUuid, uuidFrom } from "../../base/hash.ts";
 import { clip, fold } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { type Fields, normaliseId } from "../../entry/fields.ts";
+import { rulesOf, type Schema } from "../../entry/schema.ts";
 import { looseName, typoTest } from "../../entry/similar-names.ts";
 import { isRepositoryKey, keyOfName, keyOfResource, titleFromKey } from "../../git/project-keys.ts";
 import type { CurrentProject } from "../../git/repository.ts";
@@ -68,7 +69,7 @@ export function currentHub(catalog: Catalog, current: CurrentProject | undefined
   return hubWithKey(catalog, current.name) ?? hubWithKey(catalog, current.mainCheckout);
 }
 
-/** The hub that a filter names; none for the caller's own project before its first write. */
+/** Resolves a `project` filter. Undefined if it names the current project, and that has no hub yet. */
 export function resolveProject(catalog: Catalog, given: string, current?: CurrentProject): Entry | undefined {
   const name = nameMeant(given, current);
   const hub = findHub(catalog, name, current);
@@ -76,7 +77,7 @@ export function resolveProject(catalog: Catalog, given: string, current?: Curren
   const near = nearHubs(catalog, name);
   const hubs = near.length ? near : allHubs(catalog);
   const remedy = hubs.length ? "pass one of the candidates" : "there are none yet, so leave project out";
-  throw new InkwellError("not_found", `No project is named ${quote(name)}; ${remedy}.`, {
+  throw toolError("not_found", `No project is named ${quote(name)}`, remedy, {
     candidates: candidatesOf(catalog, hubs),
   });
 }
@@ -92,13 +93,16 @@ export function hubForWrite(
   const hub = findHub(catalog, name, current);
   if (hub) return hub;
   if (current?.mainCheckout && isCurrentName(name, current)) return hubOfCaller(catalog, current);
-  if (isUuid(name.trim())) {
-    throw new InkwellError("not_found", `No project has the id ${name}; pass the project's name instead.`);
-  }
+  if (isUuid(name.trim()))
+    throw toolError("not_found", `No project has the id ${name}`, `pass the project's name instead`);
   const near = force || isRepositoryKey(name) ? [] : nearHubs(catalog, name);
   if (near.length === 0) return planNamedHub(catalog, name);
-  const message = `No project is named ${quote(name)}, but one nearly is; pass one of the candidates, or force to create it.`;
-  throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, near) });
+  throw toolError(
+    "ambiguous",
+    `No project is named ${quote(name)}, but one nearly is`,
+    "pass one of the candidates, or force to create it",
+    { candidates: candidatesOf(catalog, near) },
+  );
 }
 
 export function hubOfCaller(catalog: Catalog, current: CurrentProject): Entry | PlannedHub {
@@ -113,9 +117,10 @@ export function hubOfCaller(catalog: Catalog, current: CurrentProject): Entry | 
 function nameMeant(name: string, current: CurrentProject | undefined): string {
   if (name.trim() !== ".") return name;
   if (current) return current.name;
-  throw new InkwellError(
+  throw toolError(
     "invalid",
-    'There is no current project for "." to mean; work inside a git repository, or pass the project\'s name.',
+    'There is no current project for "." to mean',
+    "work inside a git repository, or pass the project's name",
   );
 }
 
@@ -124,7 +129,7 @@ function findHub(catalog: Catalog, name: string, current?: CurrentProject): Entr
   if (current?.mainCheckout) {
     const own = currentHub(catalog, current);
     if (own && found.includes(own)) return own;
-    // Inside a repository its name means that repository, even without a hub, never another of the same name.
+    // The current repository's name always means that one, even if only a namesake has a hub.
     if (isCurrentName(name, current) && found.every(({ resource = "" }) => isRepositoryKey(resource)))
       return own;
   } else if (current && found.length !== 1 && fold(name) !== fold(current.name)) {
@@ -132,8 +137,12 @@ function findHub(catalog: Catalog, name: string, current?: CurrentProject): Entr
     if (own && (found.includes(own) || (found.length === 0 && isCurrentName(name, current)))) return own;
   }
   if (found.length < 2) return found[0];
-  const message = `${found.length} projects are named ${quote(name)}; pass the id of one of the candidates.`;
-  throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, found) });
+  throw toolError(
+    "ambiguous",
+    `${found.length} projects are named ${quote(name)}`,
+    "pass the id of one of the candidates",
+    { candidates: candidatesOf(catalog, found) },
+  );
 }
 
 /** By id, title, alias or key; then without regard to punctuation; then by id prefix. */
@@ -154,7 +163,7 @@ function matchHubs(catalog: Catalog, name: string): Entry[] {
 
 function hubWithKey(catalog: Catalog, key: string): Entry | undefined {
   const created = catalog.get(uuidFrom(key));
-  // Anyone can work out that id, and write it into a clone's file.
+  // The id derives from the key, so a stranger's repository could claim it.
   const isOwn = created && !rootOf(created.key).isRepository;
   return hubsBy(catalog, "key", key)[0] ?? (isOwn ? latestOf(catalog, created) : undefined);
 }
@@ -171,13 +180,16 @@ function planNamedHub(catalog: Catalog, name: string): PlannedHub {
 
 export function planHub(catalog: Catalog, key: string, title: string): PlannedHub {
   const [type] = hubTypes(catalog);
-  if (!type)
-    throw new InkwellError("invalid", "schema.json has no type with membership_target; leave project out.");
-  const labels = catalog.schema.types.get(type)?.body ?? [];
+  if (!type) throw invalid("schema.json has no type with membership_target; leave project out.");
   return {
     fields: { id: uuidFrom(key), title, type, resource: key },
-    body: labels.map((label) => `**${label}:** ${PLACEHOLDER}`).join("\n"),
+    body: blankHubBody(catalog.schema, type),
   };
+}
+
+export function blankHubBody(schema: Schema, type: string): string {
+  const { body } = rulesOf(schema, type);
+  return body.map((label) => `**${label}:** ${PLACEHOLDER}`).join("\n");
 }
 
 function isCurrentName(name: string, current: CurrentProject | undefined): boolean {

@@ -24,8 +24,8 @@ export function insideCheckout(resource: string, project: CurrentProject | undef
 }
 
 /**
- * The hash of a file in a checkout; none if it is missing. What is not read gets a constant: a folder, a huge or
- * forbidden file, one of Inkwell's own, and whatever a link leads to outside the checkout.
+ * The hash of a file in a checkout; none if it is missing. A constant stands in for what is not read: a folder, a
+ * huge or unreadable file, one of Inkwell's own, or a symlink's target outside the checkout.
  */
 export function resourceFingerprint(checkout: string, resource: string): string | undefined {
   if (!isRelativePath(resource) || resource.includes("\0")) return undefined;

@@ -3,9 +3,6 @@ import { type Catalog, claimedSuccessors, isCurrent, latestOf } from "../catalog
 import { CONFLICT_LINK } from "../doubts/index.ts";
 import { resolveLink } from "../link-graph.ts";
 
-/** The reason with which one of two successors is deprecated. */
-export const NOT_CHOSEN = "Another successor was chosen";
-
 /** Two entries of which one should stay. */
 export interface SyncConflict {
   /** With `edit`, `other` is the conflict copy. */
@@ -31,7 +28,7 @@ export function syncConflicts(catalog: Catalog): SyncConflict[] {
     // Two people may each have chosen the other one.
     const [kept, ...others] = live.length
       ? live
-      : [...heads].filter((head) => head.deprecated === NOT_CHOSEN);
+      : [...heads].filter((head) => head.deprecationCode === "not_chosen");
     return kept ? others.map((other) => ({ kind: "successors", kept, other })) : [];
   });
   return [...conflicts];

@@ -5,7 +5,7 @@ export { brief } from "./brief.ts";
 export { cardOf, completeTitle, inspect } from "./browse.ts";
 export { check } from "./check.ts";
 export { comparison } from "./comparison.ts";
-export { NOT_CHOSEN, originalOf, syncConflicts } from "./conflicts.ts";
+export { originalOf, syncConflicts } from "./conflicts.ts";
 export { deletedEntries, deletedEntry, hasOverwritten, overwritten } from "./deleted.ts";
 export { filterFor, filterWithMarks, timeArgument } from "./filters.ts";
 export { find } from "./find.ts";

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { toolError } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import { shownTitle } from "../../entry/bounds.ts";
 import { type Entry, titleOf } from "../../entry/entry.ts";
@@ -32,9 +32,10 @@ export function resolveEverStored({ catalog, history }: Knowledge, reference: st
     if (matches && !catalog.get(change.id) && !forgotten.has(change.id)) forgotten.set(change.id, title);
   }
   if (forgotten.size < 2) return forgotten.keys().next().value ?? resolveEntry(catalog, reference).id;
-  throw new InkwellError(
+  throw toolError(
     "ambiguous",
-    `${forgotten.size} forgotten entries match; pass the id of one of the candidates.`,
+    `${forgotten.size} forgotten entries match`,
+    "pass the id of one of the candidates",
     {
       candidates: [...forgotten].slice(0, 10).map(([id, title]) => ({ id, title })),
     },
@@ -97,17 +98,14 @@ export async function findVersion(versions: Version[], name: string): Promise<Ve
     ({ version }) => version === name || (name.length >= 4 && version.startsWith(name)),
   );
   if (new Set(matching.map(({ version }) => version)).size > 1) {
-    throw new InkwellError("ambiguous", `Several versions start with ${name}; pass the whole version.`);
+    throw toolError("ambiguous", `Several versions start with ${name}`, "pass the whole version");
   }
   for (const version of matching) {
     const bytes = await version.read?.();
     if (bytes) return { ...version, bytes };
   }
   const cause = matching.length ? "has no copy in history" : "is not one of this entry's";
-  throw new InkwellError(
-    "not_found",
-    `That version ${cause}; call history without version to see the others.`,
-  );
+  throw toolError("not_found", `That version ${cause}`, "call history without version to see the others");
 }
 
 /** Where the entry's file last was. The log is a file that anyone can edit, so the key is checked. */

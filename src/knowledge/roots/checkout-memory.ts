@@ -13,7 +13,7 @@ import { hubsBy, hubTypes, type PlannedHub, planHub } from "../projects/index.ts
 
 const STAND_IN = ".inkwell/project";
 
-/** The id that a file's confirmations go by. It is the same in every clone. */
+/** The id under which a file's confirmations are stored. It is the same in every clone. */
 export const confirmedIdOf = (writtenId: string | undefined, key: string) =>
   writtenId ?? idFromPath(pathInRoot(key));
 
@@ -27,7 +27,7 @@ export class CheckoutMemory {
   readonly confirmations: Confirmations;
   readonly #catalog: Catalog;
   readonly #project: CurrentProject;
-  /** Until the user has a hub for the project, one stands in for it, since reading must write nothing. */
+  /** The key of an in-memory hub, used until the first write creates the real one. A read must not create files. */
   readonly #standInKey: string;
   #hubId: string;
   #isSettled = false;
@@ -72,7 +72,7 @@ export class CheckoutMemory {
     return before !== now;
   }
 
-  /** A file's content as the store takes it. The checkout's hub counts as an earlier version of the user's own. */
+  /** Puts a checkout's entry in its project, and applies its confirmations. A hub there is superseded by the user's own. */
   adjusted(data: EntryData, key: string): EntryData {
     if (!rootOf(key).isInCheckout || key === this.#standInKey) return data;
     if (rulesOf(this.#catalog.schema, data.type).membership_target)

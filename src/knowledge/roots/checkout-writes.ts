@@ -1,15 +1,15 @@
-// What the log says of the writes to checkouts' `.inkwell/`, and whether a later text still has one.
+// Reads history for the writes to a checkout's `.inkwell/` that should still be in a file.
 
 import type { EntryData } from "../../entry/entry.ts";
 import { textOf } from "../../entry/new-secrets.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
 
-/** A change that no later one has built on. */
+/** A change that no later change started from, so that its loss would lose text. */
 export interface Write {
   change: ChangeRecord;
   /** The versions that the file had before, oldest first. */
   earlier: Set<string>;
-  /** The earlier version that the file went back to, if it was then written again from there. */
+  /** Set if the file was reverted to this earlier version and then edited, which dropped this change. */
   overtakenFrom?: string;
 }
 

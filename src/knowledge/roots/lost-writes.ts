@@ -64,7 +64,7 @@ export class LostWrites {
     return this.#found.lost;
   }
 
-  /** Unless it `repeats`, this tells of each write once. */
+  /** A warning that lists the lost writes. Without `repeats`, each is reported once in a process. */
   async warning(checkout: string | undefined, repeats: boolean): Promise<string[]> {
     const isTold = ({ change }: Write) => this.#told.has(change.version);
     // Asking git again on every call would slow them all.
@@ -95,7 +95,7 @@ export class LostWrites {
     return this.#writes;
   }
 
-  /** A write in this checkout whose file differs now, or one in another of its repository whose file is gone. */
+  /** A quick test, without git: its file in this checkout differs now, or that in another worktree is gone. */
   #mayBeLost(write: Write, checkout: string, repository: string): boolean {
     const { change } = write;
     const isHere = rootOf(change.key) === this.#layout.checkout?.entriesRoot;
@@ -139,7 +139,7 @@ export class LostWrites {
     return this.#history.copyOf(change.id, version ?? "")?.read();
   }
 
-  /** A write is also kept if the user has edited it by hand since. */
+  /** Whether the entry or a commit has the write's changes, or the user has edited it by hand since. */
   #isKept(write: LostWrite, commits: Committed[]): boolean {
     const hasIt = effectTest(write.base && describe(write.base), describe(write.bytes));
     const texts = [this.#catalog.get(write.id) ?? [], commits.map(({ bytes }) => describe(bytes))].flat();

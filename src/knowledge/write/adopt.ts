@@ -1,6 +1,6 @@
 // What `init --adopt` moves into the repository.
 
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { type Root, rootOf } from "../../store/root.ts";
 import { byKey, type Catalog, isCurrent, latestOf, lineageOf, resolveEntry } from "../catalog/index.ts";
@@ -35,8 +35,7 @@ export function namedEntriesToAdopt(knowledge: Knowledge, names: string[], calle
   for (const entry of entries) {
     const unfit = whyUnfit(knowledge, entry);
     const obstacle = unfit ? `${unfit}; leave it out` : obstacleOf(knowledge, entry, entries);
-    if (obstacle)
-      throw new InkwellError("invalid", `Nothing was moved, as "${entry.title}" (${entry.id}) ${obstacle}.`);
+    if (obstacle) throw invalid(`Nothing was moved, as "${entry.title}" (${entry.id}) ${obstacle}.`);
   }
   return [...entries].sort(byKey);
 }
@@ -55,7 +54,7 @@ function whyUnfit({ catalog, memory }: Knowledge, entry: Entry): string | undefi
 
 function repositoryRoot({ memory }: Knowledge): Root {
   if (memory) return memory.folder.entriesRoot;
-  throw new InkwellError("invalid", 'This checkout has no .inkwell/; run "inkwell init".');
+  throw invalid('This checkout has no .inkwell/; run "inkwell init".');
 }
 
 /** The project's current entries in the user's own store, except those that were marked private. */

@@ -1,5 +1,6 @@
 import { sparse } from "../../base/sparse.ts";
 import { isoSecond } from "../../base/time.ts";
+import { deprecationText } from "../../entry/deprecation.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { FIELD_KEYS, type Fields, sameValue } from "../../entry/fields.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
@@ -9,7 +10,7 @@ import { Root, rootOf, shownPathOf } from "../../store/root.ts";
 import { refuseSuperseded, resolveEntry } from "../catalog/index.ts";
 import { watchDependents } from "../doubts/index.ts";
 import type { ChangeNote } from "../files/index.ts";
-import { type PlannedHub, writerOf } from "../projects/index.ts";
+import { advising, type PlannedHub, writerOf } from "../projects/index.ts";
 import { refuseInCheckout } from "../roots/index.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
@@ -94,7 +95,7 @@ export async function amend(
   return { entry, action, nowStale: nowStale() };
 }
 
-/** Leaves out what the entry has already, so a value that its file states outside the YAML is not copied there. */
+/** The fields that differ from the entry's. So an inferred value, such as an inline tag, is not copied into the YAML. */
 export function changedFields(old: Entry, given: Fields): Fields {
   const own = { ...old, type: old.lacksType ? undefined : old.type, tags: withoutInlineTags(old, old.tags) };
   const fields = { ...given, tags: given.tags && withoutInlineTags(old, given.tags) };
@@ -128,7 +129,12 @@ export async function createHub(
 }
 
 export function noteOf({ caller, source, reason }: WriteContext, action: string): ChangeNote {
-  return { action, source: source || caller.name, writer: writerOf(caller), reason: reason || undefined };
+  return {
+    action,
+    source: source || caller.name,
+    writer: writerOf(caller),
+    reason: reason ? deprecationText(reason) : undefined,
+  };
 }
 
 /** The result of a write. `advise` adds warnings on the content, for writes that supplied some. */
@@ -137,14 +143,18 @@ export function resultOf(
   { entry, action, nowStale = [] }: Outcome,
   advise = true,
 ) {
-  const advice = advise && action !== "unchanged" ? warningsFor(knowledge.catalog, entry) : [];
+  const advice = advise && action !== "unchanged" ? warningsFor(knowledge.catalog, entry, caller) : [];
   const stale = knowledge.doubts.withoutCode(caller).staleOf(entry);
   // Whether its file is missing is for the code check to say, which knows of branches.
   const because = stale?.because.filter(({ reason }) => reason !== "missing" || !entry.anchors) ?? [];
-  if (because.length) advice.push(stillStale({ because }));
+  if (because.length) advice.push(stillStale({ because }, caller));
   if (entry.deprecated && (action === "updated" || action === "restored"))
     advice.push(
-      "It is deprecated, so search and list leave it out; if it holds now, confirm it with review.",
+      advising(
+        caller,
+        "It is deprecated, so search and list leave it out",
+        "if it holds now, confirm it with review",
+      ),
     );
   return {
     ...named(entry),

@@ -31,7 +31,7 @@ export async function anchorsAfterWrite(
       `Its record of the code is not renewed, as ${explainUnchecked(unchecked)}; "inkwell check" says more. Confirm it once that is mended.`,
     );
   const stale = { because: gone.map(codeCause) };
-  if (gone.length && !isRenewed) transaction.warnings.push(stillStale(stale));
+  if (gone.length && !isRenewed) transaction.warnings.push(stillStale(stale, caller));
   else if (gone.length && draft.body !== old?.body)
     transaction.warnings.push(
       `New content clears the stale mark, but ${explain(stale)}; correct that too, unless you name it on purpose.`,

@@ -1,9 +1,10 @@
 import { reachable } from "../../base/collections.ts";
+import type { DeprecationCode } from "../../entry/deprecation.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { rootOf } from "../../store/root.ts";
-import { type Catalog, lineageOf, REPLACED_IN_REPOSITORY, successorOf } from "../catalog/index.ts";
+import { type Catalog, lineageOf, successorOf } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 
 export type ChainLinks = Pick<Fields, "supersedes" | "superseded_by">;
@@ -12,17 +13,17 @@ export function hasLinks(fields: Fields, links: ChainLinks): boolean {
   return Object.entries(links).every(([link, id]) => (fields[link as keyof ChainLinks] ?? "") === id);
 }
 
-/** The fields that give an entry these links. It must stay retired where its successor cannot be read. */
+/** The fields that set these links. If the successor is in a repository, which other branches lack, it is deprecated too. */
 export function fieldsForLinks(
   catalog: Catalog,
   entry: Entry,
   links: ChainLinks,
   successorKey = catalog.get(links.superseded_by)?.key ?? "",
 ): Fields {
-  const hasOwnReason = entry.deprecated && entry.deprecated !== REPLACED_IN_REPOSITORY;
+  const hasOwnReason = entry.deprecated && entry.deprecationCode !== "replaced_in_repository";
   if (links.superseded_by === undefined || hasOwnReason) return links;
   if (rootOf(successorKey).isRepository && !rootOf(entry.key).isRepository)
-    return { ...links, deprecated: REPLACED_IN_REPOSITORY };
+    return { ...links, deprecated: "replaced_in_repository" satisfies DeprecationCode };
   return entry.deprecated ? { ...links, deprecated: "" } : links;
 }
 

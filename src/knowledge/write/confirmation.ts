@@ -1,6 +1,6 @@
 // Writing, undoing and clearing the files of `store/confirmations.ts`.
 
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
 import type { Confirmations, Records } from "../../store/confirmations.ts";
@@ -30,7 +30,7 @@ export async function writeConfirmation(
 ): Promise<Entry> {
   const { folder } = confirmations;
   if (realPath(folder) !== folder)
-    throw new InkwellError("invalid", `${folder} is a symlink, which could lead anywhere; remove it.`);
+    throw invalid(`${folder} is a symlink, which could lead anywhere; remove it.`);
   const bytes = transaction.read(entry);
   const file = confirmations.render(idOf(entry), parseFile(bytes).fields, entry, renewed);
   await durableWriterOf(knowledge).write(file.path, file.bytes);
@@ -60,7 +60,7 @@ export async function undoConfirmation(
   return knowledge.catalog.byKey.get(entry.key);
 }
 
-/** For an entry whose own file now has its records, or is gone. */
+/** Deletes an entry's confirmations, once an edit has copied them into its file or that is gone. */
 export async function dropConfirmations(
   { knowledge, transaction }: WriteContext,
   entry: Entry,

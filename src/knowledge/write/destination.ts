@@ -1,6 +1,6 @@
 // Who sees an entry: which root a new one goes to, and when an update moves its file.
 
-import { InkwellError } from "../../base/errors.ts";
+import { toolError } from "../../base/errors.ts";
 import { DEFAULT_TYPE, type Entry } from "../../entry/entry.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import { Root, rootOf } from "../../store/root.ts";
@@ -31,7 +31,7 @@ export function rootFor(knowledge: Knowledge, entry: Draft, isShared = false): R
 export function routeFor({ catalog, options }: Knowledge, entry: Draft): Root {
   if (entry.private || !options.shared) return Root.OWN;
   if (entry.isDefaulted) return Root.named(options.shared.route(catalog, { ...entry, part_of: [] }));
-  // A hub that is yet to be written is not in the catalog, so it is matched in its member's place.
+  // A new hub is not in the catalog yet, so the route is matched against the hub's own fields.
   return Root.named(options.shared.route(catalog, { ...entry, ...entry.newHub?.fields, type: entry.type }));
 }
 
@@ -63,9 +63,10 @@ export function rootAfterUpdate(
   if (updated.isDefaulted || sameHubs(knowledge.catalog, old.part_of, updated.part_of)) return root;
   if (rootOf(old.key).isRepository) {
     if (request.project !== undefined) return Root.OWN;
-    throw new InkwellError(
+    throw toolError(
       "invalid",
-      'An entry in the repository belongs to its project; to move it out, pass another project, or "" for none.',
+      "An entry in the repository belongs to its project",
+      'to move it out, pass another project, or "" for none',
     );
   }
   // Sync takes an existing entry only when it is asked to.

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid, ioError } from "../../base/errors.ts";
 import { tooLarge } from "../../base/limits.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { dismissalOf, dismissalsPath, isTooLarge, readDismissals } from "../../store/dismissals.ts";
@@ -12,11 +12,11 @@ export async function dismissFindings(knowledge: Knowledge, entry: Entry, caller
   const { memory, options } = knowledge;
   const path = pathInRoot(entry.key);
   if (!memory?.isWritable)
-    throw new InkwellError("invalid", 'This checkout has no .inkwell/ to keep that in; run "inkwell init".');
+    throw invalid('This checkout has no .inkwell/ to keep that in; run "inkwell init".');
   if (isTooLarge(memory.folder)) throw tooLarge(".inkwell/dismissed.txt", "2 MB", "delete its old lines");
   const doubts = await knowledge.doubts.about([entry], { ...caller, checkWaitMs: 60_000 });
   const { reason, detail } = doubts.of(entry, "unchecked")[0] ?? {};
-  if (reason === "git_failed") throw new InkwellError("io", `Nothing was dismissed. ${detail}`);
+  if (reason === "git_failed") throw ioError(`Nothing was dismissed. ${detail}`);
   const lines = [
     ...(doubts.staleOf(entry)?.because ?? []).flatMap(({ ref }) =>
       ref ? dismissalOf(path, "gone", ref) : [],

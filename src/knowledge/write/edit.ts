@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import { append, deleteSection, replaceSection, replaceText } from "../../entry/edits.ts";
 import { normaliseContent } from "../../entry/regions.ts";
 import { lossWarnings, withPastedData, withWholeIds } from "../catalog/index.ts";
@@ -45,7 +45,7 @@ function editorFor(request: EditRequest): (body: string) => string {
   const needed = (name: "content" | "section" | "find", mayBeEmpty = false) => {
     const value = request[name];
     if (value || (mayBeEmpty && value === "")) return normaliseContent(value);
-    throw new InkwellError("invalid", `${request.action} needs ${name}; add it.`);
+    throw invalid(`${request.action} needs ${name}; add it.`);
   };
   switch (request.action) {
     case "append": {

@@ -31,5 +31,5 @@ const isLonger = (text: string | undefined, characters: number) =>
 export function refuseOtherVersion(entry: Entry, expected: string | undefined): void {
   if (!expected || expected === entry.version) return;
   const message = `The entry has changed since version ${expected}; recall it, then redo the change on what it says now.`;
-  throw new InkwellError("version_conflict", message, { version: entry.version });
+  throw new InkwellError("version_conflict", message, { reason: "entry_changed", version: entry.version });
 }

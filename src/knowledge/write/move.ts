@@ -1,6 +1,7 @@
 // Moving an entry's file between the user's own store and a shared root. Its id and history stay.
 
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
+import { folderOf } from "../../base/paths.ts";
 import { clip, fold } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
@@ -46,11 +47,10 @@ export function obstacleInLinks(
 
 export function refuseSharing(...args: Parameters<typeof obstacleToSharing>): void {
   const obstacle = obstacleToSharing(...args);
-  if (obstacle)
-    throw new InkwellError("invalid", `Nothing was changed: "${clip(args[1].title, 80)}" ${obstacle}.`);
+  if (obstacle) throw invalid(`Nothing was changed: "${clip(args[1].title, 80)}" ${obstacle}.`);
 }
 
-/** The entries that it replaced stay private, unless they are among `companions`, and so do its earlier titles. */
+/** Its predecessors stay private unless they are among `companions`. Its earlier titles are dropped from `aliases`. */
 export async function moveToShared(
   writing: WriteContext,
   entry: Entry,
@@ -60,14 +60,11 @@ export async function moveToShared(
   const { knowledge, transaction } = writing;
   const { catalog, history } = knowledge;
   if (entry.private)
-    throw new InkwellError(
-      "invalid",
-      `${entry.key} still says that it is private; remove that line in an editor.`,
-    );
+    throw invalid(`${entry.key} still says that it is private; remove that line in an editor.`);
   const left = predecessorsOf(catalog, entry).filter(
     ({ id, key }) => rootOf(key).isPrivate && !companions.has(id),
   );
-  // They have to say so themselves, once the shared file no longer names them.
+  // The shared file must not name them, so each records its successor in its own file.
   for (const old of left.filter((old) => successorOf(catalog, old) === entry)) {
     const fields = fieldsForLinks(catalog, old, { superseded_by: entry.id }, root.keyOf(""));
     await transaction.change(old, { fields }, noteOf(writing, "relinked"));
@@ -80,7 +77,7 @@ export async function moveToShared(
   return moveFile({ ...writing, reason: `Moved to ${root.label}` }, entry, root, fields, "shared");
 }
 
-/** What it replaced goes with it, or that would be current again for the team. */
+/** Its predecessors move too, since they would otherwise become current again for the team. */
 export async function moveToOwnStore(writing: WriteContext, entry: Entry): Promise<Entry> {
   const root = rootOf(entry.key);
   const chain = lineageOf(writing.knowledge.catalog, entry).filter(({ key }) => rootOf(key) === root);
@@ -107,16 +104,15 @@ async function moveFile(writing: WriteContext, entry: Entry, root: Root, fields:
   const bytes = transaction.render(entry, { fields: { ...fields, anchors, checked } });
   // A path that a person chose is kept, so relative links still work. Inkwell's own may hold an earlier title.
   const keepsPath = !path.includes(entry.id.slice(0, 8)) && !knowledge.files.read(root.keyOf(path));
-  const folder = path.slice(0, path.lastIndexOf("/") + 1);
   const key =
     copyIn(knowledge.catalog, entry, root)?.key ??
-    (keepsPath ? root.keyOf(path) : transaction.keyFor(entry.title, entry.id, root, folder));
+    (keepsPath ? root.keyOf(path) : transaction.keyFor(entry.title, entry.id, root, folderOf(path)));
   const moved = await transaction.move(entry, key, bytes, noteOf(writing, action));
   await dropConfirmations(writing, entry);
   return moved;
 }
 
-/** What an interrupted move, or a teammate, has put there. */
+/** A file in `root` with the same id, left by an interrupted move or written by a teammate. */
 function copyIn(catalog: Catalog, entry: Entry, root: Root): Entry | undefined {
   return catalog.copiesOf(entry.id).find(({ key, declaresId }) => declaresId && rootOf(key) === root);
 }

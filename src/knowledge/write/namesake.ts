@@ -1,7 +1,7 @@
 // When a title is enough to say which entry a write changes.
 
 import { firstNonEmpty } from "../../base/collections.ts";
-import { InkwellError } from "../../base/errors.ts";
+import { toolError } from "../../base/errors.ts";
 import { uuidFrom } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
@@ -42,8 +42,8 @@ export function chooseNamesake(
 }
 
 /**
- * A caller with no current project may mean an entry in a project that it did not repeat or, to supersede, one of
- * another type. An entry that was written in a checkout is changed by title only from there.
+ * Without a current project the match is looser: an entry of a project that the caller did not name or, to supersede,
+ * of another type. It never matches an entry of a checkout's project.
  */
 function namesakeWithoutProject(
   catalog: Catalog,
@@ -71,8 +71,12 @@ function namesakeWithoutProject(
 
 function onlyOne(catalog: Catalog, found: Entry[]): Entry | undefined {
   if (found.length < 2) return found[0];
-  const message = `${found.length} entries have this title; pass the id of one of the candidates as entry_id, or force.`;
-  throw new InkwellError("ambiguous", message, { candidates: candidatesOf(catalog, found) });
+  throw toolError(
+    "ambiguous",
+    `${found.length} entries have this title`,
+    "pass the id of one of the candidates as entry_id, or force",
+    { candidates: candidatesOf(catalog, found) },
+  );
 }
 
 /** For a write's `entry_id`: refuses a name that fits several entries, or only an entry of another project. */
@@ -83,7 +87,7 @@ export function refuseLooseName(catalog: Catalog, reference: string, current?: C
   const quoted = JSON.stringify(clip(reference, 80));
   const cause =
     found.length > 1 ? `${found.length} entries match ${quoted}` : `Only another project has ${quoted}`;
-  throw new InkwellError("ambiguous", `${cause}; pass the id of one of the candidates.`, {
+  throw toolError("ambiguous", `${cause}`, "pass the id of one of the candidates", {
     candidates: candidatesOf(catalog, found),
   });
 }

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid, toolError } from "../../base/errors.ts";
 import { isUuid } from "../../base/hash.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { normaliseId } from "../../entry/fields.ts";
@@ -69,34 +69,28 @@ export function place(
     current && ids.size === 0 && request.project !== "" && takesDefault && canHaveProject,
   );
   if (current && isDefaulted) join(hubForWrite(catalog, current.name, current, true));
-  if (request.project && rules.membership === "none") {
-    throw new InkwellError(
-      "invalid",
-      `An entry of type ${type} cannot belong to a project; leave out project.`,
-    );
-  }
+  if (request.project && rules.membership === "none")
+    throw toolError("invalid", `An entry of type ${type} cannot belong to a project`, "leave out project");
   const part_of = [...ids];
   if (
     old &&
     !untouched &&
     hubsOf(catalog, { part_of }).some((hub) => ancestryOf(catalog, hub).includes(old))
   ) {
-    throw new InkwellError(
-      "invalid",
-      "A project cannot be part of itself or of one below it; choose another parent.",
-    );
+    throw invalid("A project cannot be part of itself or of one below it; choose another parent.");
   }
   const resource =
     file && isInCurrentProject(catalog, part_of, current) ? file : (request.resource ?? old?.resource);
   return { part_of, resource, newHub, isDefaulted };
 }
 
-/** Only a new entry is refused for this. An existing one gets a warning. */
+/** Refuses a new entry that lacks a required project. An existing one only gets a warning. */
 export function refuseWithoutProject({ schema }: Catalog, type: string, { part_of }: Placement): void {
   if (part_of.length > 0 || rulesOf(schema, type).membership !== "required") return;
-  throw new InkwellError(
+  throw toolError(
     "invalid",
-    `An entry of type ${type} belongs to a project and there is no current one; pass project (a new name creates it) or part_of.`,
+    `An entry of type ${type} belongs to a project and there is no current one`,
+    "pass project (a new name creates it) or part_of",
   );
 }
 
@@ -110,20 +104,20 @@ export function isInCurrentProject(
   return "fields" in hub ? part_of.includes(hub.fields.id) : hubsOf(catalog, { part_of }).includes(hub);
 }
 
-/** A whole id is taken at its word, since its hub may be written later. A name must be a project's. */
+/** Resolves an item of `part_of`. A full id is accepted unchecked, since its hub may be written later. */
 function hubId(catalog: Catalog, name: string, current?: CurrentProject): string {
   const id = normaliseId(name);
   const named = catalog.get(id);
   if (isUuid(id) && !(named && catalog.isHub(named))) return id;
   const found = matchEntries(catalog, name);
-  if (found[0] && !found.some((entry) => catalog.isHub(entry))) {
-    throw new InkwellError(
+  if (found[0] && !found.some((entry) => catalog.isHub(entry)))
+    throw toolError(
       "invalid",
-      `part_of names an entry of type ${found[0].type}, not a hub; link to it in the content, and pass project instead.`,
+      `part_of names an entry of type ${found[0].type}, not a hub`,
+      "link to it in the content, and pass project instead",
     );
-  }
   const hub = resolveProject(catalog, name, current) ?? currentHub(catalog, current);
   if (!hub)
-    throw new InkwellError("not_found", "That project has no hub yet; pass it as project, which creates it.");
+    throw toolError("not_found", "That project has no hub yet", "pass it as project, which creates it");
   return latestOf(catalog, hub).id;
 }

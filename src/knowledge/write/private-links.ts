@@ -1,6 +1,6 @@
 // A link from a shared file to a private entry must not tell the team what that entry is called.
 
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import { clip, words } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
@@ -53,8 +53,7 @@ export function refusePrivateTitles(catalog: Catalog, draft: Linking, old?: Entr
   const known = old ? privateEntriesNamed(catalog, old) : [];
   const target = privateEntriesNamed(catalog, draft).find((entry) => !known.includes(entry));
   if (target)
-    throw new InkwellError(
-      "invalid",
+    throw invalid(
       `Nothing was written: this entry is shared, and its link would show the team the title of the private "${clip(target.title, 80)}"; ${remedyForPrivate(target)}.`,
     );
 }

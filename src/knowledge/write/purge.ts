@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { InkwellError, isError } from "../../base/errors.ts";
+import { ioError, isError } from "../../base/errors.ts";
 import { isDerivedId } from "../../base/hash.ts";
 import { removePath } from "../../base/held-files.ts";
 import { fold } from "../../base/text.ts";
@@ -41,7 +41,7 @@ export async function idToPurge(
   if (!entry || !hasReusedId(knowledge, entry)) return id;
   await transaction.retireId(id, entry.declaresId ? entry : undefined);
   const ownId = catalog.byKey.get(entry.key)?.id ?? id;
-  if (ownId === id) throw new InkwellError("io", `Nothing was purged. ${transaction.warnings.join(" ")}`);
+  if (ownId === id) throw ioError(`Nothing was purged. ${transaction.warnings.join(" ")}`);
   if (fold(reference) === fold(entry.title)) return ownId;
   transaction.warnings.push(
     `${entry.key} is another note that had come by this id, and stays; to erase it too, purge ${ownId}.`,
@@ -49,7 +49,7 @@ export async function idToPurge(
   return id;
 }
 
-/** A file that lost its id has a new one, and its history has the old. It may be another note by now, so the user decides. */
+/** A file whose id was overwritten has history under two ids. It may be another note by now, so only one is purged. */
 export function warnOfLostId(knowledge: Knowledge, { warnings }: Transaction, id: string): void {
   for (const { lost, file } of overwritten(knowledge)) {
     if (id === file.id)

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, invalid } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { mergeEntry } from "../../entry/merge/entry.ts";
@@ -30,10 +30,7 @@ export async function recover(
   caller: Caller,
 ) {
   if (!checkedProjectOf(caller)?.checkout && !knowledge.memory)
-    throw new InkwellError(
-      "invalid",
-      "There is no git checkout here; run recover in one of that repository's, without --url.",
-    );
+    throw invalid("There is no git checkout here; run recover in one of that repository's, without --url.");
   await knowledge.rescan();
   const lost = await lostWritesNamed(knowledge, request.entry_id, caller);
   if (request.entry_id && lost.length === 0)

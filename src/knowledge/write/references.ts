@@ -44,7 +44,7 @@ async function stampId(
   return undefined;
 }
 
-/** For a change that says nothing new. The mtime is the date of an entry that has none in its frontmatter. */
+/** Writes a bookkeeping change and restores the mtime, which is the date of an entry that states none. */
 export async function putKeepingDate(
   knowledge: Knowledge,
   transaction: Transaction,

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { type InkwellError, invalid, toolError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { clip, collapse, fold } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
@@ -9,7 +9,7 @@ import { rulesOf } from "../../entry/schema.ts";
 import { rootOf } from "../../store/root.ts";
 import { isCurrent, matchEntries, withPastedData, withWholeIds } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { type Caller, hubForResource, hubsOf, sameHubs } from "../projects/index.ts";
+import { advising, type Caller, hubForResource, hubsOf, sameHubs } from "../projects/index.ts";
 import { timeArgument } from "../read/index.ts";
 import { entryToChange, guardSecrets, type Outcome, resultOf } from "./amend.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
@@ -67,16 +67,16 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
     if (request.supersede && !old)
       transaction.warnings.push("No entry was superseded: pass the old one's id as entry_id.");
     const keptCues = old && !request.cues && old.body !== outcome.entry.body && outcome.entry.cues;
-    if (keptCues)
+    if (keptCues && !caller.lacksTools)
       transaction.warnings.push(
         `Its cues were kept: ${JSON.stringify(keptCues)}. If they do not fit the new content, pass new cues.`,
       );
     const matched = old && !request.entry_id;
     if (outcome.action !== "unchanged") {
-      transaction.warnings.push(...projectWarnings(catalog, outcome.entry));
+      transaction.warnings.push(...projectWarnings(catalog, outcome.entry, caller));
       // With content, they are part of the advice on it.
       if (request.content === undefined && (request.resource !== undefined || request.entry_type))
-        transaction.warnings.push(...keyWarnings(catalog, outcome.entry));
+        transaction.warnings.push(...keyWarnings(catalog, outcome.entry, caller));
     }
     const stored = whereStored(knowledge, outcome.entry);
     if (request.private === false && stored && rootOf(outcome.entry.key).isPrivate)
@@ -113,7 +113,7 @@ function normalised(request: RememberRequest): RememberRequest {
   const clean = { ...request, title: title?.toWellFormed(), tags: tags && normaliseTags(tags), cues };
   refuseOversized(clean);
   if (title !== undefined && !title.trim())
-    throw new InkwellError("invalid", "title is empty; give one, or leave it out to keep the entry's.");
+    throw invalid("title is empty; give one, or leave it out to keep the entry's.");
   if (!entry_id && (!title || !entry_type)) throw incomplete(request);
   if (valid_at) timeArgument("valid_at", valid_at, "start");
   return { ...clean, content: content && normaliseContent(content) };
@@ -121,10 +121,8 @@ function normalised(request: RememberRequest): RememberRequest {
 
 function incomplete(request: RememberRequest): InkwellError {
   const missing = (["title", "content", "entry_type"] as const).filter((name) => !request[name]?.trim());
-  return new InkwellError(
-    "invalid",
-    `A new entry needs ${missing.join(" and ")}; add ${missing.length > 1 ? "them" : "it"}, or pass entry_id to update an entry.`,
-  );
+  const advice = `add ${missing.length > 1 ? "them" : "it"}, or pass entry_id to update an entry`;
+  return toolError("invalid", `A new entry needs ${missing.join(" and ")}`, advice);
 }
 
 /** Updates `entry_id` or, without `force`, the entry with this title; else checks for duplicates and creates one. */
@@ -138,7 +136,7 @@ async function write(
   if (entry_id) return update(writing, entryToChange(writing, entry_id, expected_version), request);
 
   const placement = place(catalog, type, request, writing.caller.project);
-  // What takes the place of a private entry is likely to repeat it.
+  // The replacement of a private entry probably repeats its text, so it is private too.
   const staysPrivate = (old: Entry) =>
     rootOf(old.key).isPrivate &&
     (old.private || (type !== "preference" && isPersonal(writing.knowledge, old)));
@@ -156,7 +154,7 @@ async function write(
     (sameHubs(catalog, other.part_of, placement.part_of) ||
       (placement.isDefaulted && other.part_of.length === 0)) &&
     isLive(other);
-  // A title in common must not carry private text into a file that others read.
+  // A match by title must not write private text into a shared file.
   const isInPlace = ({ key }: Entry) => (rootOf(key).isInCheckout || secrecy ? rootOf(key) === root : true);
   const namesakes = request.force
     ? []
@@ -175,12 +173,12 @@ async function write(
   if (request.project !== "" || !writing.caller.project) refuseWithoutProject(catalog, type, placement);
   const body = request.content;
   if (!body?.trim()) throw incomplete(request);
-  if (expected_version) {
-    throw new InkwellError(
+  if (expected_version)
+    throw toolError(
       "version_conflict",
-      "No entry has this title any more; pass entry_id, or leave out expected_version to create it.",
+      "No entry has this title any more",
+      "pass entry_id, or leave out expected_version to create it",
     );
-  }
   const draft = {
     title,
     type,
@@ -201,7 +199,11 @@ async function write(
   const handWritten = namesakes.find((entry) => entry.type === type && isPeer(entry));
   if (handWritten)
     writing.transaction.warnings.push(
-      `${handWritten.key} goes by the same title, and stays as it is; to change it, pass ${handWritten.id} as entry_id.`,
+      advising(
+        writing.caller,
+        `${handWritten.key} goes by the same title, and stays as it is`,
+        `to change it, pass ${handWritten.id} as entry_id`,
+      ),
     );
   const anchors = await anchorsAfterWrite(writing, draft, true);
   return { outcome: await create(writing, { ...draft, anchors }, root) };

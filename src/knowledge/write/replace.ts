@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid, toolError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { rootOf } from "../../store/root.ts";
@@ -23,31 +23,28 @@ export function refuseReplacement(
   successor: Pick<Entry, "id" | "key" | "title" | "type">,
 ): void {
   if (old.id === successor.id)
-    throw new InkwellError("invalid", "An entry cannot replace itself; pass the other one's id.");
+    throw toolError("invalid", "An entry cannot replace itself", "pass the other one's id");
   const [from, to] = [rootOf(old.key), rootOf(successor.key)];
-  if (!from.isPrivate && from !== to) {
-    throw new InkwellError(
+  if (!from.isPrivate && from !== to)
+    throw toolError(
       "invalid",
-      `${quoted(old)} is shared through ${from.label} and ${quoted(successor)} is not, so your team would be left with neither; correct the shared entry with remember, entry_id and supersede.`,
+      `${quoted(old)} is shared through ${from.label} and ${quoted(successor)} is not, so your team would be left with neither`,
+      "correct the shared entry with remember, entry_id and supersede",
     );
-  }
   if (catalog.isHub(old) !== catalog.isHub(successor as Entry))
-    throw new InkwellError(
-      "invalid",
-      "A project's hub and an ordinary entry cannot replace each other; link them instead.",
-    );
+    throw invalid("A project's hub and an ordinary entry cannot replace each other; link them instead.");
 }
 
 /** Since only a current entry can become a successor, no chain can turn into a cycle. */
 export function refuseRetired(catalog: Catalog, entry: Entry): void {
   const successor = successorOf(catalog, entry);
   if (successor)
-    throw new InkwellError(
+    throw toolError(
       "invalid",
-      `${quoted(entry)} is superseded by ${successor.id}; use that entry, or undo that with history.`,
+      `${quoted(entry)} is superseded by ${successor.id}`,
+      "use that entry, or undo that with history",
     );
-  if (entry.deprecated)
-    throw new InkwellError("invalid", `${quoted(entry)} is deprecated; confirm it first if it holds.`);
+  if (entry.deprecated) throw invalid(`${quoted(entry)} is deprecated; confirm it first if it holds.`);
 }
 
 /** Returns the old entry as it is now, and the entries that this made stale. */
@@ -79,7 +76,7 @@ export async function retire(writing: Replacing, outcome: Outcome, action: strin
   return { ...outcome, nowStale: [...new Set(nowStale)], ...(isOnlyChange && { action: "updated" }) };
 }
 
-/** The replacements that an undo on `entry` means: its own, or those by it that are the last thing it was part of. */
+/** The entries that an undo on `entry` makes current again: itself if it was replaced, else those it replaced last. */
 export function lastReplacements({ catalog, history }: Knowledge, entry: Entry): Entry[] {
   const successor = successorOf(catalog, entry);
   if (successor && successor === adrSuccessorOf(catalog, entry)) return [];

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, toolError } from "../../base/errors.ts";
 import { describeFile, type Entry } from "../../entry/entry.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { parseFile } from "../../entry/parse.ts";
@@ -43,6 +43,7 @@ export function restore(
   others: Version[] = [],
 ) {
   return knowledge.write(async (transaction) => {
+    const because = (reason: string) => ({ knowledge, transaction, caller, reason });
     const lastKey = lastKeyOf(knowledge, id);
     const occupant = lastKey && knowledge.files.isDirect(lastKey) ? transaction.entryAt(lastKey) : undefined;
     const known = knowledge.catalog.get(id);
@@ -51,20 +52,20 @@ export function restore(
       refuseOtherVersion(known, expected_version);
     }
     if (known && (wanted ?? known.version) === known.version) {
-      const writing = { knowledge, transaction, caller, reason: "Undid a confirmation" };
+      const writing = because("Undid a confirmation");
       const entry = await undoConfirmation(writing, known, noteOf(writing, "restored"));
       if (entry) return resultOf(writing, { entry, action: "restored" }, false);
     }
     const replaced = known && !wanted ? lastReplacements(knowledge, known) : [];
     if (known && replaced.length > 0) {
-      const writing = { knowledge, transaction, caller, reason: "Undid a replacement" };
+      const writing = because("Undid a replacement");
       for (const old of replaced) await unlink(writing, old);
       const entry = knowledge.catalog.get(replaced[0]?.id) ?? known;
       return resultOf(writing, { entry, action: "restored" }, false);
     }
     const undone = known && !wanted && lastSupersede(knowledge, known, caller);
     if (undone) {
-      const writing = { knowledge, transaction, caller, reason: "Undid a supersede" };
+      const writing = because("Undid a supersede");
       await remove(writing, undone.successor);
       transaction.warnings.push(`Its successor ${undone.successor.id} is forgotten; history can restore it.`);
       const entry = knowledge.catalog.get(undone.old.id) ?? undone.old;
@@ -73,17 +74,18 @@ export function restore(
     const [last] = knowledge.history.changes(id);
     // A private copy would take the id of the team's entry once that is back.
     if (!known && !wanted && last?.action === "shared")
-      throw new InkwellError(
+      throw toolError(
         "invalid",
-        "The entry was not deleted but moved to a repository; go to a branch that has it. If it is lost there, pass its version.",
+        "The entry was not deleted but moved to a repository",
+        "go to a branch that has it. If it is lost there, pass its version",
       );
     const versions = versionsOf(knowledge, id, others);
-    if (known && !wanted && versions[1]?.action === "deleted" && hasReusedId(knowledge, known)) {
-      throw new InkwellError(
+    if (known && !wanted && versions[1]?.action === "deleted" && hasReusedId(knowledge, known))
+      throw toolError(
         "ambiguous",
-        `The history under this id is that of a forgotten note, and not of ${known.key}; to put its text in that file all the same, pass its version.`,
+        `The history under this id is that of a forgotten note, and not of ${known.key}`,
+        "to put its text in that file all the same, pass its version",
       );
-    }
     const damaged = !known && occupant && hasOverwritten(occupant, last) ? occupant : undefined;
     const undoing = { knowledge, transaction, caller };
     const isLost = !known && last && last.action !== "deleted";
@@ -96,18 +98,16 @@ export function restore(
           : undefined;
     const name = undo?.version ?? wanted ?? versionBefore(versions, known);
     if (!name)
-      throw new InkwellError(
-        "not_found",
-        "The entry has no earlier version; use forget to undo its creation.",
-      );
+      throw toolError("not_found", "The entry has no earlier version", "use forget to undo its creation");
     const { version, bytes, home } = undo ? { ...undo, home: undefined } : await findVersion(versions, name);
     if (!known && expected_version && expected_version !== version)
       throw new InkwellError(
         "version_conflict",
         `The entry has been forgotten since version ${expected_version}; leave out expected_version to restore it all the same.`,
+        { reason: "entry_forgotten" },
       );
     refusePrivateDraft(knowledge, id, version);
-    const writing = { knowledge, transaction, caller, reason: undo?.reason ?? `Restored version ${version}` };
+    const writing = because(undo?.reason ?? `Restored version ${version}`);
     const outcome = known
       ? await overwrite(writing, known, bytes)
       : await recreate(writing, id, bytes, lastKey ?? home, damaged);
@@ -117,13 +117,14 @@ export function restore(
 
 function refusePrivateDraft(knowledge: Knowledge, id: string, version: string): void {
   if (isPrivateDraft(knowledge, id, version))
-    throw new InkwellError(
+    throw toolError(
       "invalid",
-      `Version ${version} was private, and the entry is shared now; to share that text, read it with history and store it with remember.`,
+      `Version ${version} was private, and the entry is shared now`,
+      "to share that text, read it with history and store it with remember",
     );
 }
 
-/** What the change that made the current file replaced; else the newest version that is not the current one. */
+/** The version that the last change replaced or, failing that, the newest one that is not current. */
 function versionBefore(versions: Version[], current: Entry | undefined): string | undefined {
   const [newest] = versions;
   const replaced = newest?.version === current?.version ? newest?.previous : undefined;
@@ -132,7 +133,7 @@ function versionBefore(versions: Version[], current: Entry | undefined): string 
     : versions.find(({ version }) => version !== current?.version)?.version;
 }
 
-/** The two ends of a supersede, if that is the last thing that happened to both and `entry` is one of them. */
+/** The old and the new entry, if `entry` is one of them and the caller's supersede was the last change to both. */
 function lastSupersede({ catalog, history }: Knowledge, entry: Entry, caller: Caller) {
   const successor = successorOf(catalog, entry) ?? entry;
   const old = successor === entry ? catalog.get(entry.supersedes) : entry;

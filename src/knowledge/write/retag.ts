@@ -1,5 +1,5 @@
 import type { Progress } from "../../base/async.ts";
-import { InkwellError, messageOf } from "../../base/errors.ts";
+import { InkwellError, invalid, messageOf } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { normaliseTags } from "../../entry/fields.ts";
 import { inlineTagsOf, withoutInlineTags } from "../../entry/inline-tags.ts";
@@ -16,7 +16,7 @@ export async function retag(
 ) {
   const [from] = normaliseTags([request.from]);
   const [to = ""] = normaliseTags([request.to]);
-  if (!from) throw new InkwellError("invalid", "from is empty; name the tag to rename.");
+  if (!from) throw invalid("from is empty; name the tag to rename.");
   await knowledge.refresh();
   const { catalog } = knowledge;
   const keys =

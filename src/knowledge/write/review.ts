@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid, toolError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { hasAnchors, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
@@ -34,7 +34,7 @@ export async function review(knowledge: Knowledge, request: ReviewRequest, calle
     const remedy = isOnPair
       ? "needs other_id; pass the id of the other entry"
       : "is about one entry; leave out other_id";
-    throw new InkwellError("invalid", `${verdict} ${remedy}.`);
+    throw invalid(`${verdict} ${remedy}.`);
   }
   await knowledge.refresh();
   const entry = resolveEntry(knowledge.catalog, entry_id);
@@ -69,7 +69,7 @@ async function confirmOrDeprecate(
 ): Promise<Outcome> {
   const old = entryToChange(writing, entryId);
   if (confirms && old.adr?.isRetired)
-    throw new InkwellError("invalid", `${old.key} is retired by its own status; change that in the file.`);
+    throw invalid(`${old.key} is retired by its own status; change that in the file.`);
   const action = confirms ? "confirmed" : "deprecated";
   // In a file, `deprecated: no` means that it is not.
   const given = writing.reason?.trim().replace(/^(?:no|false|off|0)$/i, "$&.");
@@ -115,8 +115,7 @@ async function markDistinct(writing: WriteContext, entryId: string, other: Entry
   const { knowledge, transaction } = writing;
   const { catalog } = knowledge;
   const entry = resolveEntry(catalog, entryId);
-  if (entry === other)
-    throw new InkwellError("invalid", "other_id names the same entry; pass the other one's id.");
+  if (entry === other) throw toolError("invalid", "other_id names the same entry", "pass the other one's id");
   for (const side of [entry, other]) refuseRetired(catalog, side);
   if (!areDistinct(entry, other)) {
     // A shared file must not name a private entry.

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { invalid } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { rootOf } from "../../store/root.ts";
 import { resolveEntry } from "../catalog/index.ts";
@@ -21,8 +21,5 @@ export async function share(knowledge: Knowledge, entry_id: string, caller: Call
   const joined = { ...entry, ...place(catalog, entry.type, joining, caller.project, entry) };
   if (!rootFor(knowledge, joined, true).isPrivate)
     return remember(knowledge, { ...request, ...joining }, caller);
-  throw new InkwellError(
-    "invalid",
-    `"${clip(entry.title, 80)}" was not shared: ${whyNotShared(knowledge, joined)}.`,
-  );
+  throw invalid(`"${clip(entry.title, 80)}" was not shared: ${whyNotShared(knowledge, joined)}.`);
 }

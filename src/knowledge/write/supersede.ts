@@ -1,3 +1,4 @@
+import { folderOf } from "../../base/paths.ts";
 import { isoSecond } from "../../base/time.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { pathInRoot, rootOf } from "../../store/root.ts";
@@ -22,11 +23,10 @@ export async function supersede(writing: WriteContext, old: Entry, amendment: Am
   const id = crypto.randomUUID();
   const title = changed.title ?? old.title;
   // Beside the old file, where its relative links and images lead to the same things.
-  const [root, path] = [rootOf(old.key), pathInRoot(old.key)];
-  const key = transaction.keyFor(title, id, root, path.slice(0, path.lastIndexOf("/") + 1));
+  const key = transaction.keyFor(title, id, rootOf(old.key), folderOf(pathInRoot(old.key)));
   const created = isoSecond();
   const fields = {
-    // The new text need not have the form that made the old one a decision.
+    // An ADR's type is inferred from its text, which the new text may not repeat.
     ...(old.isAdr && { type: old.type }),
     ...changed,
     id,

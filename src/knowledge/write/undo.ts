@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { InkwellError } from "../../base/errors.ts";
+import { type InkwellError, toolError } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { mergeEntry } from "../../entry/merge/entry.ts";
@@ -28,7 +28,7 @@ export interface Undo {
 export const isOwn = ({ action, writer }: ChangeRecord, caller: Caller) =>
   action !== "pulled" && writer === writerOf(caller);
 
-/** The undo of an entry that has changed since the user last wrote it. None if going back one version is right. */
+/** Reverts the caller's last change and keeps later ones. Undefined if restoring the previous version does that. */
 export async function undoKeepingLater(writing: WriteContext, entry: Entry): Promise<Undo | undefined> {
   const { knowledge, transaction, caller } = writing;
   if (successorOf(knowledge.catalog, entry)) return void refuseOthersSuccessor(writing, entry);
@@ -96,7 +96,7 @@ export function warnOfDroppedText({ transaction }: WriteContext, replaced: Entry
     );
 }
 
-/** The newest version that is no edit by hand: the `last` in history, or one that git has brought since. */
+/** The newest version that was not edited by hand: the `last` in history, or a later one from git. */
 async function lastWritten(
   knowledge: Knowledge,
   last: ChangeRecord,
@@ -105,7 +105,7 @@ async function lastWritten(
 ): Promise<Undo | undefined> {
   const commit = await committedAt(knowledge, key);
   const version = commit && shortHash(commit.bytes);
-  // Sync commits the user's edits by hand by itself, so there such a commit shows no intent.
+  // Sync commits hand edits automatically, so in its clones the user's own commit may still be an accident.
   if (commit && version && (rootOf(key).isRepository || !commit.isByUser)) {
     const isNew = !knowledge.history.versions(last.id).some((saved) => saved.version === version);
     // A commit's time is in whole seconds.
@@ -151,9 +151,10 @@ function refuseOthersSuccessor(
     );
   };
   if (!later.values().every(isAllOwn))
-    throw new InkwellError(
+    throw toolError(
       "version_conflict",
-      `Nothing was undone: the entry is superseded by ${latest.id}, which has text by others; edit that entry, or forget it to make this one current.`,
+      `Nothing was undone: the entry is superseded by ${latest.id}, which has text by others`,
+      "edit that entry, or forget it to make this one current",
     );
 }
 
@@ -164,8 +165,9 @@ function copyOf({ history }: Knowledge, id: string, version: string | undefined)
 const isSameText = (a: Buffer, b: Buffer) => parseFile(a).body === parseFile(b).body;
 
 function changedSince(cause: string, { previous, version }: ChangeRecord): InkwellError {
-  return new InkwellError(
+  return toolError(
     "version_conflict",
-    `Nothing was undone: ${cause}; correct the entry with edit or, to drop every later change, restore version ${previous ?? version}.`,
+    `Nothing was undone: ${cause}`,
+    `correct the entry with edit or, to drop every later change, restore version ${previous ?? version}`,
   );
 }

@@ -1,4 +1,4 @@
-import { InkwellError } from "../../base/errors.ts";
+import { toolError } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import { countTokens } from "../../base/tokens.ts";
 import type { Entry } from "../../entry/entry.ts";
@@ -63,9 +63,10 @@ export async function update(
   const to = rootAfterUpdate(knowledge, old, { ...updated, ...placement }, request);
   const [leaves, enters] = [from !== to && !from.isPrivate, from !== to && !to.isPrivate];
   if (leaves && request.supersede)
-    throw new InkwellError(
+    throw toolError(
       "invalid",
-      "That would take the entry from the team; supersede it first, or leave out supersede.",
+      "That would take the entry from the team",
+      "supersede it first, or leave out supersede",
     );
   if (enters) refuseSharing(knowledge, updated, to);
   if (leaves) guardSecrets(writing, updated, old);
@@ -86,12 +87,12 @@ export async function update(
 
 /** New content must not drop what its writer has not seen. */
 function guardOldText({ transaction }: Replacing, old: Entry, body: string, expectedVersion?: string): void {
-  if (!expectedVersion && countTokens(old.searchBody ?? old.body) > PAGE_TOKENS) {
-    throw new InkwellError(
+  if (!expectedVersion && countTokens(old.searchBody ?? old.body) > PAGE_TOKENS)
+    throw toolError(
       "invalid",
-      "This entry is longer than one page of recall, so replacing it could drop text that you have not seen; use edit, or pass its version as expected_version.",
+      "This entry is longer than one page of recall, so replacing it could drop text that you have not seen",
+      "use edit, or pass its version as expected_version",
     );
-  }
   refuseUnseenLoss(old, body, expectedVersion);
   transaction.warnings.push(...lossWarnings(old, body));
 }

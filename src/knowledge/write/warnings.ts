@@ -7,58 +7,65 @@ import { headingsOf } from "../../entry/sections.ts";
 import { type Catalog, successorOf } from "../catalog/index.ts";
 import { explain, type Stale } from "../doubts/index.ts";
 import { resolveLink } from "../link-graph.ts";
+import { advising, type Caller } from "../projects/index.ts";
 import { isPrivateTarget, remedyForPrivate } from "./private-links.ts";
 
 const FREE_FORM_TYPES = ["note", "reference"];
 const MAX_LINK_WARNINGS = 5;
 
 /** Advice on an entry that was just written. It never blocks. */
-export function warningsFor(catalog: Catalog, entry: Entry): string[] {
+export function warningsFor(catalog: Catalog, entry: Entry, caller: Caller): string[] {
   const fields = missingBodyFields(catalog.schema, entry).map((label) => `**${label}:**`);
   return [
     ...(FREE_FORM_TYPES.includes(entry.type) || entry.isAdr ? [] : atomicityWarnings(entry.body)),
     ...(fields.length
       ? [`Missing body fields for type ${entry.type}: add lines that start ${fields.join(", ")}`]
       : []),
-    ...keyWarnings(catalog, entry),
+    ...keyWarnings(catalog, entry, caller),
     ...entry.links.flatMap((link) => linkWarning(catalog, entry, link) ?? []).slice(0, MAX_LINK_WARNINGS),
   ];
 }
 
 /** What its type asks of the frontmatter and the entry lacks. */
-export function keyWarnings({ schema }: Catalog, entry: Entry): string[] {
+export function keyWarnings({ schema }: Catalog, entry: Entry, caller: Caller): string[] {
   return missingKeys(schema, entry).map((key) =>
     key === "resource"
-      ? `Type ${entry.type} needs resource; pass the repository, URL or path that it is about.`
+      ? advising(
+          caller,
+          `Type ${entry.type} needs resource`,
+          "pass the repository, URL or path that it is about",
+        )
       : `Type ${entry.type} needs ${key} in its frontmatter; add it in the file.`,
   );
 }
 
-export function projectWarnings(catalog: Catalog, { type, part_of, isAdr }: Entry): string[] {
+export function projectWarnings(catalog: Catalog, { type, part_of, isAdr }: Entry, caller: Caller): string[] {
   const { membership } = rulesOf(catalog.schema, type);
+  const warn = (problem: string, advice: string) => [advising(caller, problem, advice)];
   if (membership === "required" && part_of.length === 0 && !isAdr)
-    return [`Type ${type} belongs to a project and this entry has none; pass project or part_of.`];
+    return warn(`Type ${type} belongs to a project and this entry has none`, "pass project or part_of");
   if (membership === "none" && part_of.length > 0)
-    return [`Type ${type} takes no project; pass part_of: [].`];
+    return warn(`Type ${type} takes no project`, "pass part_of: []");
   return part_of.flatMap((id) => {
     const target = catalog.get(id);
     if (!target)
-      return `part_of names ${id}, which is not here; pass a hub's id, unless that one is to come.`;
+      return warn(`part_of names ${id}, which is not here`, "pass a hub's id, unless that one is to come");
+    const advice = "pass a hub's id, and link to that entry in the content";
     return catalog.isHub(target)
       ? []
-      : `part_of names ${id}, of type ${target.type} and not a hub; pass a hub's id, and link to that entry in the content.`;
+      : warn(`part_of names ${id}, of type ${target.type} and not a hub`, advice);
   });
 }
 
 /** Explains why an entry is still stale, since an agent expects its write to have cleared that. */
-export function stillStale(stale: Pick<Stale, "because">): string {
+export function stillStale(stale: Pick<Stale, "because">, caller: Caller): string {
   const reasons = new Set(stale.because.map(({ reason }) => reason));
   const remedy = reasons.has("conflict")
     ? "put the right text in the entry that should stay, and forget the other"
     : reasons.size === 1 && reasons.has("stale")
       ? "review that entry first"
       : "if it holds now, confirm it with review";
-  return `It is still stale, as ${explain(stale)}; ${remedy}.`;
+  return advising(caller, `It is still stale, as ${explain(stale)}`, remedy);
 }
 
 function atomicityWarnings(body: string): string[] {

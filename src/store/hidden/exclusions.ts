@@ -31,7 +31,7 @@ interface Rules {
   /** The lines of `own` that start with `!`. */
   exceptions: string[];
   tools: { reason: string; test: PathTest }[];
-  /** What these rules leave for those of the folders below. */
+  /** How many characters of patterns the folders below may still have. */
   room: number;
   /** By the key of a settings file, why some or all of it is left out. */
   problems: Map<string, string>;
@@ -49,7 +49,7 @@ interface Scope {
 
 /** Which files of a folder are no notes. It learns the rules as a scan passes the files that hold them. */
 export class Exclusions implements Survey {
-  readonly #files: EntryFiles;
+  protected readonly files: EntryFiles;
   readonly #rules = new Map<string, Rules>();
   readonly #roots = new Set<Root>();
   /** Of each settings file, by path, when it was read. */
@@ -58,7 +58,7 @@ export class Exclusions implements Survey {
   #last: Scope | undefined;
 
   constructor(files: EntryFiles) {
-    this.#files = files;
+    this.files = files;
   }
 
   enters(folder: string): boolean {
@@ -72,7 +72,7 @@ export class Exclusions implements Survey {
     this.#roots.add(root);
     this.#rules.delete(folder);
     if (path && names.length === 0) return;
-    const place = this.#files.pathOf(folder);
+    const place = this.files.pathOf(folder);
     const problems = new Map<string, string>();
     let room =
       this.#scopeOf(folder).rules[0]?.room ?? (rootOf(folder).isInCheckout ? CHECKOUT_ROOM : Infinity);
@@ -108,14 +108,14 @@ export class Exclusions implements Survey {
   }
 
   /** Whether a settings file has changed. It says so once, and a scan must follow. */
-  haveChanged(): boolean {
+  rulesHaveChanged(): boolean {
     const differs = this.#stamps.entries().some(([path, stamp]) => stampAt(path) !== stamp);
     if (differs) this.#stamps.clear();
     return differs;
   }
 
-  /** Changes with the settings that apply to the file; empty if there are none. */
-  versionFor(key: string): string {
+  /** A hash of the rules that apply to the file. It ends an entry's stamp, so a scan matches it again only if they change. */
+  stampFor(key: string): string {
     return this.#scopeOf(folderOf(key))
       .rules.map(({ version }) => version)
       .join();

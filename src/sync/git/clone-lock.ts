@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { poll, Queue, sleep } from "../../base/async.ts";
-import { InkwellError } from "../../base/errors.ts";
+import { ioError } from "../../base/errors.ts";
 import { removePath } from "../../base/held-files.ts";
 import { readState } from "../../base/state-file.ts";
 import { GitFailure } from "../../git/failure.ts";
@@ -66,7 +66,7 @@ export class CloneLock {
   async #acquire(signal: AbortSignal): Promise<() => void> {
     const release = await poll(TIMEOUT_MS, 15, () => this.#lock.tryAcquire() ?? signal.throwIfAborted());
     if (release) return release;
-    throw new InkwellError("io", "Another Inkwell process is still syncing this clone; try again later.");
+    throw ioError("Another Inkwell process is still syncing this clone; try again later.");
   }
 
   /** Removes only lock files created while the recorded command ran; any other belongs to the user. */

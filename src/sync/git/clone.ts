@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InkwellError, ignoring, isSystemError } from "../../base/errors.ts";
+import { ignoring, ioError, isSystemError } from "../../base/errors.ts";
 import { removePath, renamePath } from "../../base/held-files.ts";
 import { GitFailure } from "../../git/failure.ts";
 import { gitText, type RunOptions, runGit } from "../../git/run.ts";
@@ -75,15 +75,13 @@ export class Clone {
   async branch(): Promise<string> {
     const [, command] =
       Object.entries(UNFINISHED).find(([name]) => existsSync(join(this.gitFolder, name))) ?? [];
-    if (command) {
-      throw new InkwellError(
-        "io",
+    if (command)
+      throw ioError(
         `The clone is in the middle of a ${command}; finish it, or run "git ${command} --abort" in ${this.path}, then sync again.`,
       );
-    }
     const ref = await this.textIfAny(["symbolic-ref", "--quiet", "HEAD"]);
     if (ref) return ref.replace("refs/heads/", "");
-    throw new InkwellError("io", `The clone is on no branch; run "git switch <branch>" in ${this.path}.`);
+    throw ioError(`The clone is on no branch; run "git switch <branch>" in ${this.path}.`);
   }
 
   async head(): Promise<Head> {

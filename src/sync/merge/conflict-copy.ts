@@ -8,7 +8,7 @@ import { parseFile } from "../../entry/parse.ts";
 import { isMarkedPrivate } from "../../entry/privacy.ts";
 import { renderChange, renderNew } from "../../entry/render.ts";
 import { rulesOf, type Schema } from "../../entry/schema.ts";
-import { COPY_PREFIX, noticeText } from "./conflict-notice.ts";
+import { COPY_PREFIX, noticeText, recordOf } from "./conflict-notice.ts";
 import type { Retirement } from "./retirement.ts";
 
 export interface MergeRules {
@@ -66,12 +66,10 @@ export function conflictCopy(
   const withheld = (["type", "resource", "deprecated"] as const).flatMap((key) =>
     key in fields && clashes.includes(key) && ours[key] ? [[key, ours[key]]] : [],
   );
+  const facts = { clashes, base: base && shortHash(base), withheld: Object.fromEntries(withheld) };
+  Object.assign(fields, { sync_conflict: recordOf(facts, ours.title) });
   // The notice goes above the text, where an unclosed code fence cannot swallow its link.
-  const notice = noticeText(
-    { id: rival, title: theirs.title },
-    { clashes, base: base && shortHash(base), withheld: Object.fromEntries(withheld) },
-    retirement,
-  );
+  const notice = noticeText({ id: rival, title: theirs.title }, facts, retirement);
   const render = () =>
     file.problem
       ? renderNew({ part_of: ours.part_of, ...fields }, `${notice}\n\n${file.text.replace(/\r\n?/g, "\n")}`)

@@ -1,12 +1,14 @@
 import { entryAddress } from "../../base/entry-address.ts";
-import { parseJson } from "../../base/json.ts";
+import { sparse } from "../../base/sparse.ts";
 import { collapse } from "../../base/text.ts";
+import type { EntryData } from "../../entry/entry.ts";
+import { oldConflictRecord } from "../../entry/old-sentences.ts";
 import { CONFLICT_LINK } from "../../knowledge/doubts/index.ts";
 import type { Retirement } from "./retirement.ts";
 
 export const COPY_PREFIX = "[Sync Conflict] ";
 
-/** What the first line of a conflict copy says. */
+/** A conflict copy has this as its `sync_conflict`, and says it in words on its first line. */
 export interface ConflictNotice {
   /** Frontmatter keys, and "content". */
   clashes: string[];
@@ -33,20 +35,21 @@ export function noticeText(
   ].join(" ");
 }
 
-/** A copy's notice, and its text without it. If the notice names no clash, the whole text counts as one. */
-export function readNotice(body: string): ConflictNotice & { text: string } {
-  const said = LINE.exec(body)?.[1] ?? "";
-  const [, list = "content"] = /^ in: (.+?)(?: \(|\.(?: |$))/.exec(said) ?? [];
-  const values = said.matchAll(/It had (type|resource|deprecated): ("(?:[^"\\]|\\.)*")/g);
-  // The first release put the reason for a deprecation in brackets after the list.
-  const [, deprecated] = /^ in: [^.(]+ \((.*)\)\. Put what/.exec(said) ?? [];
+export function recordOf({ clashes, base, withheld }: ConflictNotice, title: string): Record<string, string> {
   return {
-    clashes: list.split(", "),
-    base: /Both are edits of version (\w+)/.exec(said)?.[1],
-    withheld: {
-      ...(deprecated && { deprecated }),
-      ...Object.fromEntries(values.map(([, key, value = ""]) => [key, parseJson<string>(value) ?? ""])),
-    },
-    text: body.replace(LINE, "").replace(/^\n+|\n+$/g, ""),
+    clashes: clashes.join(", "),
+    ...sparse({ base, title: clashes.includes("title") && title }),
+    ...withheld,
   };
+}
+
+/** What a copy records, and its text without the line that links to its rival. By default the whole text clashed. */
+export function readNotice({ sync_conflict, title, body }: EntryData): ConflictNotice & { text: string } {
+  const {
+    clashes = "content",
+    base,
+    ...withheld
+  } = sync_conflict ?? oldConflictRecord(title, LINE.exec(body)?.[1] ?? "");
+  const text = body.replace(LINE, "").replace(/^\n+|\n+$/g, "");
+  return { clashes: clashes.split(", "), base, withheld: sparse(withheld) as Record<string, string>, text };
 }
