@@ -20,7 +20,7 @@ const COPIES_FOLDER = /^(?:archives?|backups?|old)$/i;
 const COMPUTER_NAME = /\p{Ll}-[A-Z][A-Z\d-]{3,14}$/u;
 
 function copyMarksIn(key: string): number {
-  const [folders, name] = [key.split("/").slice(0, -1), fileStem(key)];
+  const [folders, name] = [pathInRoot(key).split("/").slice(0, -1), fileStem(key)];
   const marks = [...folders, name].flatMap((step) => step.match(COPY_MARK) ?? []);
   return (
     marks.length +

@@ -1,4 +1,4 @@
-import { type InkwellError, invalid, toolError } from "../../base/errors.ts";
+import { causeOf, type InkwellError, invalid, toolError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { clip, collapse, fold } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
@@ -40,12 +40,14 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
   };
   const title = request.title ?? matchEntries(catalog, request.entry_id ?? "")[0]?.title;
   // Only the duplicate check and suggestions need the index, so a write goes on without it.
+  const logFailure = (error: unknown) =>
+    void knowledge.options.log("warn", "The index could not be read", causeOf(error));
   const probing =
     title && request.content
       ? knowledge.search.probe({ title, cues: request.cues, body: withoutPastedData(request.content) })
       : undefined;
   const [probe, recorder] = await Promise.all([
-    probing?.catch(() => undefined),
+    probing?.catch(logFailure),
     knowledge.checkouts.checkerFor(caller)?.recorder(),
   ]);
 
@@ -99,7 +101,7 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
     };
   });
   const suggestions =
-    probe && result.action !== "unchanged" ? await suggestLinks(catalog, probe, entry).catch(() => []) : [];
+    probe && result.action !== "unchanged" ? await suggestLinks(catalog, probe, entry).catch(logFailure) : [];
   const isNewText = request.content !== undefined && result.action !== "unchanged";
   const question = isNewText ? await mayReplace(knowledge, entry, caller) : {};
   return { ...result, ...question, ...sparse({ suggested_links: suggestions }) };
