@@ -13,3 +13,17 @@ export function reachable<T>(start: Iterable<T>, next: (item: T) => Iterable<T>)
   for (const item of found) for (const other of next(item)) found.add(other);
   return [...found];
 }
+
+/** Keeps the answers of a pure function. With `most` of them it starts afresh. */
+export function memoised<T>(compute: (key: string) => T, most = 100_000): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    let answer = known.get(key);
+    if (answer === undefined) {
+      if (known.size >= most) known.clear();
+      answer = compute(key);
+      known.set(key, answer);
+    }
+    return answer;
+  };
+}

@@ -75,9 +75,19 @@ export interface Recording {
 /** Makes the record for a note that is about to be written. With `isRenewed`, the writer vouches for all of it. */
 export type Recorder = (note: Note, isRenewed: boolean) => Promise<Recording>;
 
+export interface Following {
+  /** When the last of the files that a note's verdict rests on changed, in milliseconds. */
+  changedAt(id: string): number;
+}
+
 /** Compares notes with the code in one checkout. */
 export interface CodeChecker {
   check(notes: Note[], options: CheckOptions): Promise<Checks>;
+  /**
+   * Only a checkout on this machine has it. `onDropped` is given the id of each note that must be checked again, now
+   * and later. There is no result if git cannot tell in time which verdicts still stand.
+   */
+  follow?(onDropped: (id: string) => void, options: CheckOptions): Promise<Following | undefined>;
   /** Looks at the checkout now, so that the recorder is quick enough to run under the store's lock. */
   recorder(): Promise<Recorder>;
 }

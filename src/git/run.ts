@@ -12,7 +12,7 @@ export interface RunOptions {
 
 // These are idle timeouts: a large fetch may take as long as it needs while it reports progress.
 const NETWORK_TIMEOUT_S = 20;
-const LOCAL_TIMEOUT_S = 120;
+export const LOCAL_TIMEOUT_S = 120;
 const KEPT_STDERR = 8000;
 const GIT_MISSING = "Git is not on the PATH, and sync and code checks need it; install it.";
 
@@ -35,18 +35,11 @@ const UNATTENDED = {
 /** Runs git in `folder`, with no shell and no prompts, and returns its stdout. */
 export function runGit(folder: string, args: string[], options: RunOptions = {}): Promise<Buffer> {
   const { input, network } = options;
-  const inherited = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));
-  const env = { ...Object.fromEntries(inherited), ...UNATTENDED, ...options.env };
   const seconds = network ? NETWORK_TIMEOUT_S : LOCAL_TIMEOUT_S;
 
   return new Promise((resolve, reject) => {
     network?.throwIfAborted();
-    const child = spawn("git", ["-C", folder, ...args], {
-      env: { ...env, GIT_CEILING_DIRECTORIES: dirname(folder) },
-      // In a new session ssh has no terminal to prompt on, and one signal kills git's helpers too.
-      detached: process.platform !== "win32",
-      windowsHide: true,
-    });
+    const child = startGit(folder, args, options.env);
     const stdout: Buffer[] = [];
     let stderr = "";
     const settle = (error?: unknown) => {
@@ -68,7 +61,7 @@ export function runGit(folder: string, args: string[], options: RunOptions = {})
       settle(child.exitCode === 0 ? undefined : new GitFailure(args, child.exitCode, stderr));
 
     network?.addEventListener("abort", abort);
-    child.on("error", (error) => settle(isError(error, "ENOENT") ? ioError(GIT_MISSING) : error));
+    child.on("error", (error) => settle(startFailure(error)));
     child.on("close", finish);
     // A persistent ssh connection keeps the pipes open after git has exited.
     if (network) child.on("exit", () => setTimeout(finish, 500).unref());
@@ -82,8 +75,25 @@ export function runGit(folder: string, args: string[], options: RunOptions = {})
   });
 }
 
+export function startGit(folder: string, args: string[], env?: Record<string, string>) {
+  const inherited = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));
+  return spawn("git", ["-C", folder, ...args], {
+    env: {
+      ...Object.fromEntries(inherited),
+      ...UNATTENDED,
+      ...env,
+      GIT_CEILING_DIRECTORIES: dirname(folder),
+    },
+    // In a new session ssh has no terminal to prompt on, and one signal kills git's helpers too.
+    detached: process.platform !== "win32",
+    windowsHide: true,
+  });
+}
+
+export const startFailure = (error: unknown) => (isError(error, "ENOENT") ? ioError(GIT_MISSING) : error);
+
 /** On SIGTERM git removes its own lock files. If it has exited already, macOS may say EPERM. */
-function end(child: ChildProcess): void {
+export function end(child: ChildProcess): void {
   const group = process.platform !== "win32" && child.pid;
   attempt(() => (group ? process.kill(-group, "SIGTERM") : child.kill()), ["ESRCH", "EPERM"]);
 }

@@ -9,6 +9,7 @@ import { ownFileTest } from "../../store/own-files.ts";
 import {
   type CheckOptions,
   type Checks,
+  type Following,
   NO_FINDINGS,
   type Note,
   type Recorder,
@@ -19,15 +20,19 @@ import {
   Blobs,
   Drafts,
   Git,
+  type Read,
   type Sighting,
   type Snapshot,
   snapshotAt,
+  tracking,
   WorkingTree,
   wasStopped,
 } from "../repository/index.ts";
 import { CannotCheck, type Unchecked } from "../unchecked.ts";
+import { factsAt } from "./facts.ts";
 import { recordOf } from "./record.ts";
-import { pathsOf, SavedVerdicts } from "./verdicts.ts";
+import { SavedVerdicts } from "./saved-verdicts.ts";
+import { type Judged, Verdicts } from "./verdicts.ts";
 
 export interface CheckoutPlace {
   root: string;
@@ -37,41 +42,29 @@ export interface CheckoutPlace {
   headStamp(): string;
 }
 
-/** A verdict, with what must stay as it is for the verdict to stand. */
-interface Known {
-  version: string;
-  isDetailed: boolean;
-  verdict?: Verdict;
-  head: string;
-  stamps: Map<string, string>;
-  /** The snapshot's, if any other file could change the verdict: what is gone may come back anywhere. */
-  state?: string;
-}
-
-/** A note's verdict, and what it rests on. */
-interface Judged {
-  verdict?: Verdict;
-  paths: string[];
-  /** It was made without part of the history. */
-  isProvisional?: boolean;
-}
-
 const PENDING: Unchecked = { reason: "pending" };
-/** A verdict that depends on every file is given at once, but after this long git is asked again behind it. */
+/** Any file may bring back what is gone. Such a verdict is given at once, and after this long git is asked again. */
 const TRUSTED_MS = 1000;
-/** Less judging than this is done again sooner than saved. */
+/** Judging that took less than this is quicker to repeat than to save. */
 const WORTH_SAVING_MS = 300;
-const SAVE_EVERY_MS = 5000;
+const SAVE_EVERY_MS = 10_000;
+/** Other calls are served after this much judging. */
+const SLICE_MS = 2;
 
-/** Checks notes against one working tree. A verdict is kept until a file that it rests on changes. */
+/** Checks notes against one working tree. A verdict is kept until a fact that it rests on changes. */
 export class Checkout {
   readonly #git: Git;
   readonly #tree: WorkingTree;
   readonly #saved: SavedVerdicts;
   readonly #onFailure: (error: unknown) => void;
-  readonly #known = new Map<string, Known>();
+  readonly #verdicts: Verdicts;
+  readonly #follows = new Queue();
   /** The calls that a caller no longer waits for go on one at a time. */
   readonly #overdue = new Queue();
+  /** For each note that waits to be judged, the last call that asked for it. Earlier calls leave it to that one. */
+  readonly #askers = new Map<string, object>();
+  /** What the verdicts were last compared with. */
+  #seen: Sighting | undefined;
   #unsavedMs = 0;
   #isClosed = false;
 
@@ -84,34 +77,44 @@ export class Checkout {
     ];
     this.#git = git;
     this.#tree = new WorkingTree({ id, git, blobs, drafts }, headStamp);
+    this.#verdicts = new Verdicts(this.#tree);
     this.#saved = new SavedVerdicts(join(cache, `${shortHash(root)}.verdicts`));
     this.#onFailure = onFailure;
   }
 
   async check(notes: Note[], { isDetailed = false, since, waitMs }: CheckOptions): Promise<Checks> {
     if (since !== undefined) return checksOf(await this.#brokenSince(notes, since));
-    const { last } = this.#tree;
+    const isCurrent = this.#isCurrent();
+    if (isCurrent) this.#verdicts.dropSaved(notes);
     const verdicts = new Map<Note, Verdict | undefined>();
     const open: Note[] = [];
-    let restsOnAll = false;
     for (const note of notes) {
-      const known = last && this.#standing(note, false, last);
-      const willDo = known && hasEnoughDetail(known, isDetailed);
-      verdicts.set(note, willDo ? known.verdict : withUnchecked(known?.verdict, PENDING));
-      // Whoever asks for details is about to act on them, so an older verdict is given only if time runs out.
+      const known = isCurrent ? this.#verdicts.get(note) : undefined;
+      const verdict = (isDetailed && known?.detailed?.verdict) || known?.verdict;
+      const willDo = known && (!isDetailed || !verdict || known.detailed);
+      verdicts.set(note, willDo ? verdict : withUnchecked(verdict, PENDING));
+      // A caller that asks for details is about to act on them, so it gets an older verdict only if time runs out.
       if (!willDo || isDetailed) open.push(note);
-      restsOnAll ||= known?.state !== undefined;
     }
-    if (open.length > 0) {
-      const work = this.#judgeEach(open, isDetailed, performance.now() + (waitMs ?? Infinity), verdicts);
-      await (waitMs === undefined ? work : waitAtMost(waitMs, work));
-    }
-    if (last && Date.now() - last.time > TRUSTED_MS && restsOnAll && !isDetailed)
-      this.#tree.look().catch((error) => {
-        this.#uncheckedBy(error);
-        this.#tree.forget();
-      });
+    const deadline = performance.now() + (waitMs ?? Infinity);
+    if (open.length > 0) await within(waitMs, this.#judgeEach(open, isDetailed, deadline, verdicts));
+    else if (
+      verdicts
+        .values()
+        .some((verdict) => verdict?.gone.length || verdict?.awaited.length || verdict?.unchecked)
+    )
+      this.#lookAgainIfDue();
     return checksOf(verdicts);
+  }
+
+  /** See `CodeChecker`. */
+  async follow(onDropped: (id: string) => void, { waitMs }: CheckOptions): Promise<Following | undefined> {
+    const verdicts = this.#verdicts;
+    verdicts.listeners.add(onDropped);
+    if (verdicts.size > 0 && (verdicts.dropSaved() || !this.#isCurrent()))
+      await within(waitMs, this.#lookAgain());
+    else this.#lookAgainIfDue();
+    return verdicts.size === 0 || this.#isCurrent() ? verdicts : undefined;
   }
 
   async recorder(folder: string): Promise<Recorder> {
@@ -133,7 +136,14 @@ export class Checkout {
         base,
         folder,
       });
-      if (sighting.time >= askedAt || (isComplete && this.#tree.isAsSeen(sighting, this.#stampsOf(paths))))
+      if (
+        sighting.time >= askedAt ||
+        (isComplete &&
+          this.#tree.isAsSeen(
+            sighting,
+            paths.map((path) => [path, this.#tree.stampOf(path)]),
+          ))
+      )
         return recording;
       const { snapshot } = await this.#tree.look();
       return snapshot === sighting.snapshot
@@ -150,6 +160,7 @@ export class Checkout {
 
   close(): void {
     this.#isClosed = true;
+    this.#git.close();
     this.#saveAfter(WORTH_SAVING_MS);
   }
 
@@ -161,37 +172,72 @@ export class Checkout {
     verdicts: Map<Note, Verdict | undefined>,
   ): Promise<void> {
     const askedAt = Date.now();
-    let seen = isDetailed ? undefined : this.#tree.last;
+    let mustLook = isDetailed || !this.#isCurrent();
     const look = async () => {
-      seen = undefined;
-      seen = await this.#tree.look();
-      return seen;
+      mustLook = true;
+      const sighting = await this.#look();
+      mustLook = false;
+      return sighting;
     };
     const step = async (note: Note) => {
-      const sighting = seen ?? (await look());
-      const known =
-        this.#standing(note, isDetailed, sighting) ?? (await this.#judge(note, isDetailed, sighting));
-      if (sighting.time >= askedAt || this.#tree.isAsSeen(sighting, known.stamps)) return known;
-      return this.#judge(note, isDetailed, await look());
+      const sighting = (!mustLook && this.#seen) || (await look());
+      const { verdict, isAsSeen } = await this.#judge(note, isDetailed, sighting);
+      return isAsSeen || sighting.time >= askedAt
+        ? verdict
+        : (await this.#judge(note, isDetailed, await look())).verdict;
     };
     // In order of date, since notes without a record need the tree of their day.
     const queue = notes.toSorted((a, b) => b.date - a.date);
+    const keyOf = ({ id }: Note) => (isDetailed ? `detailed ${id}` : id);
+    for (const note of queue) this.#askers.set(keyOf(note), queue);
+    let sliceEnd = performance.now() + SLICE_MS;
     for (const [i, note] of queue.entries()) {
       if (this.#isClosed) return;
+      const isOverdue = performance.now() > deadline;
+      if (this.#askers.get(keyOf(note)) === queue) this.#askers.delete(keyOf(note));
+      else if (isOverdue) continue;
       try {
-        const known = await (performance.now() < deadline ? step(note) : this.#overdue.run(() => step(note)));
-        verdicts.set(note, known.verdict);
+        verdicts.set(note, await (isOverdue ? this.#overdue.run(() => step(note)) : step(note)));
         this.#saveAfter(i === queue.length - 1 ? WORTH_SAVING_MS : SAVE_EVERY_MS);
       } catch (error) {
         const unchecked = this.#uncheckedBy(error);
         // Without a snapshot the others would fail alike, and after a timeout each would take as long.
-        const isFinal = !seen || wasStopped(error);
+        const isFinal = mustLook || wasStopped(error);
         for (const failed of isFinal ? queue.slice(i) : [note])
           verdicts.set(failed, withUnchecked(verdicts.get(failed), unchecked));
         if (isFinal) return;
       }
+      if (performance.now() < sliceEnd) continue;
       await new Promise((resolve) => setImmediate(resolve));
+      sliceEnd = performance.now() + SLICE_MS;
     }
+  }
+
+  /** False once another commit is checked out, or more is fetched. */
+  #isCurrent(): boolean {
+    return this.#seen !== undefined && this.#seen.head === this.#tree.headStamp();
+  }
+
+  /** Asks git, and drops the verdicts that its answer overturns. */
+  async #look(): Promise<Sighting> {
+    const sighting = await this.#tree.look();
+    return this.#follows.run(async () => {
+      await this.#verdicts.follow(sighting.snapshot);
+      this.#seen = sighting;
+      return sighting;
+    });
+  }
+
+  /** It never rejects. After a failure no verdict stands, so the next check asks git and reports the cause. */
+  #lookAgain(): Promise<unknown> {
+    return this.#look().catch((error) => {
+      this.#uncheckedBy(error);
+      this.#seen = undefined;
+    });
+  }
+
+  #lookAgainIfDue(): void {
+    if (this.#seen && Date.now() - this.#seen.time > TRUSTED_MS) this.#lookAgain();
   }
 
   /** A check that fails must not fail the search or the write that it is part of, so even a bug becomes a reason. */
@@ -207,44 +253,38 @@ export class Checkout {
     this.#saved.save();
   }
 
+  /** Without `isAsSeen`, one of the verdict's files has changed since the sighting. */
+  async #judge(note: Note, isDetailed: boolean, sighting: Sighting) {
+    const { snapshot } = sighting;
+    this.#verdicts.dropSaved([note]);
+    const known = this.#verdicts.get(note);
+    const willDo = known && (!isDetailed || !known.verdict || known.detailed?.state === snapshot.state);
+    const judged = willDo ? known : await this.#verdictOn(note, isDetailed, snapshot);
+    const isAsSeen = willDo || this.#verdicts.keep(note, judged, sighting);
+    return { verdict: isDetailed ? judged.detailed?.verdict : judged.verdict, isAsSeen };
+  }
+
   async #verdictOn(note: Note, isDetailed: boolean, snapshot: Snapshot): Promise<Judged> {
     const saved = await this.#saved.get(note, snapshot);
     if (saved && !(isDetailed && saved.verdict)) return saved;
-    const start = performance.now();
-    const { claims, gap } = await claimsOf(note, snapshot);
-    const outcomes = await judgeAll(note, claims, snapshot);
-    const isProvisional =
-      Boolean(gap) || outcomes.some((outcome) => outcome.obstacle || outcome.lacksHistory);
-    if (!isProvisional) await this.#saved.set(note, outcomes, snapshot);
+    const [start, reads] = [performance.now(), new Set<Read>()];
+    const { outcomes, gap } = await tracking(reads, async () => {
+      const { claims, gap } = await claimsOf(note, snapshot);
+      return { outcomes: await judgeAll(note, claims, snapshot), gap };
+    });
+    // What was judged without part of the history holds only until a fetch.
+    const isProvisional = gap || outcomes.some((outcome) => outcome.obstacle || outcome.lacksHistory);
+    const facts = await factsAt(isProvisional ? [...reads, "history "] : reads, snapshot);
+    const verdictWith = (details: boolean) =>
+      verdictOf(outcomes, uncheckedOf(outcomes, gap), details, snapshot);
+    const verdict = await verdictWith(false);
+    if (!isProvisional) this.#saved.set(note, verdict, facts);
     if (!isProvisional && !saved) this.#unsavedMs += performance.now() - start;
-    const verdict = await verdictOf(outcomes, uncheckedOf(outcomes, gap), isDetailed, snapshot);
-    return { verdict, paths: pathsOf(outcomes), isProvisional };
-  }
-
-  async #judge(note: Note, isDetailed: boolean, sighting: Sighting): Promise<Known> {
-    const { snapshot, head } = sighting;
-    const { verdict, paths, isProvisional } = await this.#verdictOn(note, isDetailed, snapshot);
-    const state =
-      isProvisional || verdict?.gone.length || verdict?.awaited.length ? snapshot.state : undefined;
-    const known = { version: note.version, isDetailed, verdict, head, stamps: this.#stampsOf(paths), state };
-    // A file may become readable without any change that shows.
-    if (verdict?.unchecked?.reason !== "unreadable" && this.#tree.isAsSeen(sighting, known.stamps))
-      this.#known.set(note.id, known);
-    return known;
-  }
-
-  #standing({ id, version }: Note, isDetailed: boolean, { snapshot, head }: Sighting): Known | undefined {
-    const known = this.#known.get(id);
-    if (known?.version !== version || known.head !== head) return undefined;
-    if (known.state && known.state !== snapshot.state) return undefined;
-    if (!hasEnoughDetail(known, isDetailed)) return undefined;
-    return known.stamps.entries().every(([path, stamp]) => this.#tree.stampOf(path) === stamp)
-      ? known
-      : undefined;
-  }
-
-  #stampsOf(paths: string[]): Map<string, string> {
-    return new Map(paths.map((path) => [path, this.#tree.stampOf(path)]));
+    return {
+      verdict,
+      facts,
+      detailed: isDetailed ? { verdict: await verdictWith(true), state: snapshot.state } : undefined,
+    };
   }
 
   async #brokenSince(notes: Note[], since: string): Promise<Map<Note, Verdict | undefined>> {
@@ -272,8 +312,8 @@ export class Checkout {
   }
 }
 
-const hasEnoughDetail = (known: Known, isDetailed: boolean) =>
-  !isDetailed || !known.verdict || known.isDetailed;
+const within = (ms: number | undefined, work: Promise<unknown>) =>
+  ms === undefined ? work : waitAtMost(ms, work);
 
 const withUnchecked = (verdict: Verdict | undefined, unchecked: Unchecked) => ({
   ...(verdict ?? NO_FINDINGS),

@@ -1,136 +1,121 @@
-import { join } from "node:path";
-import { readCacheFile, writeCacheFile } from "../../base/cache-file.ts";
-import { systemCode } from "../../base/errors.ts";
-import { sha256 } from "../../base/hash.ts";
-import { sparse } from "../../base/sparse.ts";
-import { VERSION } from "../../base/version.ts";
 import type { Note, Verdict } from "../checker.ts";
-import { commitAtWriting, type Outcome } from "../judge/index.ts";
-import { type Snapshot, stampOf } from "../repository/index.ts";
+import type { Read, Sighting, Snapshot, WorkingTree } from "../repository/index.ts";
+import { type Fact, mayDiffer, renewed } from "./facts.ts";
 
-// Raise the number whenever a rule changes.
-const FORMAT = `inkwell ${VERSION} verdicts 10`;
-const MOST_SAVED = 20_000;
-
-/** A ref, as its start and length in the note. The cache holds no words of a note, so a purge need not reach it. */
-type Span = [start: number, length: number];
-
-/** What a verdict rests on. */
-export interface Grounds {
-  paths: string[];
-  /** The names that were looked for in every file. */
-  sought: Span[];
-  /** These had been received. */
-  commits: string[];
-  /** It turns on other branches or on uncommitted work, so any change may overturn it. */
-  isVolatile: boolean;
+/** A note's verdict, and the facts that it rests on. */
+export interface Judged {
+  verdict?: Verdict;
+  /** The verdict with its details, which holds only for the snapshot that it was made in. */
+  detailed?: { verdict?: Verdict; state: string };
+  facts: Fact[];
 }
 
-interface Saved {
-  marks: { is: Outcome["is"]; span: Span; now?: string }[];
-  grounds: Grounds;
-  signature: string;
+/** A fact, with the ids of the notes whose verdicts rest on it. */
+interface Watched {
+  fact: Fact;
+  ids: Set<string>;
+  /** For a file: its stamp, and when it last changed. */
+  stamp?: string;
+  changedAt: number;
 }
 
-/**
- * The verdicts on one checkout, kept between processes. Judging a thousand old notes from history takes a minute or
- * more, and a commit overturns few of the verdicts.
- */
-export class SavedVerdicts {
-  readonly #path: string;
-  #loaded: Map<string, Saved> | undefined;
+/** The verdicts that hold in one snapshot. A reverse index from facts to notes drops only those that a change affects. */
+export class Verdicts {
+  /** Each is given the id of a note whose verdict is dropped, or could not be kept. */
+  readonly listeners = new Set<(id: string) => void>();
+  readonly #tree: WorkingTree;
+  readonly #byId = new Map<string, Judged & { version: string }>();
+  readonly #files = new Map<Read, Watched>();
+  readonly #others = new Map<Read, Watched>();
+  #snapshot: Snapshot | undefined;
 
-  constructor(path: string) {
-    this.#path = path;
+  constructor(tree: WorkingTree) {
+    this.#tree = tree;
   }
 
-  /** None unless all that the verdict rests on is as it was. */
-  async get(note: Note, snapshot: Snapshot): Promise<{ verdict?: Verdict; paths: string[] } | undefined> {
-    const saved = this.#all.get(keyOf(note));
-    if (!saved || saved.signature !== (await signatureOf(note, saved.grounds, snapshot))) return undefined;
-    const findings = (wanted: Outcome["is"]) =>
-      saved.marks
-        .filter(({ is }) => is === wanted)
-        .map(({ span, now }) => ({ ref: refAt(note, span), ...sparse({ now }) }));
-    const verdict = {
-      gone: findings("gone"),
-      changed: findings("changed"),
-      awaited: findings("awaited").map(({ ref }) => ref),
-    };
-    return { verdict: saved.marks.length ? verdict : undefined, paths: saved.grounds.paths };
+  get size(): number {
+    return this.#byId.size;
   }
 
-  async set(note: Note, outcomes: Outcome[], snapshot: Snapshot): Promise<void> {
-    const spanOf = ({ claim }: Outcome): Span => [
-      wordsOf(note).indexOf(claim.mention.ref),
-      claim.mention.ref.length,
-    ];
-    // Another repository's record may come to apply after a fetch.
-    if ((note.anchors && outcomes.length === 0) || outcomes.some((outcome) => spanOf(outcome)[0] < 0)) return;
-    const marked = outcomes.filter(({ is }) => is !== "intact");
-    const grounds = {
-      paths: pathsOf(outcomes),
-      sought: marked
-        .filter(({ is, claim }) => is === "gone" && ["name", "text", "word"].includes(claim.mention.kind))
-        .map(spanOf),
-      commits: [...new Set(outcomes.map(({ claim }) => claim.anchor.commit))],
-      isVolatile: marked.some(
-        ({ claim, baseline }) => claim.anchor.isAhead || !baseline?.commit?.startsWith(claim.anchor.commit),
-      ),
-    };
-    const marks = marked.map((outcome) => ({ is: outcome.is, span: spanOf(outcome), now: outcome.now }));
-    this.#all.delete(keyOf(note));
-    this.#all.set(keyOf(note), { marks, grounds, signature: await signatureOf(note, grounds, snapshot) });
+  get({ id, version }: Note): Judged | undefined {
+    const known = this.#byId.get(id);
+    return known?.version === version ? known : undefined;
   }
 
-  save(): void {
-    try {
-      writeCacheFile(this.#path, FORMAT, [JSON.stringify([...this.#all].slice(-MOST_SAVED))]);
-    } catch (error) {
-      // Without the cache the next process only judges them again.
-      if (!systemCode(error)) throw error;
+  /** Keeps the verdict, unless one of its files has changed since the sighting. Returns whether none has. */
+  keep({ id, version }: Note, judged: Judged, sighting: Sighting): boolean {
+    const files = judged.facts.filter(({ kind }) => kind === "file");
+    const stamps = new Map(files.map(({ name }) => [name, this.#tree.stampOf(name)]));
+    const isAsSeen = this.#tree.isAsSeen(sighting, stamps);
+    // A file may become readable without any change that shows.
+    if (
+      !isAsSeen ||
+      sighting.snapshot !== this.#snapshot ||
+      judged.verdict?.unchecked?.reason === "unreadable"
+    ) {
+      this.drop(id);
+      return isAsSeen;
     }
+    if (this.#byId.has(id)) this.drop(id);
+    for (const fact of judged.facts) {
+      const [index, stamp] = [this.#indexOf(fact), fact.kind === "file" ? stamps.get(fact.name) : undefined];
+      if (index.get(fact.read)?.stamp !== stamp) this.#dropAll(index.get(fact.read));
+      const changedAt = () => (stamp === undefined ? 0 : this.#tree.changedAt(fact.name, stamp));
+      const watched = index.get(fact.read) ?? { fact, ids: new Set(), stamp, changedAt: changedAt() };
+      index.set(fact.read, watched);
+      watched.ids.add(id);
+    }
+    this.#byId.set(id, { ...judged, version });
+    return true;
   }
 
-  get #all(): Map<string, Saved> {
-    this.#loaded ??= new Map(JSON.parse(readCacheFile(this.#path, FORMAT)?.[0]?.toString() ?? "[]"));
-    return this.#loaded;
+  drop(id: string): void {
+    for (const fact of this.#byId.get(id)?.facts ?? []) {
+      const ids = this.#indexOf(fact).get(fact.read)?.ids;
+      if (ids?.delete(id) && ids.size === 0) this.#indexOf(fact).delete(fact.read);
+    }
+    this.#byId.delete(id);
+    for (const listener of this.listeners) listener(id);
   }
-}
 
-/** The files that the outcomes were read from, or found absent. */
-export function pathsOf(outcomes: Outcome[]): string[] {
-  const paths = outcomes.flatMap(({ claim, source, now }) => [
-    claim.anchor.path,
-    source?.path,
-    claim.anchor.hash ? undefined : now,
-  ]);
-  return [...new Set(paths.flatMap((path) => path ?? []))];
-}
+  /** Drops the verdicts whose files have been saved since, without asking git. Returns whether there were any. */
+  dropSaved(notes?: Note[]): boolean {
+    const { size } = this;
+    const reads = notes?.flatMap((note) => this.get(note)?.facts.map(({ read }) => read) ?? []);
+    for (const read of reads ? new Set(reads) : this.#files.keys()) {
+      const watched = this.#files.get(read);
+      if (watched && watched.stamp !== this.#tree.stampOf(watched.fact.name)) this.#dropAll(watched);
+    }
+    return this.size < size;
+  }
 
-const wordsOf = ({ text, resource = "" }: Note) => `${text}\n${resource}`;
-const refAt = (note: Note, [start, length]: Span) => wordsOf(note).slice(start, start + length);
-const keyOf = (note: Note) =>
-  sha256(JSON.stringify([wordsOf(note), note.anchors, note.isOwn, note.isByLine])).slice(0, 24);
+  /** Moves on to another snapshot, and drops the verdicts whose facts differ in it. One call at a time. */
+  async follow(snapshot: Snapshot): Promise<void> {
+    const before = this.#snapshot;
+    if (before === snapshot) return;
+    this.#snapshot = undefined;
+    const all = [...this.#files.values(), ...this.#others.values()].map(({ fact }) => fact);
+    // If the last call failed half-way, any fact may differ.
+    for (const old of before ? await mayDiffer(all, before, snapshot) : all) {
+      const [fact] = (await renewed([old], snapshot)) ?? [];
+      const watched = this.#indexOf(old).get(old.read);
+      if (fact && watched) watched.fact = fact;
+      else this.#dropAll(watched);
+    }
+    this.#snapshot = snapshot;
+  }
 
-async function signatureOf(
-  note: Note,
-  { paths, sought, commits, isVolatile }: Grounds,
-  snapshot: Snapshot,
-): Promise<string> {
-  const { tree, history, git } = snapshot;
-  const holders = await Array.fromAsync(
-    sought,
-    async (span) => (await tree.pathsWith(refAt(note, span))).all,
-  );
-  const facts = [
-    [...paths, ...holders.flat()].map((path) => [
-      path,
-      tree.files.get(path) ?? stampOf(join(git.root, path)) !== "",
-    ]),
-    await Array.fromAsync(commits, async (commit) => (await history.standingOf(commit)).is),
-    note.anchors ? "" : await commitAtWriting(note, snapshot),
-    isVolatile && snapshot.state,
-  ];
-  return sha256(JSON.stringify(facts)).slice(0, 16);
+  /** When the last of the files that a verdict rests on changed. Without a verdict, that may be now. */
+  changedAt(id: string): number {
+    const times = this.#byId.get(id)?.facts.map(({ read }) => this.#files.get(read)?.changedAt ?? 0);
+    return times?.reduce((a, b) => Math.max(a, b), 0) ?? Date.now();
+  }
+
+  #indexOf({ kind }: Fact): Map<Read, Watched> {
+    return kind === "file" ? this.#files : this.#others;
+  }
+
+  #dropAll(watched: Watched | undefined): void {
+    for (const id of watched?.ids ?? []) this.drop(id);
+  }
 }

@@ -1,6 +1,6 @@
 import type { Anchor } from "../../entry/anchors.ts";
 import type { Mention } from "../mentions/index.ts";
-import type { Snapshot } from "../repository/index.ts";
+import { type Snapshot, trackRead } from "../repository/index.ts";
 import { excerptsOf, hashOf, type Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 
@@ -90,6 +90,8 @@ async function baselineInDraft(
   const { path } = claim.anchor;
   const draft = drafts?.of(claim.anchor);
   if (!draft) return undefined;
+  // Other branches count too, and nothing cheaper hints that one has changed.
+  trackRead("state");
   const [current] = await tree.sources([path]);
   const isUntouched =
     current &&

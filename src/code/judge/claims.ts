@@ -16,7 +16,8 @@ export async function claimsOf(note: Note, snapshot: Snapshot): Promise<Claims> 
 }
 
 export async function judgeAll(note: Note, claims: Claim[], snapshot: Snapshot): Promise<Outcome[]> {
-  // Most notes' code is as it was, and then their snippets are not needed.
+  // Most notes' code is as it was, and then their terms and snippets are not needed.
+  let terms: Set<string> | undefined;
   let snippets: string[] | undefined;
   const cited = new Set(
     claims.filter(({ mention }) => mention.kind === "path").map(({ anchor }) => anchor.path),
@@ -26,9 +27,12 @@ export async function judgeAll(note: Note, claims: Claim[], snapshot: Snapshot):
   const context = {
     snapshot,
     date: note.date,
-    isCommitted: committedPathOf(note, snapshot) !== undefined,
+    isCommitted: () => committedPathOf(note, snapshot) !== undefined,
     noteCommit: () => lastCommitOf(note, snapshot),
-    terms: termsOf(note.text),
+    get terms() {
+      terms ??= termsOf(note.text);
+      return terms;
+    },
     snippets: () => (snippets ??= snippetsIn(note.text)),
     cited,
     owners,

@@ -39,7 +39,7 @@ export interface Context extends Wording {
   snapshot: Snapshot;
   date: number;
   /** The checkout has the note itself committed. */
-  isCommitted: boolean;
+  isCommitted(): boolean;
   /** The commit that last wrote the note, if the checkout has it committed. */
   noteCommit(): Promise<string | undefined>;
   /** The refs that the note is mainly about. */
@@ -96,7 +96,7 @@ async function judgeIfReadable(claim: Claim, context: Context): Promise<Outcome>
     return baseline ? await judgeSince(baseline, claim, source, context) : notReceived;
   } catch (obstacle) {
     if (!isNotCloned(obstacle)) throw obstacle;
-    if (!context.isCommitted && !(await hasArrived(claim, context.date, snapshot.history)))
+    if (!context.isCommitted() && !(await hasArrived(claim, context.date, snapshot.history)))
       return { ...notReceived, obstacle };
     const outcome = await judgeSince({}, claim, source, context);
     const homes = [outcome, ...context.outcomes].flatMap((other) => other.source ?? []);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { collapse } from "../../base/text.ts";
 import { type Mention, sharedTerms, termsOf } from "../mentions/index.ts";
-import { type Tree, UNCOMMITTED } from "../repository/index.ts";
+import { stemOf, type Tree, UNCOMMITTED } from "../repository/index.ts";
 import { codeOf, type Excerpt, excerptsOf, kindOf, Role, type Source, tokensOf } from "../source/index.ts";
 
 const MOST_COMPARED = 30;
@@ -62,17 +62,10 @@ function withoutHeader({ text, code }: Source): string {
 
 /** The one new file of the same folder, name and kind. Converting a file may leave few of its words. */
 function withOtherExtension(path: string, tree: Tree, before: Tree): string | undefined {
-  const stemOf = (file: string) => file.slice(0, file.length - posix.extname(file).length);
-  const stem = stemOf(path);
-  const [first, second] = tree.files
-    .keys()
-    .filter(
-      (other) =>
-        other.startsWith(stem) &&
-        stemOf(other) === stem &&
-        kindOf(other) === kindOf(path) &&
-        !before.has(other),
-    );
+  const [first, second] = tree
+    .withStem(stemOf(path))
+    .filter((other) => posix.dirname(other) === posix.dirname(path) && tree.files.has(other))
+    .filter((other) => kindOf(other) === kindOf(path) && !before.has(other));
   return before.files.has(path) && !second ? first : undefined;
 }
 

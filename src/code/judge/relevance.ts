@@ -93,6 +93,12 @@ const VERSION = /[~^<>=]*\d+\.\d+\.\d+[\w.-]*/g;
 
 /** Its tokens without type annotations, `var` or `const`, and version numbers: a note that cares gives the version. */
 function substanceOf(excerpt: Excerpt): string[] {
+  return excerpt.source.cached("substance", `${excerpt.start} ${excerpt.end}`, () =>
+    essentialTokens(excerpt),
+  );
+}
+
+function essentialTokens(excerpt: Excerpt): string[] {
   const code = codeOf(excerpt);
   const isTyped = /\.(?:pyi?|[cm]?tsx?)$/.test(excerpt.source.path);
   const untyped = isTyped

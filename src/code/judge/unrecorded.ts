@@ -4,7 +4,7 @@ import type { Anchor } from "../../entry/anchors.ts";
 import type { Note } from "../checker.ts";
 import { locate, type Place, type Subject } from "../locate/index.ts";
 import { earnsRecord, LONGEST_TEXT, type Mention, MOST_MENTIONS, mentionsIn } from "../mentions/index.ts";
-import { isCommitted, type Snapshot } from "../repository/index.ts";
+import { isCommitted, type Snapshot, trackRead } from "../repository/index.ts";
 import { hashOf, kindOf, Role } from "../source/index.ts";
 import { ifCloned, type UncheckedReason } from "../unchecked.ts";
 import type { Claim } from "./baseline.ts";
@@ -102,6 +102,7 @@ function dayAt(commit: string, cuts: string[]): Day {
 async function linesByDay(note: Note, path: string, snapshot: Snapshot): Promise<[Day, string[]][]> {
   const { git, history } = snapshot;
   const allLines = note.text.split("\n");
+  trackRead("log", path);
   const isTracked = (await history.treeAt(history.head)).files.has(path) && snapshot.tree.files.has(path);
   if (!isTracked) {
     const day = await dayOf(note, snapshot);
@@ -139,6 +140,7 @@ export async function commitAtWriting(note: Note, snapshot: Snapshot): Promise<s
 /** None unless the checkout tracks the note's file, and that has no uncommitted change. */
 export function committedPathOf({ file }: Note, { git, tree }: Snapshot): string | undefined {
   const path = file && relative(git.root, file).replaceAll("\\", "/");
+  if (path && !path.startsWith("../")) trackRead("log", path);
   return path && isCommitted(tree.files.get(path)) ? path : undefined;
 }
 

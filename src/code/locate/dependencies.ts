@@ -35,7 +35,8 @@ export async function dependenciesIn(
   const paths = folders.flatMap((above) => Object.keys(MANIFESTS).map((name) => above + name));
   const words = wholeWordsIn(text);
   return (await tree.sources(paths)).flatMap((manifest) =>
-    namesIn(manifest)
+    manifest
+      .cached("dependencies", "", () => namesIn(manifest))
       .filter((ref) => words.has(ref) && !NOT_DEPENDENCIES.includes(ref))
       .map((ref) => ({ mention: { ref, kind: "name" as const }, manifest })),
   );

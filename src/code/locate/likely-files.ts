@@ -1,11 +1,11 @@
 // Which files a note is likely to be about, going by the index of words alone.
 import { posix } from "node:path";
+import { memoised } from "../../base/collections.ts";
 import { compareText } from "../../base/text.ts";
 import type { Mention } from "../mentions/index.ts";
-import type { Tree } from "../repository/index.ts";
+import type { Holders, Tree } from "../repository/index.ts";
 import { kindOf } from "../source/index.ts";
 
-export type Holders = Awaited<ReturnType<Tree["pathsWith"]>>;
 export type Likelihood = (path: string) => number;
 
 /** Of the files that hold a name, only the likeliest are read. */
@@ -34,6 +34,13 @@ export function resolvePath(tree: Tree, written: string, likelihood: Likelihood)
   return best && second && score(best) === score(second) ? undefined : best;
 }
 
+const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, "");
+const shapeOf = memoised((path) => ({
+  name: letters(posix.parse(path).name),
+  depth: path.split("/").length,
+}));
+
+/** The files to read for a mention, the likeliest first. */
 export function worthReading(
   { ref, kind, isScript }: Mention,
   { all, declaring }: Holders,
@@ -43,15 +50,14 @@ export function worthReading(
   const isCommon = all.length > (isPlain ? MOST_READ : MOST_HOLDERS);
   const paths = isScript ? all.filter((path) => kindOf(path) === "config") : isCommon ? declaring : all;
   // `RetryPolicy` is likelier to be defined in `retry-policy.ts`.
-  const letters = (text: string) => text.toLowerCase().replace(/[^a-z]/g, "");
   const [name, declarers] = [letters(ref), new Set(declaring)];
   const ranked = paths.map((path) => ({
     path,
     rank:
       likelihood(path) +
       Number(declarers.has(path)) +
-      Number(letters(posix.parse(path).name) === name) -
-      path.split("/").length / 100,
+      Number(shapeOf(path).name === name) -
+      shapeOf(path).depth / 100,
   }));
   return ranked
     .sort((a, b) => b.rank - a.rank || compareText(a.path, b.path))

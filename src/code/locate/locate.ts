@@ -1,8 +1,8 @@
 import { isScriptCommand, type Mention, pathOf, termsOf } from "../mentions/index.ts";
-import type { Tree } from "../repository/index.ts";
+import type { Holders, Tree } from "../repository/index.ts";
 import { type Excerpt, excerptsOf, kindOf, Role } from "../source/index.ts";
 import { dependenciesIn } from "./dependencies.ts";
-import { type Holders, likelihoodFrom, resolvePath, worthReading } from "./likely-files.ts";
+import { likelihoodFrom, resolvePath, worthReading } from "./likely-files.ts";
 import {
   bestExcerpt,
   definitionIn,
@@ -29,8 +29,6 @@ export interface Subject {
   root: string;
 }
 
-const MOST_READ_AHEAD = 150;
-
 /** Finds each thing that a note names in a tree; what is not there is left out. */
 export async function locate(tree: Tree, { text, mentions, folder = "", root }: Subject): Promise<Place[]> {
   const ofKind = (...kinds: Mention["kind"][]) => mentions.filter(({ kind }) => kinds.includes(kind));
@@ -56,17 +54,18 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
   const cited = await tree.sources(
     [...new Set(places.values().map(({ path }) => path))].filter((path) => kindOf(path) !== "generated"),
   );
-  const reading = new Map(
-    [...holders].map(([mention, holding]) => [mention, worthReading(mention, holding, likelihood)]),
-  );
-  // Asking git once for all is much quicker than once for each.
-  await tree.sources([...new Set([...reading.values()].flat())].slice(0, MOST_READ_AHEAD));
-  const found = await Array.fromAsync(holders, async ([mention, { all }]) => {
+  const found = await Array.fromAsync(holders, async ([mention, holding]) => {
     const member = await memberIn(tree, mention, terms, cited, likelihood);
     if (member) return { mention, member, excerpt: member };
     const excerpt =
       definitionIn(cited, mention, terms) ??
-      bestExcerpt(mention, terms, cited, all.length, await tree.sources(reading.get(mention) ?? []));
+      bestExcerpt(
+        mention,
+        terms,
+        cited,
+        holding.all.length,
+        await tree.sources(worthReading(mention, holding, likelihood)),
+      );
     return {
       mention,
       excerpt: excerpt && (await isOfOtherClass(mention, excerpt, tree)) ? undefined : excerpt,

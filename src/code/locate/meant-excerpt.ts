@@ -10,6 +10,7 @@ import {
   occurrencesIn,
   Role,
   type Source,
+  termsIn,
 } from "../source/index.ts";
 import { type Likelihood, MOST_READ, worthReading } from "./likely-files.ts";
 import { classOf, isInOwner, placesOfMember } from "./members.ts";
@@ -21,16 +22,28 @@ const MOST_DEFINERS = 2;
 
 /** Of the places in one file, the definition, or else the one that has most in common with the note. */
 export function likeliestExcerpt(excerpts: Excerpt[], terms: Set<string>): Excerpt | undefined {
-  const role = Math.max(...excerpts.map((excerpt) => excerpt.role));
+  const role = roleAmong(excerpts);
   const best = excerpts.filter((excerpt) => excerpt.role === role);
   if (best.length < 2) return best[0];
-  const scored = best.map((excerpt) => ({ excerpt, shared: sharedTerms(terms, codeOf(excerpt)) }));
-  return scored.sort((a, b) => b.shared - a.shared)[0]?.excerpt;
+  const shared = best.map((excerpt) => termsIn(excerpt).intersection(terms).size);
+  return best[shared.indexOf(Math.max(...shared))];
 }
 
-function bestInEach(sources: Source[], mention: Mention, terms: Set<string>): Excerpt[] {
-  const excerpts = sources.flatMap((source) => likeliestExcerpt(excerptsOf(source, mention), terms) ?? []);
-  return excerpts.sort((a, b) => b.role - a.role);
+const roleAmong = (excerpts: Excerpt[]) => excerpts.reduce((most, { role }) => Math.max(most, role), -1);
+
+/** The files that have the mention, those that do most with it first. Choosing a place in one is slow, so that waits. */
+function filesWith(sources: Source[], mention: Mention, terms: Set<string>) {
+  const files: { source: Source; role: number; best(): Excerpt }[] = [];
+  for (const source of sources) {
+    const excerpts = excerptsOf(source, mention);
+    if (excerpts.length > 0)
+      files.push({
+        source,
+        role: roleAmong(excerpts),
+        best: () => likeliestExcerpt(excerpts, terms) as Excerpt,
+      });
+  }
+  return files.sort((a, b) => b.role - a.role);
 }
 
 /** The method that `Class.method` names, however many other classes have one of that name. */
@@ -65,11 +78,11 @@ export async function isOfOtherClass(mention: Mention, place: Excerpt, tree: Tre
 }
 
 export function definitionIn(cited: Source[], mention: Mention, terms: Set<string>): Excerpt | undefined {
-  const [best] = bestInEach(cited, mention, terms).filter(
+  const file = filesWith(cited, mention, terms).find(
     ({ source }) => mention.kind !== "word" || kindOf(source.path) !== "prose",
   );
-  if (best?.role !== Role.assigns) return best?.role === Role.declares ? best : undefined;
-  return isLocalWord(best, mention) ? undefined : best;
+  const best = file && file.role >= Role.assigns ? file.best() : undefined;
+  return best && isLocalWord(best, mention) ? undefined : best;
 }
 
 /** Whether a plain word is only a variable inside a function. */
@@ -85,23 +98,22 @@ export function bestExcerpt(
   holderCount: number,
   likeliest: Source[],
 ): Excerpt | undefined {
-  const all = bestInEach(likeliest, mention, terms);
+  const all = filesWith(likeliest, mention, terms);
   const outsideTests = all.filter(({ source }) => kindOf(source.path) !== "test");
   const found = outsideTests.length || mention.kind !== "name" ? outsideTests : all;
-  const [best] = found;
-  if (mention.isScript) return found.find(({ role }) => role === Role.assigns);
+  const [first] = found;
+  if (mention.isScript) return found.find(({ role }) => role === Role.assigns)?.best();
   if (mention.kind === "word") {
     const definitions = found.filter(
-      (excerpt) =>
-        excerpt.role === Role.declares || (isSetting(excerpt, mention) && holderCount <= MOST_READ),
+      ({ role, best }) =>
+        role === Role.declares ||
+        (role === Role.assigns && holderCount <= MOST_READ && isSetting(best(), mention)),
     );
-    return definitions.length <= MOST_DEFINERS ? definitions[0] : undefined;
+    return definitions.length <= MOST_DEFINERS ? definitions[0]?.best() : undefined;
   }
-  if (best?.role === Role.declares) return best;
-  return (
-    bestInEach(cited, mention, terms)[0] ??
-    (best?.role === Role.assigns || holderCount <= MOST_USERS ? best : undefined)
-  );
+  if (first?.role === Role.declares) return first.best();
+  const isTelling = first?.role === Role.assigns || holderCount <= MOST_USERS;
+  return (filesWith(cited, mention, terms)[0] ?? (isTelling ? first : undefined))?.best();
 }
 
 /**
@@ -118,11 +130,11 @@ export function preferLocal(
   const files = cited.filter(({ path }) => kindOf(path) !== "prose");
   const near = [...files, ...declarations.map(({ source }) => source)];
   if (near.includes(found?.source as Source) || mention.isScript) return found;
-  if (mention.kind === "text") return found && (bestInEach(near, mention, terms)[0] ?? found);
+  if (mention.kind === "text") return found && (filesWith(near, mention, terms)[0]?.best() ?? found);
   const inside = declarations.flatMap(({ source, start, end }) =>
     excerptsOf(source, mention).filter((place) => start < place.start && place.start < end),
   );
-  const local = likeliestExcerpt(inside, terms) ?? bestInEach(files, mention, terms)[0];
+  const local = likeliestExcerpt(inside, terms) ?? filesWith(files, mention, terms)[0]?.best();
   if (!local) return found;
   const isItem = local.role === Role.uses && kindOf(local.source.path) === "config";
   const isPackage = local.role === Role.refers && mention.ref.includes(".");

@@ -40,8 +40,11 @@ const SCRIPT_CHANGE =
   /(?<=\w)(?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}])(?=\w)/gu;
 const QUOTED =
   /(?<![\p{L}\p{N}])(?:"([^"\n]{2,200})"|'([^'\n]{2,200})'|“([^”\n]{2,200})”|‘([^’\n]{2,200})’|`([^`\n]{2,200})`)(?![\p{L}\p{N}])/gu;
-const RUNS_SCRIPT =
-  /\b(?:(?:npm|pnpm|yarn|bun|deno|composer|poetry|pdm|uv) (?:run|task)|npm|yarn|pnpm|make|just|rake|task|tox -e|gradlew?) $/;
+const SCRIPT_RUNNER =
+  /\b(?:(?:npm|pnpm|yarn|bun|deno|composer|poetry|pdm|uv) (?:run|task)|npm|yarn|pnpm|make|just|rake|task|tox -e|gradlew?) /;
+const RUNS_SCRIPT = new RegExp(`${SCRIPT_RUNNER.source}$`);
+/** Most words of a note are like this, and skipping them early halves the time. */
+const PLAIN_WORD = /^[A-Z]?[a-z]*$/;
 const BEFORE_MESSAGE =
   /(?:^|(?:error|exception|warning|panic)s?:?|throws|raises|says|prints|logs|reports|\bwith|:)[ *]{0,5}(?<![\p{L}\p{N}])(?=([\p{L}][\p{L}' -]{10,120}))/gimu;
 /** As in `**When to use:** …`. */
@@ -62,7 +65,7 @@ export function mayNameCode(text: string): boolean {
 /** What the text names, the surest kinds first. A ref can come as a path and as another kind, since `res.json` could be a file or a method. */
 export function mentionsIn(given: string, resource?: string): Mention[] {
   const text = given.slice(0, LONGEST_TEXT).replace(ADDRESS, " ").replace(LINK_TO_NOTE, " ");
-  const spaced = text.replace(SCRIPT_CHANGE, " ");
+  const spaced = /[\u1100-\uffff]/.test(text) ? text.replace(SCRIPT_CHANGE, " ") : text;
   const all = [
     ...(resource ? [{ ref: resource, kind: "path" as const }] : []),
     ...pathsIn(spaced),
@@ -124,7 +127,8 @@ export function lineOf({ ref }: Mention): number {
 }
 
 function* pathsIn(text: string): Generator<Mention> {
-  for (const [, written = "", line, linkedLine, symbol] of text.matchAll(PATH)) {
+  const candidates = text.split(" ").filter((word) => /[./\\]|file|CODEOWNERS|LICENSE/.test(word));
+  for (const [, written = "", line, linkedLine, symbol] of candidates.join(" ").matchAll(PATH)) {
     const ref = written.replace(/^\[(?!.*\]\W)|(?<!\[.*)\]+$/g, "").replace(/\.+$/, "");
     if (!/[\p{L}\p{N}][/\\]|\.\p{L}[\p{L}\p{N}]*$/u.test(ref) && !FILE_WITHOUT_EXTENSION.test(ref)) continue;
     yield { ref, kind: "path" };
@@ -138,13 +142,17 @@ function* identifiersIn(text: string): Generator<Mention> {
   const spans = [...text.matchAll(CODE_SPAN)]
     .filter(([span]) => !SEVERAL_WORDS.test(span))
     .map(({ index, 0: span }) => [index, index + span.length] as const);
+  const mayRunScript = SCRIPT_RUNNER.test(text);
   for (const { 0: written, index } of text.matchAll(IDENTIFIER)) {
-    const [before, after] = [text.slice(Math.max(0, index - 20), index), text[index + written.length] ?? ""];
+    const after = text[index + written.length] ?? "";
+    const isMarked =
+      after === "(" || after === "=" || spans.some((span) => span[0] < index && index < span[1]);
+    if (!isMarked && !mayRunScript && PLAIN_WORD.test(written)) continue;
+    const before = text.slice(Math.max(0, index - 20), index);
     if (/[/\\]$/.test(before) || /[/\\]/.test(after)) {
       if (!/[a-z][A-Z]|\w_\w/.test(written) || /[.-]/.test(written)) continue;
     }
     const ref = written.replace(/[?!]$/, "");
-    const isMarked = spans.some(([start, end]) => start < index && index < end) || /[(=]/.test(after);
     if (RUNS_SCRIPT.test(before) && /^\w/.test(ref) && ref !== "run")
       yield { ref, kind: /[:-]/.test(ref) ? "name" : "word", isScript: true };
     else if (ref.startsWith("-")) {

@@ -1,4 +1,5 @@
 import { stopwords } from "@orama/stopwords/english";
+import { memoised } from "../../base/collections.ts";
 
 // Words that say nothing about a subject, in English or in code.
 const COMMON = new Set([
@@ -8,12 +9,20 @@ const COMMON = new Set([
 
 /** The words of a text or of code in a form that lets the two be compared: `maxRetries` gives `max` and `retr`. */
 export function termsOf(text: string): Set<string> {
-  const words = text.match(/\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}(?!\p{Ll})|\d{2,}/gu) ?? [];
-  const telling = words
-    .map((word) => word.toLowerCase())
-    .filter((word) => /\d|.../.test(word) && !COMMON.has(word));
-  return new Set(telling.map((word) => word.replace(/(?<=...)(?:ies|ied|ing|ed|es|[sye])$/, "")));
+  const terms = new Set<string>();
+  for (const word of text.match(/\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}(?!\p{Ll})|\d{2,}/gu) ?? [])
+    terms.add(termOf(word));
+  terms.delete("");
+  return terms;
 }
+
+/** Empty for a word that says nothing. */
+const termOf = memoised((word) => {
+  const lower = word.toLowerCase();
+  return /\d|.../.test(lower) && !COMMON.has(lower)
+    ? lower.replace(/(?<=...)(?:ies|ied|ing|ed|es|[sye])$/, "")
+    : "";
+});
 
 export function sharedTerms(terms: Set<string>, code: string): number {
   return termsOf(code).intersection(terms).size;

@@ -1,9 +1,10 @@
 import { inSlices, Queue } from "../../base/async.ts";
+import { memoised } from "../../base/collections.ts";
 import { isText, kindOf, Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 import { isDenied } from "./disk.ts";
 import type { Git } from "./git.ts";
-import { filterOf, loadFilters, saveFilters, type WordFilter } from "./word-filters.ts";
+import { FilterTable, filterOf, loadFilters, saveFilters, type WordFilter } from "./word-filters.ts";
 
 /** One version of a file. */
 export interface Blob {
@@ -20,7 +21,7 @@ export const isCommitted = (id = "") => /^\w+$/.test(id);
 
 const NO_WORDS: WordFilter = new Uint8Array();
 const READ_AT_ONCE = 500;
-const CACHED_CHARACTERS = 8_000_000;
+const CACHED_CHARACTERS = 24_000_000;
 /** A larger JSON or YAML file holds data, such as a log, in which a name may live on long after the code. */
 const LARGEST_CONFIG = 64 * 1024;
 /** Fewer new filters than this are built again sooner than all are saved. */
@@ -30,29 +31,31 @@ const WORTH_SAVING = 200;
 export class Blobs {
   /** Whether a path is that of one of Inkwell's own files, which are never read. */
   readonly isOwn: (path: string) => boolean;
+  readonly table = new FilterTable();
   readonly #git: Git;
   readonly #cachePath: string;
-  readonly #sources = new Map<string, Source>();
+  /** By id. The same content may be at several paths. */
+  readonly #sources = new Map<string, Source[]>();
   readonly #indexing = new Queue();
   #cachedCharacters = 0;
   #filters: Map<string, WordFilter> | undefined;
   #unsaved = 0;
 
   constructor(git: Git, cachePath: string, isOwn: (path: string) => boolean) {
-    this.isOwn = isOwn;
+    this.isOwn = memoised(isOwn);
     this.#git = git;
     this.#cachePath = cachePath;
   }
 
   /** In the same order: none for a file that is binary or huge, and the cause for one that cannot be had. */
   async sources(blobs: Blob[]): Promise<(Source | CannotCheck | undefined)[]> {
-    const keyOf = ({ path, id }: Blob) => `${id} ${path}`;
-    const known = blobs.map((blob) => this.#sources.get(keyOf(blob)));
+    const known = blobs.map(({ id, path }) => this.#sources.get(id)?.find((source) => source.path === path));
+    if (!known.includes(undefined)) return known;
     const contents = await this.#contents(blobs.filter((_, i) => !known[i]));
-    return blobs.map((blob, i) => {
-      const bytes = contents.get(blob.id);
+    return blobs.map(({ id, path }, i) => {
+      const bytes = contents.get(id);
       if (bytes instanceof CannotCheck) return bytes;
-      return known[i] ?? (bytes && this.#keep(keyOf(blob), new Source(blob.path, bytes)));
+      return known[i] ?? (bytes && this.#keep(id, new Source(path, bytes)));
     });
   }
 
@@ -62,8 +65,8 @@ export class Blobs {
     return (await this.#git.fetchedAmong(committed)).length === committed.length;
   }
 
-  /** In the same order. The first call for a repository reads every file. */
-  filters(blobs: Blob[]): Promise<WordFilter[]> {
+  /** The numbers in `table` of their filters. The first call for a repository reads every file. */
+  filters(blobs: Blob[]): Promise<number[]> {
     return this.#indexing.run(async () => {
       this.#filters ??= loadFilters(this.#cachePath);
       const filters = this.#filters;
@@ -88,7 +91,7 @@ export class Blobs {
           [...filters].filter(([id]) => !id.startsWith(UNCOMMITTED)),
         );
       }
-      return blobs.map(({ id }) => filters.get(id) ?? NO_WORDS);
+      return blobs.map(({ id }) => this.table.numberOf(filters.get(id) ?? NO_WORDS));
     });
   }
 
@@ -112,13 +115,13 @@ export class Blobs {
     return new Map(all.filter(([, bytes]) => bytes instanceof CannotCheck || isText(bytes)));
   }
 
-  #keep(key: string, source: Source): Source {
-    this.#sources.set(key, source);
+  #keep(id: string, source: Source): Source {
+    this.#sources.set(id, [...(this.#sources.get(id) ?? []), source]);
     this.#cachedCharacters += source.text.length;
-    for (const [oldest, { text }] of this.#sources) {
+    for (const [oldest, sources] of this.#sources) {
       if (this.#cachedCharacters <= CACHED_CHARACTERS) break;
       this.#sources.delete(oldest);
-      this.#cachedCharacters -= text.length;
+      for (const { text } of sources) this.#cachedCharacters -= text.length;
     }
     return source;
   }

@@ -20,10 +20,10 @@ export function stampOf(path: string): string {
   }
 }
 
-/** File times come from a coarser clock than `time`, hence the margin. */
-export function isOlderThan(stamp: string, time: number): boolean {
-  return Number(stamp.slice(stamp.lastIndexOf(" ") + 1)) < time - 10;
-}
+export const changeTimeOf = (stamp: string) => Number(stamp.slice(stamp.lastIndexOf(" ") + 1));
+
+/** File times come from a coarser clock than `Date.now`, hence the margin. */
+export const isOlderThan = (changeTime: number, time: number) => changeTime < time - 10;
 
 /** None for what is no plain file, since a link may lead out of the checkout, and for a huge one. */
 export function readPlainFile(path: string): Buffer | undefined {

@@ -1,4 +1,5 @@
 import { InkwellError, messageOf, systemCode } from "../../base/errors.ts";
+import { CatFile, type GitObject } from "../../git/cat-file.ts";
 import { GitFailure } from "../../git/failure.ts";
 import { runGit } from "../../git/run.ts";
 import { LARGEST_SOURCE } from "../source/index.ts";
@@ -37,10 +38,19 @@ const idOf = (id?: string) => (/^0+$/.test(id ?? "") ? undefined : id);
 /** The questions that code checks ask git. None of them changes the repository. */
 export class Git {
   readonly root: string;
+  readonly #sizes: CatFile;
+  readonly #contents: CatFile;
   #isPartial: boolean | undefined;
 
   constructor(root: string) {
     this.root = root;
+    this.#sizes = new CatFile(root, "--batch-check", OFFLINE);
+    this.#contents = new CatFile(root, "--batch", OFFLINE);
+  }
+
+  close(): void {
+    this.#sizes.close();
+    this.#contents.close();
   }
 
   /** The checked-out commit (empty before the first), and the paths that differ from it, ignored ones excepted. */
@@ -96,24 +106,13 @@ export class Git {
 
   /** Leaves out the contents that are huge. */
   async smallAmong(ids: string[]): Promise<string[]> {
-    const listed = await this.#text(["cat-file", "--batch-check"], `${ids.join("\n")}\n`);
-    return listed.split("\n").flatMap((row) => {
-      const { id, size } = objectIn(row);
-      return size <= LARGEST_SOURCE ? id : [];
-    });
+    const objects = await this.#explained(this.#sizes.ask(ids));
+    return objects.map(existing).flatMap(({ id, size }) => (size <= LARGEST_SOURCE ? id : []));
   }
 
   async contents(ids: string[]): Promise<Map<string, Buffer>> {
-    const contents = new Map<string, Buffer>();
-    if (ids.length === 0) return contents;
-    const printed = await this.#run(["cat-file", "--batch", "--buffer"], `${ids.join("\n")}\n`);
-    for (let at = 0; at < printed.length; ) {
-      const start = printed.indexOf("\n", at) + 1;
-      const { id, size } = objectIn(printed.toString("latin1", at, start - 1));
-      contents.set(id, printed.subarray(start, start + size));
-      at = start + size + 1;
-    }
-    return contents;
+    const objects = await this.#explained(this.#contents.ask(ids));
+    return new Map(objects.map(existing).map(({ id, bytes }) => [id, bytes]));
   }
 
   /** The newest commit that the checkout shares with the main branch; none if there is no such branch. */
@@ -184,6 +183,11 @@ export class Git {
         after: idOf(after),
       }));
     });
+  }
+
+  async pathsChangedIn(range: string): Promise<string[]> {
+    const flags = "-m --root --name-only -z --no-renames --no-show-signature --format=";
+    return (await this.#text(["log", ...flags.split(" "), range, "--"])).split("\0");
   }
 
   /**
@@ -265,21 +269,22 @@ export class Git {
   }
 
   async #text(args: string[], input?: string): Promise<string> {
-    return (await this.#run(args, input)).toString().replace(/\n$/, "");
+    return (await this.#explained(runGit(this.root, args, { input, env: OFFLINE })))
+      .toString()
+      .replace(/\n$/, "");
   }
 
-  #run(args: string[], input?: string): Promise<Buffer> {
-    return runGit(this.root, args, { input, env: OFFLINE }).catch((error) => {
+  #explained<T>(answer: Promise<T>): Promise<T> {
+    return answer.catch((error) => {
       if (!(error instanceof InkwellError) && !systemCode(error)) throw error;
       throw Object.assign(failureOf(error, this.root), { cause: error });
     });
   }
 }
 
-/** Reads the line that `cat-file` prints for an object. */
-function objectIn(row: string): { id: string; size: number } {
-  const [id = "", , size] = row.split(" ");
-  if (size) return { id, size: Number(size) };
+function existing(object: GitObject): GitObject {
+  const { id, size } = object;
+  if (size >= 0) return object;
   throw new CannotCheck("git_failed", `git has lost the object ${id}; run "git fsck", or clone again.`);
 }
 

@@ -3,7 +3,8 @@ import { CannotCheck } from "../unchecked.ts";
 import { Answers } from "./answers.ts";
 import type { Blobs } from "./blobs.ts";
 import type { Edit, FileChange, Git } from "./git.ts";
-import { Tree } from "./tree.ts";
+import { trackRead } from "./reads.ts";
+import { foldersAndFiles, Tree } from "./tree.ts";
 
 /**
  * Where a commit stands: `behind` the checkout or at it, `ahead` of it, `apart` on another branch, or not in this
@@ -19,6 +20,8 @@ const TREES_KEPT = 6;
 export class History {
   /** Empty before the first commit. */
   readonly head: string;
+  /** Differs after any commit or fetch. */
+  readonly id = crypto.randomUUID();
   readonly #git: Git;
   readonly #blobs: Blobs;
   readonly #answers = new Answers();
@@ -35,6 +38,7 @@ export class History {
   }
 
   async standingOf(shortId: string): Promise<Standing> {
+    trackRead("commit", shortId);
     if (!shortId || this.head.startsWith(shortId))
       return { is: "behind", commit: shortId && this.head, fork: shortId && this.head };
     return this.#answers.once(`standing ${shortId}`, async () => {
@@ -49,7 +53,21 @@ export class History {
 
   /** The commit that the branch stood at then; none if its history starts later. */
   async commitAt(time: number): Promise<string | undefined> {
-    return (await this.#timeline()).find((step) => step.time <= time)?.commit;
+    trackRead("date", time);
+    const steps = await this.#answers.once("steps", async () => {
+      // A commit whose date is later than that of a commit after it is never the answer.
+      const kept: { commit: string; time: number }[] = [];
+      for (const step of await this.#timeline())
+        if (step.time < (kept.at(-1)?.time ?? Infinity)) kept.push(step);
+      return kept;
+    });
+    let [low, high] = [0, steps.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((steps[middle]?.time ?? 0) <= time) high = middle;
+      else low = middle + 1;
+    }
+    return steps[low]?.commit;
   }
 
   /** The commits at which a shallow clone's history is cut off. Each seems to have added all of its files. */
@@ -68,9 +86,19 @@ export class History {
 
   /** The changes to a path after `commit`, or ever; newest first. */
   async changesTo(path: string, commit?: string): Promise<FileChange[]> {
+    trackRead("log", path);
     if (!this.head || commit === this.head) return [];
     const range = commit ? [this.head, `^${commit}`] : [this.head];
     return this.#answers.once(`changes ${commit} ${path}`, () => this.#git.changesTo(path, range));
+  }
+
+  /** The files and folders that the commits between `commit` and this one changed, on either side. None if it is unknown. */
+  changesSince(commit: string): Promise<Set<string> | undefined> {
+    return this.#answers.once(`since ${commit}`, async () =>
+      commit && this.head && (await this.#git.resolve(commit))
+        ? foldersAndFiles(await this.#git.pathsChangedIn(`${commit}...${this.head}`))
+        : undefined,
+    );
   }
 
   /** The edits after `commit` that led to a path's present state; newest first. */

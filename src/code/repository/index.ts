@@ -5,6 +5,7 @@ export { isAbsent, isDenied, readPlainFile, stampOf } from "./disk.ts";
 export { Drafts } from "./drafts.ts";
 export { type Edit, Git, wasStopped } from "./git.ts";
 export { History } from "./history.ts";
+export { type Read, type ReadKind, tracking, trackRead } from "./reads.ts";
 export { type Snapshot, snapshotAt } from "./snapshot.ts";
-export { Tree } from "./tree.ts";
+export { type Holders, stemOf, Tree } from "./tree.ts";
 export { type Sighting, WorkingTree } from "./working-tree.ts";

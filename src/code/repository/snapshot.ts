@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Blobs, UNCOMMITTED } from "./blobs.ts";
-import { isOlderThan, readPlainFile, stampOf } from "./disk.ts";
+import { changeTimeOf, isOlderThan, readPlainFile, stampOf } from "./disk.ts";
 import type { Drafts } from "./drafts.ts";
 import type { Git } from "./git.ts";
 import { History } from "./history.ts";
@@ -48,7 +48,7 @@ export async function takeSnapshot(repository: Repository, last?: Snapshot): Pro
   const readFromDisk = (path: string) => {
     const file = join(git.root, path);
     const bytes = readPlainFile(file);
-    return files.get(path)?.startsWith(UNCOMMITTED) || isOlderThan(stampOf(file), startedAt)
+    return files.get(path)?.startsWith(UNCOMMITTED) || isOlderThan(changeTimeOf(stampOf(file)), startedAt)
       ? bytes
       : undefined;
   };

@@ -1,9 +1,17 @@
-import { posix } from "node:path";
 import { kindOf, Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 import { Answers } from "./answers.ts";
 import type { Blob, Blobs } from "./blobs.ts";
-import { declarationTest, type WordFilter, wordTest } from "./word-filters.ts";
+import { type ReadKind, trackRead } from "./reads.ts";
+import { hashesOf } from "./word-filters.ts";
+
+/** The files that may hold some words, and those of them that may declare the last. */
+export interface Holders {
+  all: string[];
+  declaring: string[];
+}
+
+const MOST_HOLDERS_KEPT = 10_000;
 
 /** The files of a commit or of the working tree. Ignored files are not among them. */
 export class Tree {
@@ -11,7 +19,9 @@ export class Tree {
   readonly files: ReadonlyMap<string, string>;
   readonly #blobs: Blobs;
   readonly #readFromDisk: ((path: string) => Buffer | undefined) | undefined;
-  #byName: Map<string, string[]> | undefined;
+  #byStem: Map<string, string[]> | undefined;
+  #index: { paths: string[]; filters: number[] } | undefined;
+  readonly #holders = new Map<string, Holders>();
   readonly #answers = new Answers();
 
   constructor(
@@ -26,14 +36,19 @@ export class Tree {
 
   /** A file or a folder. */
   has(path: string): boolean {
-    return this.files.has(path) || this.endingIn(path).includes(path);
+    this.#track("file", path);
+    return this.files.has(path) || this.#withStem(stemOf(path)).includes(path);
   }
 
   /** The files and folders whose last steps are `ending`. */
   endingIn(ending: string): string[] {
-    this.#byName ??= byName(this.files.keys());
-    const named = this.#byName.get(posix.basename(ending)) ?? [];
-    return named.filter((path) => path === ending || path.endsWith(`/${ending}`));
+    return this.withStem(stemOf(ending)).filter((path) => path === ending || path.endsWith(`/${ending}`));
+  }
+
+  /** The files and folders of that name, whatever their extension. */
+  withStem(stem: string): string[] {
+    this.#track("name", stem);
+    return this.#withStem(stem);
   }
 
   /** Leaves out those that are absent, binary or huge, or cannot be had. */
@@ -56,23 +71,49 @@ export class Tree {
   }
 
   /** The files that may hold every word of `text`, prose and generated files aside. */
-  async pathsWith(text: string): Promise<{ all: string[]; declaring: string[] }> {
-    const { paths, filters } = await this.index();
-    const [mayHold, mayDeclare] = [wordTest(text), declarationTest(text)];
-    const [all, declaring]: [string[], string[]] = [[], []];
-    for (let i = 0; i < filters.length; i++) {
-      if (!mayHold(filters[i] as WordFilter)) continue;
-      all.push(paths[i] as string);
-      if (mayDeclare(filters[i] as WordFilter)) declaring.push(paths[i] as string);
-    }
-    return { all, declaring };
+  pathsWith(text: string): Promise<Holders> {
+    return this.pathsWithHashes(hashesOf(text));
   }
 
-  index(): Promise<{ paths: string[]; filters: WordFilter[] }> {
-    return this.#answers.once("index", async () => {
+  async pathsWithHashes(words: string): Promise<Holders> {
+    this.#track("words", words);
+    const known = this.#holders.get(words);
+    if (known) return known;
+    const { paths, filters } = await this.index();
+    const { all, declaring } = this.#blobs.table.holders(filters, words);
+    const pathAt = (place: number) => paths[place] as string;
+    const holders = { all: all.map(pathAt), declaring: declaring.map(pathAt) };
+    if (this.#holders.size > MOST_HOLDERS_KEPT) this.#holders.clear();
+    this.#holders.set(words, holders);
+    return holders;
+  }
+
+  /** A test for whether any file that differs between the two trees may hold some words, in either version. */
+  async changedFilesTest(other: Tree): Promise<(words: string) => boolean> {
+    const onlyIn = (tree: Tree, rest: Tree) =>
+      tree
+        .#codePaths()
+        .flatMap((path) => (tree.files.get(path) === rest.files.get(path) ? [] : tree.#blobAt(path)));
+    const filters = await this.#blobs.filters([...onlyIn(this, other), ...onlyIn(other, this)]);
+    return (words) => this.#blobs.table.holders(filters, words).all.length > 0;
+  }
+
+  async index(): Promise<{ paths: string[]; filters: number[] }> {
+    this.#index ??= await this.#answers.once("index", async () => {
       const paths = this.#codePaths();
       return { paths, filters: await this.#blobs.filters(paths.map((path) => this.#blobAt(path))) };
     });
+    return this.#index;
+  }
+
+  /** Only the working tree can change. */
+  #track(kind: ReadKind, name: string): void {
+    if (this.#readFromDisk) trackRead(kind, name);
+  }
+
+  #withStem(stem: string): string[] {
+    this.#byStem ??= Map.groupBy(foldersAndFiles(this.files.keys()), stemOf);
+    return this.#byStem.get(stem) ?? [];
   }
 
   #codePaths(): string[] {
@@ -82,6 +123,7 @@ export class Tree {
   }
 
   #read(paths: string[]) {
+    for (const path of paths) this.#track("file", path);
     const readable = paths.filter((path) => this.files.get(path) && !this.#blobs.isOwn(path));
     return this.#blobs.sources(readable.map((path) => this.#blobAt(path)));
   }
@@ -92,10 +134,16 @@ export class Tree {
   }
 }
 
-function byName(files: Iterable<string>): Map<string, string[]> {
+/** A file's name without its extension. */
+export function stemOf(path: string): string {
+  const [start, dot] = [path.lastIndexOf("/") + 1, path.lastIndexOf(".")];
+  return path.slice(start, dot > start ? dot : undefined);
+}
+
+export function foldersAndFiles(files: Iterable<string>): Set<string> {
   const paths = new Set<string>();
   for (const file of files)
     for (let path = file; path && !paths.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf("/"))))
       paths.add(path);
-  return Map.groupBy(paths, (path) => path.slice(path.lastIndexOf("/") + 1));
+  return paths;
 }

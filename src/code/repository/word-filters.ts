@@ -1,11 +1,12 @@
 import { readCacheFile, writeCacheFile } from "../../base/cache-file.ts";
-import { systemCode } from "../../base/errors.ts";
+import { attempt, isSystemError } from "../../base/errors.ts";
 
 const FORMAT = "inkwell word filters 3";
 // These let about one file in 25,000 pass for a word that it lacks.
 const BITS_PER_WORD = 24;
 const PROBES = 8;
 const MOST_SAVED = 200_000;
+const MOST_ANSWERS = 32_000_000;
 
 /** A Bloom filter of the words in one version of a file. It says, without reading the file, that a word is absent. */
 export type WordFilter = Uint8Array;
@@ -15,39 +16,73 @@ export function filterOf(bytes: Uint8Array): WordFilter {
   const filter = new Uint8Array(Math.ceil((hashes.size * BITS_PER_WORD) / 8));
   for (const hash of hashes) {
     for (let probe = 0; probe < PROBES; probe++) {
-      const bit = bitOf(hash, probe, filter);
+      const bit = mix(hash, probe) % (filter.length * 8);
       filter[bit >>> 3] = (filter[bit >>> 3] as number) | (1 << (bit & 7));
     }
   }
   return filter;
 }
 
-/** A test for whether a file may hold every word of `text`. */
-export function wordTest(text: string): (filter: WordFilter) => boolean {
-  return testFor([...wordHashes(Buffer.from(text))]);
+/** The words of a text, as `FilterTable` takes them. */
+export function hashesOf(text: string): string {
+  return [...wordHashes(Buffer.from(text))].join();
 }
 
-/** A test for whether a file may have `name` after a keyword such as `function`. */
-export function declarationTest(name: string): (filter: WordFilter) => boolean {
-  return testFor([...wordHashes(Buffer.from(name))].slice(-1).map((hash) => ~hash));
-}
+/**
+ * Numbers the filters in use, and remembers what each said of a word. Checking many notes asks the same words of the
+ * same versions again and again, and a byte in an array is many times quicker to read than a filter.
+ */
+export class FilterTable {
+  readonly #numbers = new Map<WordFilter, number>();
+  readonly #filters: WordFilter[] = [];
+  /** By a word's hash, a byte for each filter: 0 if it was not asked, 1 for no, 2 for yes. */
+  readonly #answers = new Map<number, Uint8Array>();
 
-function testFor(hashes: number[]): (filter: WordFilter) => boolean {
-  return (filter) => {
-    if (filter.length === 0) return false;
-    for (const hash of hashes) {
-      for (let probe = 0; probe < PROBES; probe++) {
-        const bit = bitOf(hash, probe, filter);
-        if (!((filter[bit >>> 3] as number) & (1 << (bit & 7)))) return false;
-      }
+  numberOf(filter: WordFilter): number {
+    if (!this.#numbers.has(filter)) this.#numbers.set(filter, this.#filters.push(filter) - 1);
+    return this.#numbers.get(filter) as number;
+  }
+
+  /** The places in `numbers` of the files that may hold all of the words, and of those that may declare the last. */
+  holders(numbers: number[], words: string): { all: number[]; declaring: number[] } {
+    const [first, ...rest] = words ? words.split(",").map(Number) : [];
+    const filterAt = (place: number) => this.#filters[numbers[place] as number] as WordFilter;
+    if (first === undefined) {
+      const all = [...numbers.keys()].filter((place) => filterAt(place).length > 0);
+      return { all, declaring: all };
     }
-    return true;
-  };
+    const [answers, all] = [this.#answersFor(first), [] as number[]];
+    for (let place = 0; place < numbers.length; place++) {
+      const number = numbers[place] as number;
+      answers[number] ||= mayHold(filterAt(place), first) ? 2 : 1;
+      if (answers[number] === 2 && rest.every((hash) => mayHold(filterAt(place), hash))) all.push(place);
+    }
+    return { all, declaring: all.filter((place) => mayHold(filterAt(place), ~(rest.at(-1) ?? first))) };
+  }
+
+  #answersFor(hash: number): Uint8Array {
+    const [known, { length }] = [this.#answers.get(hash), this.#filters];
+    if (known && known.length >= length) return known;
+    if (this.#answers.size * length > MOST_ANSWERS) this.#answers.clear();
+    // With room for the versions that the next few commits add.
+    const answers = new Uint8Array(length + 256);
+    answers.set(known ?? []);
+    this.#answers.set(hash, answers);
+    return answers;
+  }
 }
 
-function bitOf(hash: number, probe: number, filter: WordFilter): number {
+function mayHold(filter: WordFilter, hash: number): boolean {
+  for (let probe = 0; probe < PROBES; probe++) {
+    const bit = mix(hash, probe) % (filter.length * 8 || 1);
+    if (!((filter[bit >>> 3] ?? 0) & (1 << (bit & 7)))) return false;
+  }
+  return true;
+}
+
+function mix(hash: number, probe: number): number {
   const mixed = Math.imul(hash + Math.imul(probe, 0x9e3779b9), 0x85ebca6b);
-  return (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 1) % (filter.length * 8);
+  return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 1;
 }
 
 const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -91,10 +126,7 @@ export function loadFilters(path: string): Map<string, WordFilter> {
 export function saveFilters(path: string, filters: [id: string, filter: WordFilter][]): void {
   const newest = filters.slice(-MOST_SAVED);
   const list = JSON.stringify(newest.map(([id, { length }]) => [id, length]));
-  try {
-    writeCacheFile(path, FORMAT, [list, Buffer.concat(newest.map(([, filter]) => filter))]);
-  } catch (error) {
-    // Without the cache the next process only builds them again.
-    if (!systemCode(error)) throw error;
-  }
+  const bits = Buffer.concat(newest.map(([, filter]) => filter));
+  // Without the cache, the next process only builds them again.
+  attempt(() => writeCacheFile(path, FORMAT, [list, bits]), isSystemError);
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { Queue } from "../../base/async.ts";
-import { isOlderThan, stampOf } from "./disk.ts";
+import { changeTimeOf, isOlderThan, stampOf } from "./disk.ts";
 import { type Repository, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 /** A snapshot, and when it was last known to be right. */
@@ -16,18 +16,18 @@ export interface Sighting {
  */
 export class WorkingTree {
   readonly #repository: Repository;
-  readonly #headStamp: () => string;
+  readonly headStamp: () => string;
   readonly #looks = new Queue();
   #last: Sighting | undefined;
 
   constructor(repository: Repository, headStamp: () => string) {
     this.#repository = repository;
-    this.#headStamp = headStamp;
+    this.headStamp = headStamp;
   }
 
   /** None once another commit is checked out, or more is fetched. */
   get last(): Sighting | undefined {
-    return this.#last?.head === this.#headStamp() ? this.#last : undefined;
+    return this.#last?.head === this.headStamp() ? this.#last : undefined;
   }
 
   /** Asks git. Those who ask while it is busy share its next answer. */
@@ -35,16 +35,11 @@ export class WorkingTree {
     const askedAt = Date.now();
     return this.#looks.run(async () => {
       if (this.#last && this.#last.time > askedAt) return this.#last;
-      const [head, time] = [this.#headStamp(), Date.now()];
+      const [head, time] = [this.headStamp(), Date.now()];
       const last = this.#last?.head === head ? this.#last.snapshot : undefined;
       this.#last = { head, time, snapshot: await takeSnapshot(this.#repository, last) };
       return this.#last;
     });
-  }
-
-  /** Makes the next check ask git. */
-  forget(): void {
-    this.#last = undefined;
   }
 
   stampOf(path: string): string {
@@ -53,15 +48,14 @@ export class WorkingTree {
 
   /** Whether none of the files was saved or deleted after the sighting. */
   isAsSeen({ snapshot, time }: Sighting, stamps: Iterable<readonly [path: string, stamp: string]>): boolean {
-    return [...stamps].every(([path, stamp]) =>
-      stamp ? isOlderThan(stamp, time) : !snapshot.tree.has(path) || this.#wasAbsentAt(path, time),
+    return [...stamps].every(
+      ([path, stamp]) =>
+        (!stamp && !snapshot.tree.has(path)) || isOlderThan(this.changedAt(path, stamp), time),
     );
   }
 
-  /** For a file that git has and the disk lacks, as in a sparse checkout. Deleting it would have changed its folder. */
-  #wasAbsentAt(path: string, time: number): boolean {
-    const folder = dirname(path);
-    const stamp = this.stampOf(folder);
-    return stamp ? isOlderThan(stamp, time) : folder !== path && this.#wasAbsentAt(folder, time);
+  /** When a file last changed. Deleting one changes its folder, so an absent file has that one's time. */
+  changedAt(path: string, stamp = this.stampOf(path)): number {
+    return stamp || dirname(path) === path ? changeTimeOf(stamp) : this.changedAt(dirname(path));
   }
 }

@@ -1,5 +1,5 @@
 import { shortHash } from "../../base/hash.ts";
-import { lineOf, type Mention } from "../mentions/index.ts";
+import { lineOf, type Mention, termsOf } from "../mentions/index.ts";
 import { declaresField } from "./fields.ts";
 import { kindOf } from "./file-kinds.ts";
 import { occurrencesIn } from "./occurrences.ts";
@@ -11,6 +11,9 @@ export interface Excerpt {
   start: number;
   end: number;
   role: Role;
+  /** Kept by `hashOf` and `termsIn`. */
+  hash?: string;
+  terms?: Set<string>;
 }
 
 /** What a place does with a name, from the least telling to the most. An import or a message only `refers` to it. */
@@ -37,6 +40,10 @@ const TARGET = /(?:^|[{,])\s*(?:- )?(?:[\w$@]+(?:\.|->))*[$@]?\[?["']?$/;
 
 /** Each place in the code, outside comments, where the mention occurs. */
 export function excerptsOf(source: Source, mention: Mention): Excerpt[] {
+  return source.cached(mention.kind, mention.ref, () => findExcerpts(source, mention));
+}
+
+function findExcerpts(source: Source, mention: Mention): Excerpt[] {
   if (mention.kind === "line") return excerptAtLine(source, lineOf(mention));
   // Most files fail this test, and need not have their comments removed.
   if (occurrencesIn(source.text, mention).next().done) return [];
@@ -78,7 +85,13 @@ export function codeOf({ source, start, end }: Excerpt): string {
 }
 
 export function hashOf(excerpt: Excerpt): string {
-  return shortHash(tokensOf(codeOf(excerpt)).join(" ")).slice(0, 8);
+  excerpt.hash ??= shortHash(tokensOf(codeOf(excerpt)).join(" ")).slice(0, 8);
+  return excerpt.hash;
+}
+
+export function termsIn(excerpt: Excerpt): Set<string> {
+  excerpt.terms ??= termsOf(codeOf(excerpt));
+  return excerpt.terms;
 }
 
 function roleOf({ kind }: Mention, before: string, found: string, after: string): Role {

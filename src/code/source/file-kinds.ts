@@ -1,3 +1,5 @@
+import { memoised } from "../../base/collections.ts";
+
 /**
  * A name that is left only in `prose` or in what is `generated` is gone from the code, and one that is left only in
  * a `test` or an example is gone from the product.
@@ -17,17 +19,9 @@ const CONFIG =
   /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|properties|tfvars|mk|xml|props|\w+proj)$|(?:^|\/)(?:\.env[^/]*|\.\w+rc|\.\w+-versions?|go\.mod|Makefile|[Jj]ustfile|Procfile)$/;
 
 // Every tree of a repository asks about nearly the same paths.
-const known = new Map<string, FileKind>();
-
-export function kindOf(path: string): FileKind {
-  const kind = known.get(path) ?? classify(path);
-  known.set(path, kind);
-  return kind;
-}
-
-function classify(path: string): FileKind {
+export const kindOf = memoised((path): FileKind => {
   if (GENERATED.test(path)) return "generated";
   if (PROSE.test(path) || (DOCS_FOLDER.test(path) && !CODE_ABOUT_DOCS.test(path))) return "prose";
   if (TEST.test(path)) return "test";
   return CONFIG.test(path) ? "config" : "code";
-}
+});

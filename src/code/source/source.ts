@@ -6,6 +6,7 @@ export class Source {
   /** With LF line ends. */
   readonly text: string;
   #code: string | undefined;
+  readonly #derived = new Map<string, Map<string, unknown>>();
 
   constructor(path: string, bytes: Uint8Array) {
     this.path = path;
@@ -16,6 +17,13 @@ export class Source {
   get code(): string {
     this.#code ??= withoutComments(this.path, this.text);
     return this.#code;
+  }
+
+  /** Keeps what `derive` works out from this text, since many notes ask the same of one file. */
+  cached<T>(kind: string, key: string, derive: () => T): T {
+    const known = this.#derived.get(kind) ?? new Map<string, unknown>();
+    if (known.size === 0) this.#derived.set(kind, known);
+    return (known.get(key) ?? known.set(key, derive()).get(key)) as T;
   }
 
   /** Counted from 1. */
