@@ -19,6 +19,7 @@ export async function withCheckoutsOwn(
   { dataPath, entriesPath = dataPath }: Settings,
   caller: Caller,
 ): Promise<Result> {
+  if (args.entry_ids?.length) return onServer;
   const root = caller.project?.checkout;
   const folder = root && checkoutFolderAt(root);
   if (!folder || isOwnStore(folder, [dataPath, entriesPath]) || !(isInUse(folder) || mayBeSparse(root)))

@@ -6,15 +6,14 @@ import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
 import { realOrGiven } from "../git/repository.ts";
 import { type Cause, explain, explainChanges } from "../knowledge/doubts/wording.ts";
-import type { Output } from "../operations/index.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Hook } from "./hook.ts";
 import type { Memory } from "./memory.ts";
-import { hasTimeForCall, isReportOwed, oweReport, settleReport } from "./owed-report.ts";
+import { hasTimeFor, isReportOwed, oweReport, settleReport } from "./owed-report.ts";
 import { originLabelOf, quotedText } from "./quote.ts";
 
 const MOST_LISTED = 10;
-const MOST_KNOWN = 500;
+const CURSOR = "cursor ";
 const LEAD =
   "Changes during your work made these Inkwell notes stale, or touched what they say. Correct each now with remember and its entry_id, or confirm or deprecate it with review. You are told this once.";
 const LEAD_AT_WORK =
@@ -26,48 +25,44 @@ const staleMark = (id: string) => `stale ${id}`;
 const changedMark = (id: string) => `changed ${id}`;
 const editedMark = (path: string) => `edited ${shortHash(realOrGiven(path))}`;
 
-/** The marks that the store's entries have now; some are missing unless `isComplete`. */
-async function marksIn(memory: Memory): Promise<{ marks: string[]; isComplete: boolean }> {
-  const stale = await memory.call("list", { stale: true, limit: MOST_KNOWN });
-  const changed = await memory.call("list", { code_changed: true, limit: MOST_KNOWN });
-  return {
-    marks: [
-      ...stale.entries.map(({ id }) => staleMark(id)),
-      ...changed.entries.flatMap(({ id, stale }) => (stale ? [] : changedMark(id))),
-    ],
-    isComplete: [stale, changed].every((list) => !list.pending_checks && !list.failed_checks),
-  };
+/** Whether a later check may well succeed. */
+const isPassing = (reason: string) => reason === "pending" || reason === "git_failed";
+
+/** The marks that the conversation does not know of yet; some may be missing unless `isComplete`. */
+async function newMarks(conversation: Conversation, memory: Memory) {
+  const found = await memory.call("marked", { cursor: conversation.lastAfter(CURSOR) });
+  const marks = conversation.missing([...found.stale.map(staleMark), ...found.code_changed.map(changedMark)]);
+  return { ...found, marks, isComplete: !found.unchecked?.some(isPassing) };
 }
 
 /** What is marked before the agent starts is not its doing, unless it has yet to be told of its last turn. */
 export async function noteWhatIsStale({ conversation, memory }: Hook): Promise<void> {
-  if (conversation && memory.project?.checkout && !isReportOwed(conversation))
-    conversation.claimAll(["baseline", ...(await marksIn(memory)).marks]);
+  if (!conversation || !memory.project?.checkout || isReportOwed(conversation)) return;
+  const { marks, cursor = "" } = await newMarks(conversation, memory);
+  conversation.add("baseline", ...marks, CURSOR + cursor);
 }
 
 export async function noteEdits(hook: Hook, paths: string[]): Promise<void> {
-  hook.conversation?.claimAll(paths.map(editedMark));
+  hook.conversation?.add(...paths.map(editedMark));
   if (!hook.conversation?.count("baseline")) await noteWhatIsStale(hook);
-}
-
-/** Whether the agent has been told of every mark. Unlike the report, that needs no cause's commit, and so is quick. */
-async function isUpToDate(conversation: Conversation, memory: Memory): Promise<boolean> {
-  const { marks, isComplete } = await marksIn(memory);
-  return isComplete && marks.every((mark) => conversation.count(mark));
 }
 
 /** For a `Stop` that may not speak: what it would have said comes at the next hook. */
 export async function putOffReport({ conversation, memory }: Hook): Promise<void> {
   if (!conversation || !memory.project?.checkout || isReportOwed(conversation)) return;
   oweReport(conversation);
-  if (await isUpToDate(conversation, memory)) settleReport(conversation);
+  const { marks, isComplete } = await newMarks(conversation, memory);
+  if (isComplete && marks.length === 0) settleReport(conversation);
 }
 
-/** Each call waits only briefly, and the checks go on between the calls. */
-async function checkInTime(memory: Memory): Promise<Output<"check">> {
+/** Repeats a call while checks are pending, and there is time for that many calls. Each call waits only briefly, and the checks go on. */
+async function inTime<T extends { pending_checks?: number }>(
+  calls: number,
+  call: () => Promise<T>,
+): Promise<T> {
   for (;;) {
-    const result = await memory.call("check", {});
-    if (!result.pending_checks || !hasTimeForCall()) return result;
+    const result = await call();
+    if (!result.pending_checks || !hasTimeFor(calls)) return result;
   }
 }
 
@@ -79,14 +74,15 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
   const isLate = isReportOwed(conversation);
   // It is owed from the start, since the hook may be cut off at any point.
   if (event === "Stop") oweReport(conversation);
-  if (!isLate && (await isUpToDate(conversation, memory))) return void settleReport(conversation);
-  if (!hasTimeForCall()) return undefined;
-  const { stale, code_changed, unchecked = [] } = await checkInTime(memory);
-  const isComplete = !unchecked.some(({ reason }) => reason === "pending" || reason === "git_failed");
-  const mayBeOwn = stale.length + code_changed.length > 0;
-  const ownCommits = mayBeOwn
-    ? await new (await import("../code/repository/index.ts")).Git(checkout).commitsMadeSince(start)
-    : [];
+  const found = await inTime(2, () => newMarks(conversation, memory));
+  if (found.marks.length === 0) return void (found.isComplete && settleReport(conversation));
+  if (!hasTimeFor(1)) return undefined;
+  const entry_ids = found.marks.map((mark) => mark.slice(mark.indexOf(" ") + 1));
+  const { stale, code_changed, unchecked = [] } = await inTime(1, () => memory.call("check", { entry_ids }));
+  const isComplete = found.isComplete && !unchecked.some(({ reason }) => isPassing(reason));
+  const ownCommits = await new (await import("../code/repository/index.ts")).Git(checkout).commitsMadeSince(
+    start,
+  );
   const isOwnDoing = ({ path = "", commit }: { path?: string; commit?: string }) =>
     !commit ||
     ownCommits.some((id) => id.startsWith(commit.split(" ")[0] as string)) ||

@@ -23,11 +23,11 @@ export class Conversation {
   }
 
   /** Throws if the log is unwritable; otherwise a once-only action would repeat every time. */
-  add(mark: string): string {
-    const line = `${JSON.stringify(mark)}\t${process.pid}.${Date.now()}`;
+  add(...marks: string[]): string {
+    const lines = marks.map((mark) => `${JSON.stringify(mark)}\t${process.pid}.${Date.now()}\n`).join("");
     mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
-    appendFileSync(this.#path, `${line}\n`, { mode: 0o600 });
-    return line;
+    appendFileSync(this.#path, lines, { mode: 0o600 });
+    return lines.slice(0, -1);
   }
 
   count(mark: string): number {
@@ -42,8 +42,8 @@ export class Conversation {
 
   /** Whether `mark` has been set since `other` last was. */
   isLater(mark: string, other: string): boolean {
-    const marks = this.#log().map((line) => line.split("\t")[0]);
-    return marks.lastIndexOf(JSON.stringify(mark)) > marks.lastIndexOf(JSON.stringify(other));
+    const log = this.#log();
+    return log.lastIndexOf(startOf(mark)) > log.lastIndexOf(startOf(other));
   }
 
   /** Sets a marker. Returns true only for the first caller, even among concurrent hooks. */
@@ -51,10 +51,17 @@ export class Conversation {
     return this.count(mark) === 0 && this.add(mark) === this.#lines(mark)[0];
   }
 
-  /** Sets the markers that are not set yet. */
-  claimAll(marks: string[]): void {
-    const known = new Set(this.#log().map((line) => line.split("\t")[0]));
-    for (const mark of marks) if (!known.has(JSON.stringify(mark))) this.add(mark);
+  /** Those of the markers that are not set. */
+  missing(marks: string[]): string[] {
+    const known = new Set(marks.length ? this.#log().match(/^[^\t\n]+/gm) : []);
+    return marks.filter((mark) => !known.has(JSON.stringify(mark)));
+  }
+
+  /** The rest of the last marker that starts with `prefix`. */
+  lastAfter(prefix: string): string | undefined {
+    const log = this.#log();
+    const at = log.lastIndexOf(startOf(prefix).slice(0, -2));
+    return at < 0 ? undefined : JSON.parse(log.slice(at, log.indexOf("\t", at))).slice(prefix.length);
   }
 
   end(): void {
@@ -71,13 +78,15 @@ export class Conversation {
   }
 
   #lines(mark: string): string[] {
-    const start = `${JSON.stringify(mark)}\t`;
-    return this.#log().filter((line) => line.startsWith(start));
+    const start = startOf(mark);
+    const [, ...rests] = this.#log().split(start);
+    return rests.map((rest) => start.slice(1) + rest.slice(0, `${rest}\n`.indexOf("\n")));
   }
 
-  #log(): string[] {
-    return statSync(this.#path, { throwIfNoEntry: false })
-      ? readFileSync(this.#path, "utf8").split("\n")
-      : [];
+  /** With a line break before each line. */
+  #log(): string {
+    return statSync(this.#path, { throwIfNoEntry: false }) ? `\n${readFileSync(this.#path, "utf8")}` : "";
   }
 }
+
+const startOf = (mark: string) => `\n${JSON.stringify(mark)}\t`;

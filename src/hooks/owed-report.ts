@@ -2,12 +2,13 @@
 import type { Conversation } from "./conversation.ts";
 import { DEADLINE_MS } from "./events.ts";
 
-/** A call to the store waits 800 ms for code checks, and the hook has to answer after it. */
-const LAST_CALL_MS = DEADLINE_MS - 1400;
+/** A call to the store waits this long for code checks. */
+const CALL_MS = 800;
+const ANSWER_MS = 600;
 /** After this many hooks have tried in vain, only prompts try again, so that a tool call is not always slow. */
 const MOST_TRIES = 3;
 
-export const hasTimeForCall = () => performance.now() < LAST_CALL_MS;
+export const hasTimeFor = (calls: number) => performance.now() < DEADLINE_MS - ANSWER_MS - calls * CALL_MS;
 
 export const oweReport = (conversation: Conversation) => conversation.add("owed");
 

@@ -1,6 +1,6 @@
 import type { Output } from "../operations/index.ts";
 import { addContext, claimUnseen, type Handler, type Hook, takesContext, textOf } from "./hook.ts";
-import { hasTimeForCall, isReportOwed } from "./owed-report.ts";
+import { hasTimeFor, isReportOwed } from "./owed-report.ts";
 import { isRoutine, queriesFor, typedIn } from "./prompt-text.ts";
 import { MOST_NOTES, quotedNotes, REPLY_TOKENS } from "./quote.ts";
 
@@ -24,7 +24,7 @@ export const promptSubmitted: Handler = async (hook) => {
   // Failing at either must not cost the notes. A report that fails stays owed.
   const report = isOwed && (await brokenNotes(hook).catch(() => {}));
   // What the user changed between turns is not the agent's doing.
-  if (!isOwed || hasTimeForCall()) await noteWhatIsStale(hook).catch(() => {});
+  if (!isOwed || hasTimeFor(1)) await noteWhatIsStale(hook).catch(() => {});
   const text = [report, found && notesFor(hook, typed, found)].filter(Boolean).join("\n\n");
   return text ? addContext(hook, text) : undefined;
 };

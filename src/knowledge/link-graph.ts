@@ -193,7 +193,7 @@ export function linksIn(
 }
 
 /** Every `linkName` that a link to the entry can have. */
-function linkNamesFor({ id, key, title, wholeTitle, firstHeading, aliases }: Entry): string[] {
+export function linkNamesFor({ id, key, title, wholeTitle, firstHeading, aliases }: Entry): string[] {
   const folder = FOLDER_NOTES.includes(fold(posix.basename(key))) ? posix.dirname(key) : undefined;
   const names = [title, wholeTitle, fileStem(key), firstHeading, aliases, folder].flatMap(
     (name) => name ?? [],

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { check as run, UNREAD_REASONS } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { codeChanges, fields, named, result, stale, strings, uncheckedReason } from "./outputs.ts";
-import { text } from "./parameters.ts";
+import { list, text } from "./parameters.ts";
 
 export const check = defineOperation({
   name: "check",
@@ -10,6 +10,7 @@ export const check = defineOperation({
     "List the stale entries of this checkout, and exit 1 if there are any or some could not be checked",
   parameters: () => ({
     since: text("A branch or commit: only what has broken since this checkout forked from it"),
+    entry_ids: list("Check only these entries"),
   }),
   output: () => {
     const origin = { short_id: z.string(), source: z.string(), repo: z.string() };
@@ -36,5 +37,10 @@ export const check = defineOperation({
   },
   examples: ["check", "check --since HEAD --json"],
   effect: "reads",
-  run: ({ since }, { knowledge, caller }) => run(knowledge, { since: since || undefined }, caller),
+  run: ({ since, entry_ids }, { knowledge, caller }) =>
+    run(
+      knowledge,
+      { since: since || undefined, entry_ids: entry_ids?.length ? entry_ids : undefined },
+      caller,
+    ),
 });

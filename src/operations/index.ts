@@ -6,6 +6,7 @@ import { edit } from "./edit.ts";
 import { forget } from "./forget.ts";
 import { history } from "./history.ts";
 import { list } from "./list.ts";
+import { marked } from "./marked.ts";
 import type { Operation } from "./operation.ts";
 import type { InputOf } from "./parameters.ts";
 import { rebuild } from "./rebuild.ts";
@@ -39,6 +40,7 @@ const ALL = [
   stats,
   retag,
   delivered,
+  marked,
   resolve,
   share,
   recover,

@@ -5,7 +5,7 @@ import { isoDay } from "../base/time.ts";
 import { dateOf } from "../entry/entry.ts";
 import { byTitle, successorOf } from "../knowledge/catalog/index.ts";
 import { membersOf } from "../knowledge/projects/index.ts";
-import { filterWithMarks, newestFirst, originOf } from "../knowledge/read/index.ts";
+import { filterWithMarks, mayBeAbout, newestFirst, originOf } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { described, fields, origin, result, strings, validity } from "./outputs.ts";
 import { choice, count, type Parameters } from "./parameters.ts";
@@ -52,7 +52,8 @@ export const list = defineOperation({
     await knowledge.refresh();
     const { catalog } = knowledge;
     const filter = await filterWithMarks(knowledge, args, caller);
-    const all = [...catalog.all().filter(filter.accepts)];
+    const pool = args.resource ? mayBeAbout(catalog, args.resource, caller.project) : catalog.all();
+    const all = [...(filter.doubts?.inDoubt ?? pool)].filter(filter.accepts);
     const sorted = args.sort === "recent" ? newestFirst(all) : all.sort(byTitle);
     const page = sorted.slice(args.offset, args.offset + args.limit);
     const doubts = filter.doubts ?? (await knowledge.doubts.about(page, caller));

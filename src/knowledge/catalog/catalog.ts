@@ -23,7 +23,7 @@ const LOOKUPS = {
   linkName: (entry: Entry) => entry.links.map(linkName),
 };
 
-type Lookup = keyof typeof LOOKUPS;
+type NamesOf = (entry: Entry) => Iterable<string> | undefined;
 
 /** The index name of a link: its id, or the last segment of its target, which every possible match shares. */
 export function linkName({ kind, target }: Link): string {
@@ -51,9 +51,10 @@ export class Catalog {
   readonly departed = new Map<string, { titleHash: string; version: string }>();
   /** Counts changes, so that anything derived can tell when it is out of date. */
   revision = 0;
+  readonly #watchers: ((entry: Entry) => void)[] = [];
   readonly #byId = new Map<string, Entry>();
   readonly #copies = new MultiMap<string, Entry>();
-  readonly #lookups = new Map<Lookup, MultiMap<string, Entry>>();
+  readonly #lookups = new Map<NamesOf, MultiMap<string, Entry>>();
 
   constructor(schema: Schema, identity = new Identity()) {
     this.identity = identity;
@@ -72,14 +73,17 @@ export class Catalog {
     return this.byKey.values();
   }
 
-  /** `name` must be in its indexed form (see `LOOKUPS`). Indexes are built lazily: most runs need few. */
-  find(lookup: Lookup, name: string): Entry[] {
-    let index = this.#lookups.get(lookup);
+  /**
+   * `lookup` is one of `LOOKUPS`, or a function like those. `name` must be in its indexed form. Indexes are built
+   * lazily: most runs need few.
+   */
+  find(lookup: keyof typeof LOOKUPS | NamesOf, name: string): Entry[] {
+    const namesOf = typeof lookup === "string" ? LOOKUPS[lookup] : lookup;
+    let index = this.#lookups.get(namesOf);
     if (!index) {
       index = new MultiMap();
-      for (const entry of this.all())
-        for (const indexed of LOOKUPS[lookup](entry) ?? []) index.add(indexed, entry);
-      this.#lookups.set(lookup, index);
+      for (const entry of this.all()) for (const indexed of namesOf(entry) ?? []) index.add(indexed, entry);
+      this.#lookups.set(namesOf, index);
     }
     return index.get(name);
   }
@@ -112,9 +116,20 @@ export class Catalog {
     return rulesOf(this.schema, entry.type).membership_target;
   }
 
+  /** `watcher` is given each entry that comes or goes, or gets another id or file time. The catalog is then mid-change. */
+  watch(watcher: (entry: Entry) => void): void {
+    this.#watchers.push(watcher);
+  }
+
+  /** Counts a change to the entry. */
+  touch(entry: Entry): void {
+    this.revision++;
+    for (const watcher of this.#watchers) watcher(entry);
+  }
+
   set(entry: Entry): void {
     this.delete(entry.key);
-    this.revision++;
+    this.touch(entry);
     this.byKey.set(entry.key, entry);
     this.#reindex(entry, "add");
     const holder = this.#byId.get(entry.claim);
@@ -126,7 +141,7 @@ export class Catalog {
   delete(key: string): void {
     const entry = this.byKey.get(key);
     if (!entry) return;
-    this.revision++;
+    this.touch(entry);
     this.byKey.delete(key);
     this.#byId.delete(entry.id);
     this.#copies.delete(entry.claim, entry);
@@ -146,7 +161,7 @@ export class Catalog {
     if (copies.length === 0) return;
     const best = copies.reduce((a, b) => (this.identity.compare(a, b) < 0 ? a : b));
     if (holder && this.identity.compare(holder, best) < 0) return;
-    this.revision++;
+    this.touch(best);
     this.#copies.delete(id, best);
     this.#byId.delete(best.id);
     this.#grant(best);
@@ -162,11 +177,12 @@ export class Catalog {
     entry.id = this.identity.derivedId(entry.key, (id) => this.#byId.has(id));
     this.#byId.set(entry.id, entry);
     this.#copies.add(entry.claim, entry);
+    this.touch(entry);
   }
 
   #reindex(entry: Entry, change: "add" | "delete"): void {
-    for (const [lookup, index] of this.#lookups) {
-      for (const name of LOOKUPS[lookup](entry) ?? []) index[change](name, entry);
+    for (const [namesOf, index] of this.#lookups) {
+      for (const name of namesOf(entry) ?? []) index[change](name, entry);
     }
   }
 }

@@ -29,11 +29,18 @@ export class Checkouts {
     const root = project?.checkout;
     if (caller.checker || !root) return caller.checker;
     const checkout = () => this.#checkoutAt(root, repositoryIdOf(project));
-    const waitFor = ({ isPatient, waitMs }: CheckOptions) =>
-      caller.checkWaitMs ?? (this.#isServer && !isPatient ? SERVER_WAIT_MS : waitMs);
+    // A call waits once, however often it asks.
+    let deadline: number | undefined;
+    const timed = (options: CheckOptions): CheckOptions => {
+      const waitMs =
+        caller.checkWaitMs ?? (this.#isServer && !options.isPatient ? SERVER_WAIT_MS : options.waitMs);
+      if (waitMs === undefined) return options;
+      deadline ??= performance.now() + waitMs;
+      return { ...options, waitMs: Math.max(0, deadline - performance.now()) };
+    };
     return {
-      check: async (notes, options) =>
-        (await checkout()).check(notes, { ...options, waitMs: waitFor(options) }),
+      check: async (notes, options) => (await checkout()).check(notes, timed(options)),
+      follow: async (onDropped, options) => (await checkout()).follow(onDropped, timed(options)),
       recorder: async () =>
         (await checkout()).recorder(relative(root, project.folder ?? root).replaceAll("\\", "/")),
     };

@@ -29,6 +29,11 @@ export const code = {
       ...unchecked.map((why) => ({ kind: "unchecked" as const, ...why })),
     ];
   },
+  // A check that has failed or is pending is tried again, and a source's findings may be dismissed at any time.
+  isVolatile({ id, key }, { code }) {
+    const verdict = code?.verdicts.get(id);
+    return verdict !== undefined && (verdict.unchecked !== undefined || rootOf(key).isReadOnly);
+  },
 } satisfies Kind;
 
 /** A `resource` that is gone has the reason `missing`; what the text names has `code`. */

@@ -1,4 +1,5 @@
-import type { CheckOptions } from "../../code/checker.ts";
+import type { CheckOptions, CodeChecker, Verdict } from "../../code/checker.ts";
+import type { UncheckedReason } from "../../code/unchecked.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { EntryFiles } from "../../store/entry-files.ts";
 import type { Catalog } from "../catalog/index.ts";
@@ -6,6 +7,7 @@ import { type Caller, checkedProjectOf, currentHub, projectScope } from "../proj
 import type { CheckoutMemory } from "../roots/index.ts";
 import type { Pairs } from "../similar/index.ts";
 import type { Checkouts } from "./checkouts.ts";
+import { DoubtIndex } from "./doubt-index.ts";
 import { reliedOn } from "./fingerprints.ts";
 import { notesOf } from "./notes.ts";
 import { DoubtView } from "./view.ts";
@@ -24,37 +26,88 @@ export interface CheckedView extends DoubtView {
   inDoubt: Entry[];
   /** How many were not checked against the code: for lack of time, and for any other reason. */
   counts: { pending_checks: number; failed_checks: number };
+  /** Those reasons, each once. */
+  reasons: UncheckedReason[];
+  /** For a later call of `among`. */
+  cursor?: string;
 }
 
 /** Knows why a store's entries are in doubt. Callers differ in their checkouts, so each gets a view of its own. */
 export class Doubts {
   readonly #parts: Parts;
+  readonly #indexes = new Map<string, DoubtIndex>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  /** For a few entries, such as the hits of a search. */
+  /** For a few entries, such as the hits of a search. It costs what they and their links cost, and needs no index. */
   async about(entries: Entry[], caller: Caller, options: CheckOptions = {}): Promise<CheckedView> {
-    const { catalog, checkouts, files, memory, pairs } = this.#parts;
-    const checker = checkouts.checkerFor(caller);
-    const project = checkedProjectOf(caller);
-    const covers = checker ? projectScope(catalog, currentHub(catalog, project)) : () => false;
-    const needed = [...new Set(entries.flatMap((entry) => [entry, ...reliedOn(catalog, entry)]))].filter(
-      covers,
-    );
-    // A client's checkout has none of the server's files.
-    const notes = notesOf(needed, catalog, files, caller.checker ? undefined : project?.checkout);
-    const checks = notes.length ? await checker?.check(notes, options) : undefined;
-    const code = { covers, verdicts: new Map(Object.entries(checks?.verdicts ?? {})) };
-    const view = new DoubtView({ catalog, pairs, memory, project: caller.project, code });
-    const inDoubt = entries.filter((entry) => view.of(entry).length > 0);
-    return Object.assign(view, { inDoubt, counts: view.uncheckedAmong(needed) });
+    const view = await this.#check(entries, caller, this.#parts.checkouts.checkerFor(caller), options);
+    return Object.assign(view, { inDoubt: entries.filter((entry) => view.of(entry).length > 0) });
   }
 
-  /** For all the entries that pass a test. */
-  among(accepts: (entry: Entry) => boolean, caller: Caller, options?: CheckOptions): Promise<CheckedView> {
-    return this.about([...this.#parts.catalog.all().filter(accepts)], caller, options);
+  /**
+   * For all the entries that pass a test, at the cost of what has changed since the last such call. With the `cursor`
+   * of an earlier view, `inDoubt` may leave out the entries that have gained neither `stale` nor `code_changed` since.
+   */
+  async among(
+    accepts: (entry: Entry) => boolean,
+    caller: Caller,
+    { cursor, ...options }: Pick<CheckOptions, "waitMs"> & { cursor?: string } = {},
+  ): Promise<CheckedView> {
+    const { catalog, checkouts } = this.#parts;
+    const checker = checkouts.checkerFor(caller);
+    // Nothing tells a server when a client's checkout changes.
+    if (checker && !checker.follow) return this.about([...catalog.all().filter(accepts)], caller, options);
+    const project = checkedProjectOf(caller);
+    const key = checker ? JSON.stringify([project?.name, project?.checkout, caller.project?.checkout]) : "";
+    const index = this.#indexes.get(key) ?? new DoubtIndex(catalog);
+    this.#indexes.set(key, index);
+    const now = index.cursor;
+    const following = await checker?.follow?.(index.onDropped, options);
+    if (checker && !following) index.reset();
+    const { due, settle } = index.query(accepts);
+    const view = await this.#check(due, caller, checker, options, index.verdicts);
+    settle(view, following);
+    return Object.assign(view, { inDoubt: index.inDoubt(accepts, cursor), cursor: now });
+  }
+
+  /** Checks the entries and those that they rely on, and puts the results in `verdicts`. */
+  async #check(
+    entries: Entry[],
+    caller: Caller,
+    checker: CodeChecker | undefined,
+    options: CheckOptions,
+    verdicts = new Map<string, Verdict>(),
+  ) {
+    const { catalog, files, memory, pairs } = this.#parts;
+    const project = checkedProjectOf(caller);
+    const covers = checker ? projectScope(catalog, currentHub(catalog, project)) : () => false;
+    const needed = new Set(entries);
+    for (const entry of checker ? entries : [])
+      for (const target of reliedOn(catalog, entry)) needed.add(target);
+    // A client's checkout has none of the server's files.
+    const notes = notesOf(
+      [...needed].filter(covers),
+      catalog,
+      files,
+      caller.checker ? undefined : project?.checkout,
+    );
+    const checks = notes.length ? await checker?.check(notes, options) : undefined;
+    for (const { id } of needed) verdicts.delete(id);
+    for (const [id, verdict] of Object.entries(checks?.verdicts ?? {})) verdicts.set(id, verdict);
+    const view = new DoubtView({
+      catalog,
+      pairs,
+      memory,
+      project: caller.project,
+      code: { covers, verdicts },
+    });
+    const reasons = view.uncheckedAmong(needed);
+    const pending_checks = reasons.filter((reason) => reason === "pending").length;
+    const counts = { pending_checks, failed_checks: reasons.length - pending_checks };
+    return Object.assign(view, { counts, reasons: [...new Set(reasons)] });
   }
 
   /** Without the code, and so at once: for ranking, and for a write under the store's lock. */

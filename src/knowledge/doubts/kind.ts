@@ -10,6 +10,8 @@ import type { Doubt } from "./wording.ts";
 export interface Kind {
   /** The doubts that follow from the context. */
   of?(entry: Entry, context: Context): Doubt[];
+  /** Whether they can change while the store and the verdicts stay the same. The index then asks at every query. */
+  isVolatile?(entry: Entry, context: Context): boolean;
   /** The doubts that take a query. It is made only for the entries whose marks are shown. */
   lookUp?(entries: Entry[], context: Context): Promise<Map<Entry, Doubt>>;
 }

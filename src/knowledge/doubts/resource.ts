@@ -21,6 +21,9 @@ export const resource = {
     if (isReported && !entry.isAdr) return [];
     return [{ kind: "missing", cause: { id: file.path, title: file.path, reason: "missing" } }];
   },
+  // The checkout watches only the files in the record.
+  isVolatile: ({ resource = "", checked, anchors }, { project }) =>
+    Boolean(project?.checkout && recorded({ checked }, resource) && !anchorOf(anchors, resource)),
 } satisfies Kind;
 
 /** Whether the entry's file differs from `checked`. Known only in a checkout of the entry's project. */

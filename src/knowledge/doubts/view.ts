@@ -1,3 +1,4 @@
+import type { UncheckedReason } from "../../code/unchecked.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isCurrent } from "../catalog/index.ts";
 import { code } from "./code.ts";
@@ -52,16 +53,17 @@ export class DoubtView {
     return this.staleOf(entry) ? correctionsOf(entry, this.#context) : [];
   }
 
+  isVolatile(entry: Entry): boolean {
+    return KINDS.some(({ isVolatile }) => isVolatile?.(entry, this.#context));
+  }
+
   resourceStateOf(entry: Entry) {
     return resourceStateOf(entry, this.#context);
   }
 
-  /** How many of the entries were not checked against the code: for lack of time, and for any other reason. */
-  uncheckedAmong(entries: Iterable<Entry>): { pending_checks: number; failed_checks: number } {
-    const counts = { pending_checks: 0, failed_checks: 0 };
-    for (const entry of entries)
-      for (const { reason } of ofKind(code.of(entry, this.#context), "unchecked"))
-        counts[reason === "pending" ? "pending_checks" : "failed_checks"]++;
-    return counts;
+  /** For each of the entries that was not checked against the code, the reason. */
+  uncheckedAmong(entries: Iterable<Entry>): UncheckedReason[] {
+    const unchecked = [...entries].flatMap((entry) => ofKind(code.of(entry, this.#context), "unchecked"));
+    return unchecked.map(({ reason }) => reason);
   }
 }

@@ -68,7 +68,7 @@ export class Reconciler {
     const isSame = before?.version === version && before.claim === identity.claimOf(key, writtenIdOf(before));
     if (isSame && !reparse) {
       if (before.stamp !== file.stamp) this.unsaved++;
-      if (before.modified !== file.modified) this.#catalog.revision++;
+      if (before.modified !== file.modified) this.#catalog.touch(before);
       Object.assign(before, { stamp: file.stamp, modified: file.modified, born: file.born });
       this.#catalog.settle(before.claim, before);
     } else {

@@ -4,21 +4,27 @@ import { hasConflictMarkers } from "../../entry/conflict-markers.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { rootOf, shownPathOf, sourcePathOf } from "../../store/root.ts";
-import { byTitle, isCurrent, unusualShortId } from "../catalog/index.ts";
+import { byTitle, isCurrent, resolveEntry, unusualShortId } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, currentHub, hubsOf, projectScope } from "../projects/index.ts";
 import { originOf } from "./origin.ts";
 import { privateFilesIn } from "./private-files.ts";
 import { unreadParts } from "./unread.ts";
 
+interface CheckRequest {
+  since?: string;
+  entry_ids?: string[];
+}
+
 /** The entries of the caller's checkout that are stale or whose code has changed, and all that could not be checked. */
-export async function check(knowledge: Knowledge, { since }: { since?: string }, caller: Caller) {
+export async function check(knowledge: Knowledge, { since, entry_ids }: CheckRequest, caller: Caller) {
   await knowledge.refresh();
   const { catalog } = knowledge;
   const inScope = projectScope(catalog, currentHub(catalog, caller.project));
   const isChecked = (entry: Entry) => rootOf(entry.key).isInCheckout || inScope(entry);
-  const all = [...catalog.all().filter(isChecked)];
-  const doubts = await knowledge.doubts.among(isChecked, caller, {
+  const chosen = entry_ids?.map((id) => resolveEntry(catalog, id));
+  const all = chosen ? [...new Set(chosen)] : [...catalog.all().filter(isChecked)];
+  const doubts = await knowledge.doubts.about(all, caller, {
     isDetailed: true,
     isPatient: true,
     since,
@@ -56,7 +62,7 @@ export async function check(knowledge: Knowledge, { since }: { since?: string },
       const problem = damageOf(entry);
       return problem ? { path: shownPathOf(entry), ...problem } : [];
     });
-  const exposed = privateFilesIn(knowledge);
+  const exposed = chosen ? [] : privateFilesIn(knowledge);
   const unread = await unreadParts(knowledge, caller);
   const faults = { damaged, private: exposed, unchecked, unread };
   return {

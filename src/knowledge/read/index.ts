@@ -7,6 +7,7 @@ export { check } from "./check.ts";
 export { comparison } from "./comparison.ts";
 export { originalOf, syncConflicts } from "./conflicts.ts";
 export { deletedEntries, deletedEntry, hasOverwritten, overwritten } from "./deleted.ts";
+export { mayBeAbout } from "./file-index.ts";
 export { filterFor, filterWithMarks, timeArgument } from "./filters.ts";
 export { find } from "./find.ts";
 export { graphView, wholeGraph } from "./graph.ts";
