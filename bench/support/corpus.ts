@@ -79,7 +79,7 @@ export function writeNotes(entriesFolder: string, notes: Note[]): void {
   for (const { body, ...fields } of notes) {
     writeFileSync(
       join(entriesFolder, `${fields.id}.md`),
-      renderNew({ ...fields, created: "2026-03-02T09:14:00Z" }, body),
+      renderNew({ created: "2026-03-02T09:14:00Z", ...fields }, body),
     );
   }
 }
