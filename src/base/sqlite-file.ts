@@ -23,13 +23,16 @@ const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 export class DisposableDatabase {
   readonly #path: string;
   readonly #setup: string;
+  readonly #beforeOpen: (() => void) | undefined;
   readonly #isShared: boolean;
   readonly #statements = new Map<string, StatementSync>();
   #db: DatabaseSync | undefined;
   #inode: number | undefined;
   #shmInode: number | undefined;
 
-  constructor(path: string, setup: string) {
+  /** `beforeOpen` runs each time that the file and its folder may have to be made, and throws to prevent that. */
+  constructor(path: string, setup: string, beforeOpen?: () => void) {
+    this.#beforeOpen = beforeOpen;
     this.#path = path;
     this.#setup = setup;
     this.#isShared = setup.includes(SHARED);
@@ -89,6 +92,7 @@ export class DisposableDatabase {
   #open(): DatabaseSync {
     if (this.#db && this.isInPlace && !this.#isShmBroken()) return this.#db;
     this.close();
+    this.#beforeOpen?.();
     makePrivateFolder(dirname(this.#path));
     // A database truncated while others have it open cannot be set up again: their locks prevent it.
     if (this.#isShared && statOf(`${this.#path}-shm`)) {

@@ -12,8 +12,8 @@ const TIMEOUT_MS = 60_000;
 export class FileLock {
   readonly #db: DisposableDatabase;
 
-  constructor(path: string) {
-    this.#db = new DisposableDatabase(path, "PRAGMA journal_mode = MEMORY");
+  constructor(path: string, beforeOpen?: () => void) {
+    this.#db = new DisposableDatabase(path, "PRAGMA journal_mode = MEMORY", beforeOpen);
   }
 
   /** False if its file was deleted or replaced, so that someone else can take the lock too. */

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { invalid } from "../base/errors.ts";
+import { presenceOfData } from "./data-presence.ts";
 import type { Layout } from "./layout.ts";
+import { refuseAway } from "./presence.ts";
 import { SqliteLedger } from "./sqlite-ledger.ts";
 
 // This marker file says that a folder uses Postgres: two ledgers on one folder would mean two independent
@@ -22,7 +24,9 @@ export class LocalLedger extends SqliteLedger {
 
   constructor(layout: Layout) {
     refusePostgresFolder(layout);
-    super(layout.state);
+    const presence = presenceOfData(layout.data);
+    // Timers and watchers use the ledger too, and must not make `state/` on the mount point of a drive that has gone.
+    super(layout.state, () => refuseAway(presence));
     this.#layout = layout;
   }
 

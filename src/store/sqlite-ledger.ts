@@ -18,14 +18,16 @@ const SETUP = `${SHARED}
 /** The ledger of one machine, in `state/`. */
 export class SqliteLedger implements Ledger {
   readonly #folder: string;
+  readonly #beforeOpen: (() => void) | undefined;
   readonly #db: DisposableDatabase;
   readonly #lock: FileLock;
   readonly #queue = new Queue();
 
-  constructor(stateFolder: string) {
+  constructor(stateFolder: string, beforeOpen?: () => void) {
+    this.#beforeOpen = beforeOpen;
     this.#folder = stateFolder;
-    this.#db = new DisposableDatabase(join(stateFolder, "ledger.db"), SETUP);
-    this.#lock = new FileLock(join(stateFolder, "write.lock"));
+    this.#db = new DisposableDatabase(join(stateFolder, "ledger.db"), SETUP, beforeOpen);
+    this.#lock = new FileLock(join(stateFolder, "write.lock"), beforeOpen);
   }
 
   withLock<T>(job: () => Promise<T>): Promise<T> {
@@ -44,7 +46,7 @@ export class SqliteLedger implements Ledger {
   }
 
   async tryLease(name: string): Promise<(() => Promise<void>) | undefined> {
-    const lock = new FileLock(join(this.#folder, `${name}.lock`));
+    const lock = new FileLock(join(this.#folder, `${name}.lock`), this.#beforeOpen);
     if (lock.tryAcquire()) return async () => lock.close();
     lock.close();
     return undefined;

@@ -2,6 +2,8 @@ import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { layoutOf } from "../../src/store/layout.ts";
+import { LocalLedger } from "../../src/store/ledger-choice.ts";
 import { afterMounting, canMount } from "../support/disks.js";
 import {
   afterTest,
@@ -123,6 +125,22 @@ test.each([
   expect(readFiles(join(drive, "mnt"))).toEqual({});
   mkdirSync(/mkdir -p "(.*)"/.exec(stderr)[1], { recursive: true });
   expect((await remember()).status).toBe(0);
+});
+
+test.each([
+  ["reading the feed", (ledger) => ledger.changesSince(undefined)],
+  ["recording usage", (ledger) => ledger.recordUsage([])],
+  ["taking a lease", (ledger) => ledger.tryLease("embedding")],
+  ["taking the lock", (ledger) => ledger.withLock(async () => {})],
+])("%s in the background makes nothing in a data path that has gone", async (_, use) => {
+  const drive = tempFolder();
+  writeFiles(drive, { "mnt/data/entries/a.md": "A walrus." });
+  const ledger = new LocalLedger(layoutOf(join(drive, "mnt/data")));
+  afterTest(() => ledger.close());
+  await ledger.announce("a.md");
+  renameSync(join(drive, "mnt"), join(drive, "unmounted"));
+  await expect(use(ledger)).rejects.toThrow("is away");
+  expect(readdirSync(drive)).toEqual(["unmounted"]);
 });
 
 test.each([
