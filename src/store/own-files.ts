@@ -6,25 +6,32 @@ import { isMarkdown } from "./entry-files.ts";
 import type { Layout } from "./layout.ts";
 import { realPath } from "./real-path.ts";
 
-/** Files, and folders with all that is in them. */
-const ownPaths = new Set<string>();
-/** Folders of entries. A vault may hold code as well, so only its Markdown files count. */
-const entryFolders = new Set<string>();
+interface StoreFiles {
+  /** Files, and folders with all that is in them. */
+  paths: string[];
+  /** The folder of entries. A vault may hold code as well, so only its Markdown files count. */
+  entries: string;
+}
 
-export function addOwnFiles(layout: Layout, queryLog?: string): void {
+const stores = new Set<StoreFiles>();
+
+/** Returns the function that takes them off the list, for when the store has closed. */
+export function addOwnFiles(layout: Layout, queryLog?: string): () => void {
   const { data, state, history, allIndexes, clones, entries } = layout;
-  for (const path of [data, state, history, allIndexes, clones, queryLog]) if (path) ownPaths.add(path);
-  entryFolders.add(entries);
+  const files = { paths: [data, state, history, allIndexes, clones, queryLog ?? []].flat(), entries };
+  stores.add(files);
+  return () => stores.delete(files);
 }
 
 /** A test for whether a file is Inkwell's own. It takes an absolute path without symlinks. */
 export function ownFileTest(checkout: string | undefined): (path: string) => boolean {
   const asFolder = (path: string) => `${path.replaceAll(sep, "/").replace(/\/$/, "")}/`;
-  const resolved = (paths: Iterable<string>) => [...paths].map(realPath).map(asFolder);
+  const resolved = (paths: string[]) => [...new Set(paths)].map(realPath).map(asFolder);
   // Where the data path holds the checkout itself, only Inkwell's folders in it count.
   const root = checkout ? asFolder(realPath(checkout)) : "";
+  const ownPaths = [...stores].flatMap(({ paths }) => paths);
   const own = resolved([...ownPaths, userCacheFolder()]).filter((folder) => !root.startsWith(folder));
-  const vaults = resolved(entryFolders);
+  const vaults = resolved([...stores].map(({ entries }) => entries));
   return (path) => {
     const start = asFolder(path);
     const isIn = (folder: string) => start.startsWith(folder);

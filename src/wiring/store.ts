@@ -43,7 +43,7 @@ export async function openStore(
   refuseAway(presenceOfData(dataPath));
   const [own, checkout] = [layoutOf(dataPath, entriesPath), folder && checkoutFolderFor(settings, folder)];
   const layout = checkout ? withCheckout(own, checkout) : own;
-  addOwnFiles(layout, queryLog);
+  const removeOwnFiles = addOwnFiles(layout, queryLog);
   new VaultName(layout).refuseEmptyOriginal();
   // A missing folder that was served before may just be unmounted, and back by the next call.
   if (entriesPath)
@@ -73,6 +73,7 @@ export async function openStore(
   const close = async () => {
     await sync?.close();
     await knowledge.close();
+    removeOwnFiles();
   };
   return { knowledge, sync, close };
 }
