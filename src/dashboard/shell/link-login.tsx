@@ -28,6 +28,8 @@ export function LinkLogin() {
     const goOn = () => api.session().then(() => location.replace(destination()), ignoreRefusal);
     void goOn();
     onLogin(goOn, mounted.signal);
+    // The token in local storage may reach this tab later than the news of the login.
+    addEventListener("storage", goOn, { signal: mounted.signal });
     return () => mounted.abort();
   }, []);
   return (
