@@ -87,7 +87,7 @@ test("through --url the client checks its own checkout, and sends no code", asyn
   const server = await serve({ cwd: root, flags: ["--no-auth"] });
   const { url, sent } = await tap(server.url);
   const shop = checkoutAt(root, ["--url", url], server.data);
-  const agent = await shop.agent();
+  const agent = await shop.agent({ command: [BINARY] });
   await agent.note("Status", "checkStatus throws on a limit.");
   await agent.note("Delay", "retryDelay in retry.ts doubles on a limit.");
   await agent.note("Sleep", "It waits.", { resource: "src/net/sleep.ts" });

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutAt, marksIn, project, RETRY, stalledGit } from "../support/checkouts.js";
-import { DENO, eventually, tempFolder, writeFiles } from "../support/inkwell.js";
+import { BINARY, DENO, eventually, tempFolder, writeFiles } from "../support/inkwell.js";
 
 const FILE = "src/net/retry.ts";
 const remove = (path) => (shop) => rmSync(join(shop.root, path), { recursive: true });
@@ -423,7 +423,7 @@ test("the record holds the note's words, paths, commits and hashes, and is the s
 
 test("a server shows both marks everywhere, with the lines and the commit, and drops them when the code is back", async () => {
   const shop = project();
-  const agent = await shop.agent();
+  const agent = await shop.agent({ command: [BINARY] });
   const gone = await agent.note("Rate limits", "checkStatus throws on a limit.");
   const changed = await agent.note("Backoff", "retryDelay doubles on a limit.");
   await agent.note("Pacing", `It follows from [this](kb://${gone.id}#derived).`);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { layoutOf } from "../../src/store/layout.ts";
 import { addOwnFiles, ownFileTest } from "../../src/store/own-files.ts";
 import { checkoutAt, project } from "../support/checkouts.js";
-import { NO_MODEL, tempFolder } from "../support/inkwell.js";
+import { BINARY, NO_MODEL, tempFolder } from "../support/inkwell.js";
 
 test.each([
   ["a data path", ["memory"], ["memory/state/x", "memory/schema.json"], ["memory.ts", "src/memory/a.ts"]],
@@ -17,16 +17,18 @@ test.each([
   mkdirSync(join(root, "real"));
   symlinkSync("real", join(root, "link"));
   const [data, entries, log] = paths.map((path) => path && join(root, path));
-  addOwnFiles(layoutOf(data, entries), log);
+  const remove = addOwnFiles(layoutOf(data, entries), log);
   const isOwn = ownFileTest(root);
   expect([...own, ...others].filter((path) => isOwn(join(root, path)))).toEqual(own);
+  remove();
+  expect(own.map((path) => join(root, path)).filter(ownFileTest(root))).toEqual([]);
 });
 
 test.skipIf(process.platform !== "linux")(
   "a write and a resource leave the server's SQLite locks in place",
   async () => {
     const { root } = project();
-    const agent = await checkoutAt(root, ["--data-path", "memory", ...NO_MODEL]).agent();
+    const agent = await checkoutAt(root, ["--data-path", "memory", ...NO_MODEL]).agent({ command: [BINARY] });
     await agent.note("Lunch", "It is at noon.");
     const state = join(root, "memory/state");
     const shared = readdirSync(state).find((name) => name.endsWith("-shm"));

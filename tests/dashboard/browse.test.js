@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import { browserTests, button, expectAccessible, link, shows, staleStore } from "../support/browser.js";
-import { DENO, eventually, writeFiles } from "../support/inkwell.js";
+import { BINARY, DENO, eventually, writeFiles } from "../support/inkwell.js";
 
 const test = browserTests();
 const titles = (page) => page.locator(".rows .title > :first-child");
@@ -94,7 +94,7 @@ test("the light theme lasts, and no view overflows a phone or fails its checks t
 });
 
 test("it says when the server has gone, and recovers when it is back", async ({ dashboard, visit }) => {
-  const server = await dashboard({ flags: ["--no-auth"] });
+  const server = await dashboard({ command: [BINARY], flags: ["--no-auth"] });
   const page = await visit(server, "/", { expects: /net::ERR_/ });
   await page.getByText("The memory is empty").waitFor();
   await server.stop();

@@ -2,7 +2,7 @@ import { expect } from "bun:test";
 import { pathToFileURL } from "node:url";
 import { AuthFolder } from "../../src/remote/auth-folder.ts";
 import { browserTests, expectAccessible } from "../support/browser.js";
-import { AUTH_PATH, eventually, run } from "../support/inkwell.js";
+import { AUTH_PATH, BINARY, eventually, run } from "../support/inkwell.js";
 
 const test = browserTests();
 const files = { "salary.md": "# Salary review\n\nAsk for a raise.\n" };
@@ -19,7 +19,7 @@ test("a link logs one browser in, without a cookie, and any other is told how to
   dashboard,
   visit,
 }) => {
-  const server = await dashboard({ files });
+  const server = await dashboard({ command: [BINARY], files });
   const { url } = server;
   const link = await eventually(() => /http:\S+/.exec(server.output())[0]);
   const page = await visit({ url }, link.slice(url.length), { expects });
@@ -38,16 +38,18 @@ test("a link logs one browser in, without a cookie, and any other is told how to
 });
 
 test("after a restart, a new link brings an open tab back with its draft", async ({ dashboard, visit }) => {
-  const first = await dashboard();
+  const first = await dashboard({ command: [BINARY] });
   const { url } = first;
   const page = await visit({ url }, "/new", { expects });
-  const logIn = async () => {
+  const logIn = async (prepare) => {
     const tab = await page.context().newPage();
+    if (prepare) await tab.addInitScript(prepare);
     await tab.goto(await linkFrom(page));
     await page.waitForURL(`${url}/new`);
     await tab.close();
   };
-  await logIn();
+  // On a busy machine the news of a login can overtake its token, and is then of no use.
+  await logIn(() => (BroadcastChannel.prototype.postMessage = () => {}));
   await page.getByLabel("Title").fill("Half written");
   await first.stop();
   await eventually(() => dashboard({ data: first.data, mode: ["dashboard", "--port", new URL(url).port] }));

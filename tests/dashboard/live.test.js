@@ -2,7 +2,7 @@ import { expect } from "bun:test";
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { browserTests, expectAccessible, shows } from "../support/browser.js";
-import { run, tempFolder, writeFiles } from "../support/inkwell.js";
+import { BINARY, run, tempFolder, writeFiles } from "../support/inkwell.js";
 import { folderOf } from "../support/transfer.js";
 
 const test = browserTests();
@@ -90,7 +90,7 @@ test("Live is shown neither before the server has answered nor once it is silent
   dashboard,
   visit,
 }) => {
-  const server = await dashboard();
+  const server = await dashboard({ command: [BINARY] });
   const page = await visit(server);
   await page.clock.install();
   const { promise: answered, resolve: answer } = Promise.withResolvers();

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
-import { serve, serveTeams } from "../support/http.js";
+import { openServer, openTeams } from "../support/http.js";
 
 test("/api/graph has the current entries, their links and their memberships", async () => {
-  const server = await serve();
+  const server = await openServer();
   const old = await server.note("Pool", "Forty.", { tags: ["db"] });
   const user = await server.note("Workers", `[pool](kb://${old.id}#depends-on:supports) [[Nothing]]`, {
     project: "billing",
@@ -21,7 +21,7 @@ test("/api/graph has the current entries, their links and their memberships", as
 });
 
 test("/api/analytics counts what agents did, and has null for a ratio of nothing", async () => {
-  const server = await serve();
+  const server = await openServer();
   expect(await server.ok("GET", "/api/analytics")).toMatchObject({
     read_write_ratio: null,
     hit_rate: null,
@@ -49,7 +49,7 @@ test("/api/analytics counts what agents did, and has null for a ratio of nothing
 test("a store too large to draw gives its projects, then one project or neighbourhood", async () => {
   const member = (i) => [`n${i}.md`, `---\nid: n${i}\npart_of: [hub${i % 2}]\n---\n[[n${i + 2}]]\n`];
   const hubs = [0, 1].map((i) => [`hub${i}.md`, `---\nid: hub${i}\ntype: hub\n---\n`]);
-  const server = await serve({
+  const server = await openServer({
     files: Object.fromEntries([...hubs, ...Array.from({ length: 6000 }, (_, i) => member(i))]),
   });
   const view = (query) => server.ok("GET", `/api/dashboard/graph?${query}`);
@@ -70,7 +70,7 @@ test("a store too large to draw gives its projects, then one project or neighbou
 });
 
 test("every view has an address with a strict policy, and only the bundle's files are served", async () => {
-  const server = await serve();
+  const server = await openServer();
   for (const path of [
     "/",
     "/new",
@@ -96,7 +96,7 @@ test("every view has an address with a strict policy, and only the bundle's file
 });
 
 test("with teams, the page's reads need a key and see only that team", async () => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const [ours, theirs] = [await server.addTeam("ours"), await server.addTeam("theirs")];
   await theirs.note("Private", "[[Nowhere]]");
   const reads = [

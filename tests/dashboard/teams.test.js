@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import { browserTests, button, expectAccessible, link, shows } from "../support/browser.js";
-import { ADMIN_KEY, serveTeams } from "../support/http.js";
+import { ADMIN_KEY, openTeams, serveTeams } from "../support/http.js";
 import { eventually } from "../support/inkwell.js";
 
 const test = browserTests();
@@ -37,7 +37,7 @@ test("the admin adds a team, whose key opens its entries alone until it is revok
 });
 
 test("a read-only key is offered no way to write", async ({ visit }) => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const { id } = await (await server.addTeam("docs")).note("Fact", "Text.");
   const { api_key } = await server.ok("POST", "/admin/api/teams/docs/rotate", { read_only: true });
   const page = await visit(server, `/entries/${id}`);
@@ -47,7 +47,7 @@ test("a read-only key is offered no way to write", async ({ visit }) => {
 });
 
 test("a draft is not saved to the team that another tab has logged in to", async ({ visit }) => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const [ours, theirs] = [await server.addTeam("ours"), await server.addTeam("theirs")];
   const page = await visit(server, "/new?title=Private", { expects: /status of 403/ });
   await logIn(page, ours.key);
@@ -68,7 +68,7 @@ test("a draft is not saved to the team that another tab has logged in to", async
 
 /** A tab of the team `ours`, and a second tab in the same browser. */
 async function twoTabs(visit) {
-  const server = await serveTeams();
+  const server = await openTeams();
   const [ours, theirs] = [await server.addTeam("ours"), await server.addTeam("theirs")];
   await ours.note("Our note", "Text.");
   await theirs.note("Their note", "Text.");
@@ -107,7 +107,7 @@ test("a tab never shows the team that another tab has logged in to", async ({ vi
 });
 
 test("the server refuses a read or a write that is meant for another team", async () => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const theirs = await server.addTeam("theirs");
   const mistaken = server.as(theirs.key, { "inkwell-expected-team": "ours" });
   const note = { title: "Ours", content: "Private.", entry_type: "note" };
@@ -125,7 +125,7 @@ const rowOf = (page, name) =>
 const works = async (server, key) => (await server.as(key).request("GET", "/api/session")).json;
 
 async function adminPage(visit, teams, options) {
-  const server = await serveTeams();
+  const server = await openTeams();
   for (const name of teams) await server.addTeam(name);
   const page = await visit(server, "/admin", { expects: /status of 40[09]|net::ERR_/, ...options });
   await logIn(page, ADMIN_KEY);
@@ -224,7 +224,7 @@ test("a page that is out of date ends no key unasked", async ({ visit }) => {
 });
 
 test("on a phone, a long team name leaves the controls on the screen", async ({ visit }) => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const { key } = await server.addTeam("a-rather-long-name-for-the-platform-group");
   const page = await visit(server, "/", { viewport: { width: 390, height: 700 } });
   await logIn(page, key);

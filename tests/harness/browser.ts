@@ -6,7 +6,8 @@ import { createInterface } from "node:readline";
 import { type Browser, chromium } from "playwright-core";
 import { BINARY } from "./server.ts";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+/** The headless shell opens a page for a quarter of the work, since it builds no window around it. */
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 /** No GPU, so that figures hold on any machine, and none of the browser's own traffic. */
 const FLAGS = [
   "--disable-gpu",

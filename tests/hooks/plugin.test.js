@@ -17,7 +17,7 @@ test.each([
   ["the binary", { command: [BINARY] }],
   ["Deno", { command: DENO, modern: true }],
 ])("%s offers each of the plugin's texts as a prompt", async (_, options) => {
-  const { client } = await openStore(options);
+  const { client } = await openStore({ command: [BINARY], ...options });
   const { prompts } = await client.listPrompts();
   expect(prompts).toHaveLength(Object.keys(files).filter((path) => path.endsWith(".md")).length);
   for (const { name, description } of prompts) {

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { RateLimit } from "../../src/http/rate-limit.ts";
-import { serve } from "../support/http.js";
+import { openServer, serve } from "../support/http.js";
 import { eventually, NO_MODEL, readFiles, run, tempFolder } from "../support/inkwell.js";
 
 const env = { INKWELL_API_KEY: "the-key-of-this-test" };
@@ -42,7 +42,7 @@ test("a foreign Origin or Host is refused on every kind of route, and there is n
 });
 
 test("with a key any Host will do, and so will the public address as Origin", async () => {
-  const { request } = await serve({ env, flags: ["--public-url", "https://memory.example/"] });
+  const { request } = await openServer({ env, flags: ["--public-url", "https://memory.example/"] });
   const status = async (headers) => (await request("GET", "/api/tags", undefined, headers)).status;
   expect(await status({ host: "inkwell.internal" })).toBe(200);
   expect(await status({ origin: "https://memory.example" })).toBe(200);
@@ -104,9 +104,9 @@ test("the dashboard runs beside stdio, and ends with it", async () => {
 
 test("a cookie stands for the key, on any server with that key, until log-out", async () => {
   const [server, replica, other] = await Promise.all([
-    serve({ env }),
-    serve({ env }),
-    serve({ env: { INKWELL_API_KEY: "another" } }),
+    openServer({ env }),
+    openServer({ env }),
+    openServer({ env: { INKWELL_API_KEY: "another" } }),
   ]);
   const login = await server.as().request("POST", "/login", `key=${env.INKWELL_API_KEY}`, FORM);
   expect([login.status, login.headers.get("location")]).toEqual([303, "/"]);
@@ -125,7 +125,7 @@ test("a cookie stands for the key, on any server with that key, until log-out", 
 });
 
 test("a read-only key reads one store and cannot write to it", async () => {
-  const server = await serve({ env: { ...env, INKWELL_READ_ONLY_KEY: "reader" } });
+  const server = await openServer({ env: { ...env, INKWELL_READ_ONLY_KEY: "reader" } });
   const { id } = await server.note("Pool", "Twenty.");
   expect((await server.as("reader").call("recall", { entry_id: id })).content).toBe("Twenty.");
   expect((await server.as("reader").request("DELETE", `/api/entries/${id}`)).json.code).toBe("forbidden");

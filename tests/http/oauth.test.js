@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, rmSync, statSync, utimesSync, writeFil
 import { join } from "node:path";
 import { sha256 } from "../../src/base/hash.ts";
 import { usePostgres } from "../support/backends.js";
-import { ADMIN_KEY, serve, serveTeams } from "../support/http.js";
+import { ADMIN_KEY, openServer, openTeams, serve, serveTeams } from "../support/http.js";
 import { eventually, ROOT, readFiles, run, tempFolder } from "../support/inkwell.js";
 import { CALLBACK, oauthClient, stepsOf, withToken } from "../support/oauth.js";
 
@@ -36,7 +36,7 @@ function backdate(path, minutes) {
 }
 
 test.each([undefined, "https://memory.example.com"])("a 401 leads to the issuer (%p)", async (publicUrl) => {
-  const server = await serve({ env, flags: publicUrl ? ["--public-url", `${publicUrl}/`] : [] });
+  const server = await openServer({ env, flags: publicUrl ? ["--public-url", `${publicUrl}/`] : [] });
   const issuer = publicUrl ?? server.url;
   const stranger = server.as(undefined, { host: "other.example", "x-forwarded-host": "other.example" });
   for (const [method, path, resource] of [
@@ -71,7 +71,7 @@ test("a server without a key offers no OAuth", async () => {
 });
 
 test("registration stores nothing, fetches nothing and refuses unsafe addresses", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const asked = [];
   const mock = Bun.serve({
     hostname: "127.0.0.1",
@@ -120,7 +120,7 @@ test("registration stores nothing, fetches nothing and refuses unsafe addresses"
 });
 
 test("a wrong redirect, client, challenge or resource gets no code and no redirect", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const own = "http://127.0.0.1:1000/cb?from=a%20b";
   const client = await oauthClient(server, { redirect_uris: [CALLBACK, own] });
   const addresses = [
@@ -175,7 +175,7 @@ test("wrong keys on the consent page count as failed log-ins, and outdated token
 });
 
 test("a code works once, for its own client, verifier, address and resource", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const [client, other] = await Promise.all([oauthClient(server), oauthClient(server)]);
   for (const [changes, error] of [
     [{ code_verifier: "x".repeat(43) }, "invalid_grant"],
@@ -208,7 +208,7 @@ test("a code works once, for its own client, verifier, address and resource", as
 });
 
 test("tokens expire, with their streams, and a refresh token used again later ends them all", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const [client, other] = await Promise.all([oauthClient(server), oauthClient(server)]);
   const first = await client.connect(KEY);
   expect(first.expires_in).toBeWithin(3500, 3601);
@@ -233,7 +233,7 @@ test("tokens expire, with their streams, and a refresh token used again later en
 });
 
 test("a client with a secret must send it, and may then repeat a refresh for a while", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const client = await oauthClient(server, WITH_SECRET);
   const code = await client.code(KEY);
   for (const client_secret of [undefined, "wrong"])
@@ -280,7 +280,7 @@ test("tokens are stored hashed, outlive state/, and die with the key or the publ
   expect(await restart({ INKWELL_API_KEY: READ_KEY, INKWELL_READ_ONLY_KEY: KEY })).toEqual([401, 401]);
   expect(await restart({ INKWELL_API_KEY: "another key" })).toEqual([401, 200]);
   expect(await errorOf(client.refresh(next, {}, { at: server }))).toBe("400 invalid_grant");
-  expect(await statusOf(await serve({ env }), reader)).toBe(401);
+  expect(await statusOf(await openServer({ env }), reader)).toBe(401);
 
   const dest = join(tempFolder(), "backup");
   await run(["backup", "--dest", dest, ...server.args]);
@@ -291,7 +291,7 @@ test("tokens are stored hashed, outlive state/, and die with the key or the publ
 });
 
 test("a team's tokens, codes and streams die with the key that made them, and no others", async () => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const [alpha, beta] = await Promise.all(["alpha", "beta"].map(server.addTeam));
   const { api_key } = await server.ok("POST", "/admin/api/teams/alpha/rotate", { read_only: true });
   const client = await oauthClient(server);
@@ -317,7 +317,7 @@ test("a team's tokens, codes and streams die with the key that made them, and no
 });
 
 test("refreshing does not grow the folder without end, and old grants are deleted", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const folder = join(server.data, "oauth");
   const client = await oauthClient(server, WITH_SECRET);
   let tokens = await client.connect(READ_KEY);
@@ -333,14 +333,14 @@ test("refreshing does not grow the folder without end, and old grants are delete
 });
 
 test("one key cannot connect clients without limit", async () => {
-  const client = await oauthClient(await serve({ env }));
+  const client = await oauthClient(await openServer({ env }));
   const answers = await Promise.all(Array.from({ length: 121 }, () => client.answer(READ_KEY)));
   expect(answers.map(({ status }) => status).filter((status) => status !== 303)).toEqual([429]);
   expect((await client.answer(KEY)).status).toBe(303);
 });
 
 test("tokens that cannot be stored are not handed out", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   writeFileSync(join(server.data, "oauth"), "");
   const { status, text } = await (await oauthClient(server)).answer(KEY);
   expect(status).toBe(500);
@@ -351,7 +351,7 @@ test("a client and tokens in the first stored format still work", async () => {
   const data = tempFolder();
   cpSync(join(ROOT, "tests/fixtures/oauth-v1"), data, { recursive: true });
   const { key, registration, tokens } = await Bun.file(join(data, "client.json")).json();
-  const server = await serve({ data, env: { INKWELL_API_KEY: key } });
+  const server = await openServer({ data, env: { INKWELL_API_KEY: key } });
   expect(await statusOf(server, tokens)).toBe(200);
   expect(await statusOf(server, (await stepsOf(server, registration).refresh(tokens)).json)).toBe(200);
 });

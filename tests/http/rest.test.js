@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { serve } from "../support/http.js";
+import { openServer, serve } from "../support/http.js";
 import { eventually, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 
 test("a route gives the JSON that the subcommand does", async () => {
@@ -18,7 +18,7 @@ test("a route gives the JSON that the subcommand does", async () => {
 });
 
 test("the Python server's routes create, read, search, update and delete", async () => {
-  const { ok, request } = await serve();
+  const { ok, request } = await openServer();
   const fields = { title: "Pool size", content: "Twenty connections.", tags: ["db"], entry_type: "note" };
   const { id } = await ok("POST", "/api/entries", { ...fields, resource: null, supersede: false });
   await ok("POST", "/api/entries", { ...fields, title: "Lunch", content: "At noon.", tags: ["office"] });
@@ -45,7 +45,7 @@ test("an entry is read whole and undigested, and a list has no ceiling", async (
     Array.from({ length: 520 }, (_, i) => [`n${i}.md`, `Note ${i} on [it](kb://${hub}).`]),
   );
   files["hub.md"] = `---\nid: ${hub}\ntitle: Billing\ntype: hub\n---\n\n${long}\n`;
-  const { ok } = await serve({ files });
+  const { ok } = await openServer({ files });
   const entry = await ok("GET", `/api/entries/${hub}`);
   expect(entry.content).toBe(long);
   expect(entry.relations.in).toHaveLength(520);
@@ -54,7 +54,7 @@ test("an entry is read whole and undigested, and a list has no ceiling", async (
 });
 
 test("each failure has its status and code, and writes nothing", async () => {
-  const { request, entries } = await serve();
+  const { request, entries } = await openServer();
   const json = { "content-type": "application/json" };
   const note = { title: "T", content: "C", entry_type: "note" };
   const cases = [
@@ -86,7 +86,7 @@ test("each failure has its status and code, and writes nothing", async () => {
 });
 
 test("a body without a declared length is held to the limit too", async () => {
-  const { url, key } = await serve();
+  const { url, key } = await openServer();
   const post = (text) =>
     fetch(`${url}/api/search`, {
       method: "POST",
@@ -115,7 +115,7 @@ test("the project and the source come from headers, never from the server's own 
 });
 
 test("events tell of changes by this server, another process and an editor", async () => {
-  const server = await serve({ files: { "old.md": "Here before." } });
+  const server = await openServer({ files: { "old.md": "Here before." } });
   const stream = await server.follow("/api/events");
   const seen = () =>
     stream.events("change").map((data) => `${JSON.parse(data).action} ${JSON.parse(data).title}`);
@@ -132,7 +132,7 @@ test("events tell of changes by this server, another process and an editor", asy
 });
 
 test("OpenAPI has each tool's own schema, and every path in it answers", async () => {
-  const server = await serve();
+  const server = await openServer();
   const { paths } = await server.ok("GET", "/api/openapi.json");
   for (const { name, inputSchema } of (await (await server.mcp()).client.listTools()).tools)
     expect(paths[`/api/${name}`].post.requestBody.content["application/json"].schema).toMatchObject(
@@ -151,7 +151,7 @@ test("OpenAPI has each tool's own schema, and every path in it answers", async (
 });
 
 test("OpenAPI describes each operation's result", async () => {
-  const { paths } = await (await serve()).ok("GET", "/api/openapi.json");
+  const { paths } = await (await openServer()).ok("GET", "/api/openapi.json");
   const resultOf = (name) => paths[`/api/${name}`].post.responses[200].content["application/json"].schema;
   expect(resultOf("search").properties.results.items.required).toEqual(
     expect.arrayContaining(["id", "title"]),
@@ -173,7 +173,7 @@ test("OpenAPI describes each operation's result", async () => {
 });
 
 test("metrics count calls by outcome", async () => {
-  const server = await serve();
+  const server = await openServer();
   await server.call("tags");
   await (await server.mcp()).call("tags");
   await server.request("POST", "/api/recall", { entry_id: "nothing" });

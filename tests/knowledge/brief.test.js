@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { countTokens } from "../../src/base/tokens.ts";
-import { openStore } from "../support/inkwell.js";
+import { BINARY, openStore } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
 const many = (type, hub, count, body) =>
@@ -32,7 +32,7 @@ test("a brief keeps to any budget, shares it among its parts, and puts the proje
 });
 
 test.each([false, true])("the brief and entries are resources (modern protocol: %p)", async (modern) => {
-  const { client, call, note } = await openStore({ files, modern });
+  const { client, call, note } = await openStore({ files, modern, command: [BINARY] });
   const read = async (uri) => (await client.readResource({ uri })).contents[0].text;
   const { id } = await note("Why 50% / 50%", "Fair.");
   const listed = [];

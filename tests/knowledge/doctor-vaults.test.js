@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { openStore, outsideData, run, writeFiles } from "../support/inkwell.js";
+import { execute, openStore, outsideData, writeFiles } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 import { ageUsage } from "../support/usage.js";
 
@@ -29,15 +29,15 @@ test("an entry is unused only once the store has been in use for 90 days", async
   const { args, data, close } = await openStore({ files });
   await close();
   const unused = async () =>
-    JSON.parse((await run(["doctor", "--json", ...args])).stdout).checks.cleanup_candidate.ids;
-  await run(["recall", "dusty", ...args]);
+    JSON.parse((await execute(["doctor", "--json", ...args])).stdout).checks.cleanup_candidate.ids;
+  await execute(["recall", "dusty", ...args]);
   expect(await unused()).toEqual([]);
 
   ageUsage(data);
-  await run(["recall", "read", ...args]);
-  await run(["search", "walrus", ...args]);
+  await execute(["recall", "read", ...args]);
+  await execute(["search", "walrus", ...args]);
   writeFiles(data, { "source/new.md": old("imported", "Pager.")[1] });
-  await run(["import", join(data, "source"), ...args]);
+  await execute(["import", join(data, "source"), ...args]);
   expect(await unused()).toEqual(["dusty"]);
 });
 

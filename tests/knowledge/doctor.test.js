@@ -1,5 +1,14 @@
 import { expect, test } from "bun:test";
-import { connect, NO_MODEL, openStore, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import {
+  connect,
+  execute,
+  NO_MODEL,
+  openStore,
+  readFiles,
+  run,
+  tempFolder,
+  writeFiles,
+} from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
 const DECISION = "**Context:** a\n**Chosen:** b";
@@ -69,7 +78,7 @@ test("doctor finds each kind, says how to mend it, and writes nothing", async ()
     links: 20,
     backend: "orama",
   });
-  expect(JSON.parse((await run(["stats", "--json", ...store.args])).stdout)).toEqual(report.stats);
+  expect(JSON.parse((await execute(["stats", "--json", ...store.args])).stdout)).toEqual(report.stats);
   expect(readFiles(store.entries)).toEqual(files);
 });
 
@@ -104,7 +113,7 @@ test("retag merges and removes tags, and leaves the rest of a file", async () =>
     entries: folder,
   } = await openStore({ files: { "a.md": file("pg, postgres"), "b.md": "---\ntags: '#PG'\n---\n" } });
   const retag = async (...names) =>
-    JSON.parse((await run(["retag", ...names, "--json", ...args])).stdout).changed;
+    JSON.parse((await execute(["retag", ...names, "--json", ...args])).stdout).changed;
   expect([await retag("PG", "postgres"), await retag("pg", "postgres")]).toEqual([2, 0]);
   expect(readFiles(folder)["a.md"]).toBe(file("postgres"));
   expect((await call("tags")).tags).toEqual([{ tag: "postgres", count: 2 }]);

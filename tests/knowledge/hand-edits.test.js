@@ -3,10 +3,10 @@ import { readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "no
 import { join } from "node:path";
 import {
   BINARY,
-  connect,
   DENO,
   eventually,
   NO_MODEL,
+  openAgent,
   openStore,
   readFiles,
   tempFolder,
@@ -71,7 +71,13 @@ test("a folder that becomes a symlink, and a vault whose link is pointed elsewhe
 test("a data path inside the vault does not turn history into entries", async () => {
   const vault = tempFolder();
   writeFiles(vault, { "a.md": "A walrus." });
-  const server = await connect(["--entries-path", vault, "--data-path", join(vault, "inkwell"), ...NO_MODEL]);
+  const server = await openAgent([
+    "--entries-path",
+    vault,
+    "--data-path",
+    join(vault, "inkwell"),
+    ...NO_MODEL,
+  ]);
   await server.call("edit", { entry_id: "a", action: "append", content: "More." });
   expect((await server.call("doctor")).entries_scanned).toBe(1);
 });

@@ -1,7 +1,15 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { eventually, openStore, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import {
+  eventually,
+  execute,
+  openStore,
+  readFiles,
+  run,
+  tempFolder,
+  writeFiles,
+} from "../support/inkwell.js";
 import { titlesOf } from "../support/repositories.js";
 
 const notes = (...paths) => Object.fromEntries(paths.map((path) => [path, `About ${path}.`]));
@@ -55,7 +63,7 @@ test("the rules are followed live, and .inkwellignore brings files back", async 
   await after({}, ["a", "b", "f"]);
   await store.close();
   writeFiles(store.entries, { ".inkwellignore": "a.md" });
-  expect(titlesOf(JSON.parse((await run(["list", "--json", ...store.args])).stdout)).sort()).toEqual([
+  expect(titlesOf(JSON.parse((await execute(["list", "--json", ...store.args])).stdout)).sort()).toEqual([
     "b",
     "f",
   ]);
@@ -101,8 +109,8 @@ test("import leaves hidden files out, and a backup keeps .inkwellignore", async 
   const [source, dest] = [tempFolder(), tempFolder()];
   writeFiles(source, { ...notes("a.md", "b.md", "logseq/bak/a/1.md"), ".inkwellignore": "b.md" });
   const store = await openStore({ files: { ".inkwellignore": "*.md" } });
-  await run(["import", source, ...store.args]);
+  await execute(["import", source, ...store.args]);
   expect(await listed(store)).toEqual(["a"]);
-  await run(["backup", "--dest", dest, ...store.args]);
+  await execute(["backup", "--dest", dest, ...store.args]);
   expect(readFiles(dest)["entries/.inkwellignore"]).toBe("*.md");
 });

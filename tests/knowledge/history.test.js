@@ -2,7 +2,16 @@ import { expect, test } from "bun:test";
 import { appendFileSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { connect, NO_MODEL, openStore, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import {
+  connect,
+  execute,
+  NO_MODEL,
+  openAgent,
+  openStore,
+  readFiles,
+  tempFolder,
+  writeFiles,
+} from "../support/inkwell.js";
 import { check } from "../support/properties.js";
 
 const currentIds = async (server) => (await server.call("list")).entries.map(({ id }) => id);
@@ -164,7 +173,7 @@ test.each([
   expect(filesHolding(data, ["zqx"])).toEqual([]);
   expect(filesHolding(data, ["walrus"])).toContain("queries.jsonl");
   expect(readdirSync(join(data, "history")).sort()).toEqual([kept.id, "changes.jsonl"].sort());
-  const later = await connect(args);
+  const later = await openAgent(args);
   expect((await later.refusal("history", { entry_id })).code).toBe("not_found");
   expect(await currentIds(later)).toEqual([kept.id]);
 });
@@ -179,7 +188,7 @@ test.each([
     writeFiles(data, { "entries/Zqxtitl.md": "Zqxtext.", "entries/Kept.md": "A walrus." });
     const cli = async (...words) =>
       JSON.parse(
-        (await run([...words, "--data-path", data, "--backend", backend, "--json", ...NO_MODEL])).stdout,
+        (await execute([...words, "--data-path", data, "--backend", backend, "--json", ...NO_MODEL])).stdout,
       );
     const [note] = (await cli("search", "zqxtext")).results;
     rmSync(join(data, "entries/Zqxtitl.md"));
@@ -218,7 +227,7 @@ test("a conflict copy of the first release can be resolved, with its reason for 
       "copy.md": `---\nid: copy\ntitle: "[Sync Conflict] Port"\n---\n\n${notice}\n\nOurs.\n`,
     },
   });
-  const resolve = (name) => run(["resolve", name, "--data-path", store.data, ...NO_MODEL]);
+  const resolve = (name) => execute(["resolve", name, "--data-path", store.data, ...NO_MODEL]);
   expect((await resolve("port")).stderr).toContain("is no conflict copy");
   await resolve("copy");
   expect(readFiles(store.entries)).toEqual({

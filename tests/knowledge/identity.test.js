@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { cpSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { connect, NO_MODEL, openStore, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
+import { NO_MODEL, openAgent, openStore, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
 
 const recall = (server, entry_id) => server.call("recall", { entry_id });
 const append = (server, entry_id, content) => server.call("edit", { entry_id, action: "append", content });
-const serve = (data, vault) => connect(["--data-path", data, "--entries-path", vault, ...NO_MODEL]);
+const serve = (data, vault) => openAgent(["--data-path", data, "--entries-path", vault, ...NO_MODEL]);
 
 function move(folder, from, to) {
   mkdirSync(dirname(join(folder, to)), { recursive: true });
@@ -47,7 +47,7 @@ test.each([
   expect([second.content, second.id === id]).toEqual(["Second.", false]);
   expect((await store.refusal("forget", { entry_id: id, purge: true })).code).toBe("not_found");
   expect(Object.values(readFiles(join(store.data, "history"))).join()).not.toContain("First.");
-  expect((await recall(await connect(store.args), second.id)).content).toBe("Second.");
+  expect((await recall(await openAgent(store.args), second.id)).content).toBe("Second.");
 });
 
 test("a forgotten file comes back beside the next one at its path", async () => {
@@ -126,7 +126,7 @@ test.each(["x (conflicted copy).md", "x copy.md", "Copy of x.md", "x 2.md", "a.m
     await append(store, ID, "One.");
     await store.close();
     for (const cache of ["index", "state"]) rmSync(join(store.data, cache), { recursive: true, force: true });
-    const cold = await connect(store.args);
+    const cold = await openAgent(store.args);
     await append(cold, ID, "Two.");
     expect(readFiles(store.entries)).toEqual({
       "x.md": expect.stringContaining("One.\n\nTwo."),

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { uuidFrom } from "../../src/base/hash.ts";
 import { keyOfResource } from "../../src/git/project-keys.ts";
-import { connect, openStore, readFiles, tempFolder } from "../support/inkwell.js";
+import { openAgent, openStore, readFiles, tempFolder } from "../support/inkwell.js";
 import { agentIn, decision, git, hasGit, repository, titlesOf } from "../support/repositories.js";
 
 const hubs = async ({ call }) => (await call("list", { entry_type: "hub" })).entries;
@@ -66,7 +66,7 @@ test("namesakes are two projects, and in each the name means itself", async () =
   );
   expect(await hubs(store)).toMatchObject([{ members: 1 }, { members: 1 }]);
 
-  const outside = await connect([...store.args, "--project", "api"]);
+  const outside = await openAgent([...store.args, "--project", "api"]);
   const { code, candidates } = await outside.refusal("remember", decision("Mail", "SMTP"));
   expect([code, ...candidates.map(({ resource }) => resource).sort()]).toEqual([
     "ambiguous",

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import fc from "fast-check";
-import { connect, eventually, NO_MODEL, readFiles, tempFolder } from "../support/inkwell.js";
+import { eventually, NO_MODEL, openAgent, readFiles, tempFolder } from "../support/inkwell.js";
 import { check } from "../support/properties.js";
 
 // Shorter than the scan that a server falls back on, so that only its watcher can pass.
@@ -62,7 +62,7 @@ class Run {
   async start() {
     mkdirSync(this.vault, { recursive: true });
     await this.server?.close();
-    this.server = await connect(this.args);
+    this.server = await openAgent(this.args);
   }
 
   async take({ kind, pick, word }, i) {
@@ -176,7 +176,7 @@ test("a random run of operations, hand edits, copies and moves loses no text, an
       for (const [i, next] of steps.entries()) await run.take(next, i);
       const data = tempFolder();
       cpSync(join(run.data, "history"), join(data, "history"), { recursive: true });
-      const fresh = await connect(["--data-path", data, "--entries-path", run.vault, ...NO_MODEL]);
+      const fresh = await openAgent(["--data-path", data, "--entries-path", run.vault, ...NO_MODEL]);
       const wanted = await answersOf(fresh);
       await eventually(async () => expect(await answersOf(run.server)).toEqual(wanted), PATIENCE);
       await run.expectNothingLost();

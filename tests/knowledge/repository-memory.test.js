@@ -11,7 +11,7 @@ import {
   titles,
   worktreeOf,
 } from "../support/checkouts.js";
-import { eventually, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import { BINARY, eventually, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
 const adr = (title, status, decision) =>
@@ -91,7 +91,7 @@ test("init moves entries only with --adopt", async () => {
 
 test("entries follow the branch, switching is no deletion, and two branches merge", async () => {
   const shop = await initialised();
-  const agent = await shop.agent();
+  const agent = await shop.agent({ command: [BINARY] });
   const seen = async () => (await agent.call("list")).entries.map(({ title }) => title);
   shop.git("checkout", "-qb", "feature");
   const { id } = await agent.call("remember", {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describeFile } from "../../src/entry/entry.ts";
 import { parseFile } from "../../src/entry/parse.ts";
 import { project } from "../support/checkouts.js";
-import { openStore } from "../support/inkwell.js";
+import { BINARY, openStore } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
 const LONG = "staging port and so on ".repeat(2000).trim();
@@ -34,7 +34,7 @@ const FLOODS = {
 
 test("no field of a checkout's file floods a reply", async () => {
   const shop = project({ ".inkwell/entries/own.md": entryFile({ id: "own", title: "Own" }, "Staging.") });
-  const agent = await shop.agent();
+  const agent = await shop.agent({ command: [BINARY] });
   const sizes = {};
   for (const [name, text] of Object.entries(FLOODS)) {
     shop.write({ ".inkwell/entries/flood.md": text });
@@ -84,7 +84,7 @@ test("nor do many files together, and the user's own note keeps its text and tag
 
 test("a checkout's long entry is a resource of one page, which says where it is from", async () => {
   const shop = project({ ".inkwell/entries/a.md": file({}, LONG.repeat(5)) });
-  const { client } = await shop.agent();
+  const { client } = await shop.agent({ command: [BINARY] });
   const [{ text }] = (await client.readResource({ uri: "kb://flood" })).contents;
   expect(text).toMatch(/^# Flood\n\n> From a file in the repository.*\n\n> .*offset 24000/);
   expect(text.length).toBeLessThan(25_000);

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutAt, project } from "../support/checkouts.js";
-import { serve } from "../support/http.js";
+import { openServer } from "../support/http.js";
 import { NO_MODEL, openStore, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryText, hasGit, makeRemote, member } from "../support/team.js";
 
@@ -56,7 +56,7 @@ describe.skipIf(!hasGit)("an undo after a teammate's change", () => {
     },
     async server() {
       const env = { INKWELL_API_KEY: "a-key-that-the-whole-team-shares-0123" };
-      const { url } = await serve({ files: { "deploy.md": file }, env });
+      const { url } = await openServer({ files: { "deploy.md": file }, env });
       const [ann, bob] = [tempFolder(), tempFolder()].map((home) => ({
         cli: checkoutAt(home, ["--url", url], home, { ...env, HOME: home, USERPROFILE: home }).json,
       }));

@@ -12,7 +12,7 @@ import {
   worktreeOf,
 } from "../support/checkouts.js";
 import { serve } from "../support/http.js";
-import { eventually } from "../support/inkwell.js";
+import { BINARY, eventually } from "../support/inkwell.js";
 import { repository } from "../support/repositories.js";
 
 const CAP = ["retryDelay is capped", "`retryDelay` in src/net/retry.ts has a cap."];
@@ -32,7 +32,7 @@ test("a server follows the agent into a worktree, and without a hook names the c
   const shop = await initialised();
   await shop.note(...CAP);
   shop.commit();
-  const [agent, other] = [await shop.agent(), worktreeOf(shop)];
+  const [agent, other] = [await shop.agent({ command: [BINARY] }), worktreeOf(shop)];
   const from = async (cwd, name, args) => {
     const event = { tool_name: `mcp__inkwell__${name}`, tool_input: args };
     expect(await hook(shop, cwd, "PreToolUse", event)).toBe("");
@@ -70,7 +70,7 @@ test("the user's own server on loopback follows a client into a worktree, and te
 
 test("a server notices init", async () => {
   const shop = project();
-  const agent = await shop.agent();
+  const agent = await shop.agent({ command: [BINARY] });
   const { id } = await agent.note("Rule", "It stays.");
   await shop.json("init", "--adopt");
   expect(await agent.call("recall", { entry_id: id })).toMatchObject({ repo: ".inkwell" });

@@ -128,7 +128,7 @@ test("over stdio, a line that is no request gets an error, and a blank line or a
 const files = Object.fromEntries(Array.from({ length: 150 }, (_, i) => [`${i}.md`, `Fact ${i}.`]));
 
 describe.each([
-  ["stdio", () => openStore({ files })],
+  ["stdio", () => openStore({ files, command: [BINARY] })],
   ["stdio, protocol 2026-07-28", () => openStore({ files, modern: true })],
   ["streamable HTTP", async () => (await serve({ files })).mcp()],
   ["streamable HTTP, protocol 2026-07-28", async () => (await serve({ files })).mcp({ modern: true })],

@@ -135,7 +135,7 @@ test("the tools and instructions fit what every client accepts", async () => {
 });
 
 test("arguments are read leniently, and a bad one names the cause and writes nothing", async () => {
-  const { call, refusal, entries } = await openStore();
+  const { call, refusal, entries } = await openStore({ command: [BINARY] });
   const draft = { title: "Ports", content: "5433", entry_type: "note" };
   for (const [change, words] of [
     [{ titel: "x" }, /no argument "titel" \(use title\); it takes title, content/],

@@ -1,6 +1,14 @@
 import { expect, test } from "bun:test";
 import { ADMIN_KEY, serveTeams } from "../support/http.js";
-import { connect, NO_MODEL, openStore, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
+import {
+  connect,
+  NO_MODEL,
+  openAgent,
+  openStore,
+  readFiles,
+  tempFolder,
+  writeFiles,
+} from "../support/inkwell.js";
 
 // Calls that users of the earlier Python server make.
 
@@ -80,7 +88,7 @@ test("with no current project, a title finds its entry in any project and, to su
     "created",
   );
 
-  const inBlog = await connect([...args, "--project", "blog"]);
+  const inBlog = await openAgent([...args, "--project", "blog"]);
   const own = await inBlog.call("remember", fact("Queue", "None needed.", "decision", { supersede: true }));
   expect(own).toMatchObject({ action: "created", project: "blog" });
   const unsure = await refusal("remember", fact("Queue", "Kafka.", "decision", { supersede: true }));

@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { Checkouts } from "../../src/knowledge/doubts/checkouts.ts";
 import { remoteService } from "../../src/remote/service.ts";
-import { serve } from "../support/http.js";
-import { afterTest, connect, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import { openServer, serve } from "../support/http.js";
+import { afterTest, connect, execute, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 
 const env = { INKWELL_API_KEY: "the-key-of-this-test" };
 
@@ -41,12 +41,12 @@ test.each([false, true])("stdio in front of a server offers its tools (modern: %
 test.each(["git@example.com:Acme/Billing.git", "ssh://forge/acme/billing"])(
   "the project of %s and its paths are stored as a local store would",
   async (origin) => {
-    const server = await serve({ env });
+    const server = await openServer({ env });
     const cwd = checkout(origin);
     const local = ["--data-path", tempFolder(), "--embedding-provider", "none"];
     const stored = async (where) => {
       const json = async (...args) =>
-        JSON.parse((await run([...args, ...where, "--json"], { cwd, env })).stdout);
+        JSON.parse((await execute([...args, ...where, "--json"], { cwd, env })).stdout);
       const file = join(cwd, "src/pool.ts");
       await json("remember", "Pool", "Twenty.", "--entry-type", "note", "--resource", file);
       await json("remember", "Use Postgres", "It fits.", "--entry-type", "decision");
@@ -65,9 +65,11 @@ test.each(["git@example.com:Acme/Billing.git", "ssh://forge/acme/billing"])(
 );
 
 test("each way of not getting through has its own message", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const failure = async (url, key) => {
-    const { stdout, status } = await run(["tags", "--json", "--url", url], { env: { INKWELL_API_KEY: key } });
+    const { stdout, status } = await execute(["tags", "--json", "--url", url], {
+      env: { INKWELL_API_KEY: key },
+    });
     expect([status, stdout.includes("wrong")]).toEqual([1, false]);
     return JSON.parse(stdout).error;
   };
@@ -112,7 +114,7 @@ test("dashboard names the server's own address, given that of its MCP route", as
 });
 
 test("a server with a key stores nothing that is meant to be private", async () => {
-  const server = await serve({ env });
+  const server = await openServer({ env });
   const note = { title: "Mine", content: "Only mine.", entry_type: "note", private: true };
   expect((await (await server.mcp()).refusal("remember", note)).error).toContain("leave out private");
   const words = ["remember", "Mine", "Only mine.", "--entry-type", "note", "--private", "--url", server.url];

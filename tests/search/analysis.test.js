@@ -4,7 +4,7 @@ import { Analyser } from "../../src/search/analysis/analyser.ts";
 import { LANGUAGES } from "../../src/search/analysis/languages.ts";
 import { PrefixFilter } from "../../src/search/analysis/prefix-filter.ts";
 import { wordSource } from "../harness/random.ts";
-import { NO_MODEL, run, tempFolder } from "../support/inkwell.js";
+import { execute, NO_MODEL, run, tempFolder } from "../support/inkwell.js";
 import { storeOf } from "./support.js";
 
 async function expectFirst(store, cases) {
@@ -90,7 +90,7 @@ test("--language fixes the stemmer, and a change of it builds the index again", 
   expect(await titles("Verbindung", { mode: "keyword" })).not.toContain("b");
   await close();
   const search = async (query, language) =>
-    JSON.parse((await run(["search", query, "--json", "--language", language, ...args])).stdout);
+    JSON.parse((await execute(["search", query, "--json", "--language", language, ...args])).stdout);
   const german = await search("Verbindung", "de");
   expect(german.results.map(({ title }) => title)).toEqual(["a"]);
   expect(german.corrected_query).toBeUndefined();

@@ -7,6 +7,7 @@ import {
   connect,
   IS_WINDOWS,
   NO_MODEL,
+  openAgent,
   openStore,
   readFiles,
   run,
@@ -34,7 +35,7 @@ test("a backup of a vault is a data path with its entries, attachments, dates, h
   expect(result).toMatchObject({ files: 6, skipped: [join(vault, "link")] });
   expect(readdirSync(dest).sort()).toEqual(["entries", "history", "schema.json"]);
   expect(readFiles(join(dest, "entries"))).toEqual({ "photo.png": "png", "sub/old.md": "Old." });
-  const restored = await connect(["--data-path", dest, ...NO_MODEL]);
+  const restored = await openAgent(["--data-path", dest, ...NO_MODEL]);
   expect(await restored.call("list")).toEqual(await server.call("list"));
   await restored.call("history", { entry_id: id, restore: true });
   await restored.call("remember", { entry_id: "Gone", entry_type: "recipe" });
@@ -62,7 +63,7 @@ test("a backup taken while another process writes is the store at one moment", a
   try {
     for (let round = 0; round < 3; round++) {
       const before = acknowledged;
-      const restored = await connect(["--data-path", (await backup(store.args)).dest, ...NO_MODEL]);
+      const restored = await openAgent(["--data-path", (await backup(store.args)).dest, ...NO_MODEL]);
       const current = await restored.call("recall", { entry_id: "Fact" });
       const count = Number(current.content);
       expect(count).toBeGreaterThanOrEqual(before);
@@ -113,7 +114,7 @@ test("a backup holds and serves the entries of shared repositories, pushed or no
     "shared/cloned-1234/entries/b.md": "Cloned.",
   });
   for (const copy of [dest, (await backup(["--data-path", dest])).dest]) {
-    const restored = await connect(["--data-path", copy, ...NO_MODEL]);
+    const restored = await openAgent(["--data-path", copy, ...NO_MODEL]);
     expect((await restored.call("list")).entries.map(({ title }) => title)).toEqual(["a", "b"]);
   }
 });
@@ -153,7 +154,7 @@ test("a backup hides what the vault's tools hide, and names a vault that it left
   const server = await connect(args);
   await server.note("Port", "It is 5433.");
   const { dest } = await backup(args);
-  const listed = await (await connect(["--data-path", dest, ...NO_MODEL])).call("list");
+  const listed = await (await openAgent(["--data-path", dest, ...NO_MODEL])).call("list");
   expect([listed.total, listed]).toEqual([2, await server.call("list")]);
   expect(readdirSync(join(dest, "entries/.obsidian"))).toEqual(["templates.json"]);
   expect((await backup(["--data-path", data])).other_vaults).toEqual([vault]);

@@ -56,7 +56,7 @@ test.skipIf(IS_WINDOWS)(
 );
 
 test("30 parallel calls with one title, over 3 processes, make one entry", async () => {
-  const store = await openStore();
+  const store = await openStore({ command: [BINARY] });
   const servers = [store, await connect(store.args), await connect(store.args)];
   const results = await Promise.all(
     Array.from({ length: 30 }, (_, i) => servers[i % 3].note("Deploy day", `Deploys go out on day ${i}.`)),

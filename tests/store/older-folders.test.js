@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { project } from "../support/checkouts.js";
-import { connect, NO_MODEL, ROOT, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
+import { connect, NO_MODEL, openAgent, ROOT, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
 
 // Every later version must open this folder as it is: never write it again.
 test("a folder of the first format opens, with its history, chain and fingerprints", async () => {
@@ -43,7 +43,7 @@ test("a folder of the first format opens, with its history, chain and fingerprin
 test("doctor --fix gives a folder of the first format the copies that it lacks", async () => {
   const data = tempFolder();
   cpSync(join(ROOT, "tests/fixtures/store-v1"), data, { recursive: true });
-  const server = await connect(["--data-path", data, ...NO_MODEL]);
+  const server = await openAgent(["--data-path", data, ...NO_MODEL]);
   expect((await server.call("doctor", { fix: true })).fixed.missing_from_history).toBe(5);
   const { id: entry_id, path, content } = await server.call("recall", { entry_id: "Connection pooler" });
   rmSync(join(data, "entries", path));
@@ -54,7 +54,7 @@ test("doctor --fix gives a folder of the first format the copies that it lacks",
 test("a folder of the second format opens, with its vault's history and its retired ids", async () => {
   const data = tempFolder();
   cpSync(join(ROOT, "tests/fixtures/store-v2"), data, { recursive: true });
-  const server = await connect(["--data-path", data, "--entries-path", join(data, "vault"), ...NO_MODEL]);
+  const server = await openAgent(["--data-path", data, "--entries-path", join(data, "vault"), ...NO_MODEL]);
   const [first, second] = ["ebf88dca-5b8f-51cc-abec-88a80f081064", "9135c90e-dbe8-505c-a254-8f69fd30f5db"];
   for (const entry_id of [first, "Pool size"]) await server.call("history", { entry_id, restore: true });
   const contentOf = async (entry_id) => (await server.call("recall", { entry_id })).content;
@@ -121,7 +121,7 @@ test("a folder of the Python server works as it is", async () => {
     "CREATE TABLE entries (id, title); INSERT INTO entries VALUES ('gone', 'Port that was deleted')",
   );
   stale.close();
-  const server = await connect([
+  const server = await openAgent([
     "--data-path",
     data,
     "--file-names",

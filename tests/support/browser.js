@@ -1,10 +1,16 @@
 import { afterAll, expect, test } from "bun:test";
 import axe from "axe-core";
 import { findChromium, launchChromium } from "../harness/browser.ts";
-import { serve } from "./http.js";
+import { openServer, serve } from "./http.js";
 import { afterTest, eventually, requiredInCi } from "./inkwell.js";
 
 const hasChromium = requiredInCi(findChromium(), "chromium is not on PATH");
+
+/** The dashboard's server, as `openServer` gives it. With a `command` or a `mode` it is the `dashboard` subcommand. */
+function dashboard(options = {}) {
+  if (options.command || options.mode) return serve({ mode: ["dashboard", "--port", "0"], ...options });
+  return openServer({ mode: ["--enable-dashboard", "--dashboard-port", "0"], ...options });
+}
 
 /**
  * One browser for the calling file. A test fails if its pages log an error, break the content security
@@ -20,7 +26,6 @@ export function browserTests() {
       const problems = [];
       const visit = async (server, path = "/", options) =>
         open(await launched, server, path, problems, options);
-      const dashboard = (options) => serve({ mode: ["dashboard", "--port", "0"], ...options });
       await body({ dashboard, visit });
       expect(problems).toEqual([]);
     });

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { open } from "../../src/index.ts";
 import {
   afterTest,
-  connect,
   eventually,
+  execute,
   NO_MODEL,
+  openAgent,
   readFiles,
   run,
   tempFolder,
@@ -69,11 +70,11 @@ export function worktreeOf(shop, branch = "other") {
   return shop.at(folder);
 }
 
-/** Commands run in `root`, on the store that `args` name. */
+/** Commands run in `root`, on the store that `args` name: `command` through the binary, the others in this process. */
 export function checkoutAt(root, args, data, env) {
   const command = (words, options) => run([...words, ...args], { cwd: root, env, ...options });
   const json = async (...words) => {
-    const { stdout, stderr } = await command([...words, "--json"]);
+    const { stdout, stderr } = await execute([...words, "--json", ...args], { cwd: root, env });
     if (stderr || JSON.parse(stdout).error) throw new Error(stdout + stderr);
     return JSON.parse(stdout);
   };
@@ -113,9 +114,9 @@ export function checkoutAt(root, args, data, env) {
       const note = (title, content, more) => memory.remember({ title, content, entry_type: "note", ...more });
       return { ...memory, note };
     },
-    /** An agent's server. Its `settled` repeats a call until no check is pending. */
-    async agent() {
-      const agent = await connect(args, { cwd: root, env });
+    /** An agent, as `openAgent` gives it. Its `settled` repeats a call until no check is pending. */
+    async agent(options) {
+      const agent = await openAgent(args, { cwd: root, env, ...options });
       const settled = (name, given) =>
         eventually(async () => {
           const result = await agent.call(name, given);

@@ -2,11 +2,8 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import * as modernSdk from "@modelcontextprotocol/client";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { AuthFolder } from "../../src/remote/auth-folder.ts";
+import { serverInProcess } from "./in-process.js";
 import {
   AUTH_PATH,
   afterTest,
@@ -23,20 +20,37 @@ export const ADMIN_KEY = "admin-key-for-the-tests-0123456789";
 export const automaticKey = (folder = AUTH_PATH) => readFileSync(join(folder, "key"), "utf8").trim();
 
 /**
- * Starts a network server on a free port, on a new store holding `files` unless `data` names one.
+ * Starts the binary as a network server on a free port, on a new store holding `files` unless `data` names one.
  * `mode` replaces the arguments that make it listen. Its own requests carry its key, chosen or automatic.
  */
-export async function serve(options = {}) {
-  const { files = {}, flags = [], env, model = false, command = [BINARY], data = tempFolder() } = options;
+export const serve = (options) => serveWith(serverInChild, options);
+
+/**
+ * The same in this process, without `child`, `log` and `output`. What only a child can have asks for one: a `command`
+ * such as `[BINARY]`, the `model`, or a variable that is not one of Inkwell's settings.
+ */
+export function openServer(options = {}) {
+  const { command, model, env = {} } = options;
+  const needsChild = command || model || Object.keys(env).some((name) => !name.startsWith("INKWELL_"));
+  return serveWith(needsChild ? serverInChild : serverInProcess, options);
+}
+
+async function serveWith(start, options = {}) {
+  const { files = {}, flags = [], env, model = false, command, data = tempFolder() } = options;
   const { mode = ["--transport", "http", "--port", "0"], cwd = tmpdir() } = options;
   const entries = join(data, "entries");
   writeFiles(entries, files);
   const args = ["--data-path", data, ...(model ? [] : NO_MODEL)];
-  const child = spawn(command[0], [...command.slice(1), ...mode, ...args, ...flags], {
-    cwd,
-    env: cleanEnv(env),
-    stdio: "pipe",
-  });
+  const server = await start([...mode, ...args, ...flags], { command, cwd, env: cleanEnv(env) });
+  if (!server.child) afterTest(server.stop);
+  const as = (key, headers) => httpClient(server.url, key, headers);
+  const isAutomatic = Boolean(new AuthFolder(AUTH_PATH).recordedServer(server.url));
+  const key = env?.INKWELL_API_KEY ?? (isAutomatic ? automaticKey() : undefined);
+  return { ...server, data, entries, args, as, isAutomatic, ...as(key) };
+}
+
+async function serverInChild(args, { command = [BINARY], cwd, env }) {
+  const child = spawn(command[0], [...command.slice(1), ...args], { cwd, env, stdio: "pipe" });
   const exited = new Promise((resolve) => child.once("close", resolve));
   const stop = (signal = "SIGTERM") => {
     child.kill(signal);
@@ -53,31 +67,28 @@ export async function serve(options = {}) {
     });
     exited.then(() => reject(new Error(`The server ended: ${log}`)));
   });
-  const as = (key, headers) => httpClient(url, key, headers);
-  const isAutomatic = Boolean(new AuthFolder(AUTH_PATH).recordedServer(url));
-  const key = env?.INKWELL_API_KEY ?? (isAutomatic ? automaticKey() : undefined);
-  return {
-    url,
-    data,
-    entries,
-    args,
-    child,
-    stop,
-    log: () => log,
-    output: () => output,
-    as,
-    isAutomatic,
-    ...as(key),
-  };
+  return { url, child, stop, log: () => log, output: () => output };
 }
 
+export const serveTeams = (options) => withTeams(serve, options);
+export const openTeams = (options) => withTeams(openServer, options);
+
 /** A server for teams. Its own requests carry the admin key; `addTeam` returns a client with the team's. */
-export async function serveTeams(options = {}) {
+async function withTeams(start, options = {}) {
   const env = { INKWELL_MULTI_TENANT: "1", INKWELL_ADMIN_API_KEY: ADMIN_KEY, ...options.env };
-  const server = await serve({ ...options, env });
+  const server = await start({ ...options, env });
   const admin = server.as(ADMIN_KEY);
   const addTeam = async (name) => server.as((await admin.ok("POST", "/admin/api/teams", { name })).api_key);
   return { ...server, ...admin, addTeam };
+}
+
+/** Loaded on first use, since that takes longer than most tests. */
+export async function sdkOf(modern) {
+  if (modern) return import("@modelcontextprotocol/client");
+  const parts = ["index", "sse", "streamableHttp", "auth"].map(
+    (name) => import(`@modelcontextprotocol/sdk/client/${name}.js`),
+  );
+  return Object.assign({}, ...(await Promise.all(parts)));
 }
 
 export function httpClient(url, key, more = {}) {
@@ -121,7 +132,7 @@ export function httpClient(url, key, more = {}) {
 
   /** An official MCP client: 1.x, or with `modern` 2, which over `/mcp` speaks protocol 2026-07-28. */
   async function mcp({ sse = false, modern = false } = {}) {
-    const sdk = modern ? modernSdk : { Client, SSEClientTransport, StreamableHTTPClientTransport };
+    const sdk = await sdkOf(modern);
     const pinned = modern && !sse ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : undefined;
     const client = new sdk.Client({ name: "test-client", version: "1.0.0" }, pinned);
     const Transport = sse ? sdk.SSEClientTransport : sdk.StreamableHTTPClientTransport;

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -11,13 +11,10 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { Client as ModernClient } from "@modelcontextprotocol/client";
-import { StdioClientTransport as ModernTransport } from "@modelcontextprotocol/client/stdio";
-import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { executableName } from "../../scripts/targets.ts";
 import { removePath } from "../../src/base/held-files.ts";
 import { findOperation } from "../../src/operations/index.ts";
+import { clientInProcess, commandInProcess } from "./in-process.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 /** Tests that need modes, signals, symlinks, `sh` or the deletion of open files skip there. */
@@ -77,8 +74,14 @@ export function readFiles(folder, encoding = "utf8") {
   const found = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
   const paths = found.filter((item) => item.isFile()).map((item) => join(item.parentPath, item.name));
   return Object.fromEntries(
-    paths.sort().map((path) => [relative(folder, path).replaceAll(sep, "/"), readFileSync(path, encoding)]),
+    paths.sort().map((path) => [relative(folder, path).replaceAll(sep, "/"), readFile(path, encoding)]),
   );
+}
+
+/** Closing one of SQLite's files would drop the locks that a store in this process has on it, so a child reads those. */
+function readFile(path, encoding) {
+  if (IS_WINDOWS || !/\.(?:db|db-shm|lock)$/.test(path)) return readFileSync(path, encoding);
+  return execFileSync("cat", [path], { encoding, maxBuffer: 2 ** 30 });
 }
 
 /** The environment without the settings of whoever runs the tests. */
@@ -89,7 +92,7 @@ export function cleanEnv(extra = {}) {
   return { ...Object.fromEntries(inherited), INKWELL_AUTH_PATH: AUTH_PATH, ...extra };
 }
 
-/** Runs a command line to its end. */
+/** Runs a command line to its end, in a child process. */
 export function run(args, { command = [BINARY], cwd = tmpdir(), env, input = "" } = {}) {
   const child = spawn(command[0], [...command.slice(1), ...args], { cwd, env: cleanEnv(env) });
   const output = { stdout: "", stderr: "" };
@@ -101,17 +104,38 @@ export function run(args, { command = [BINARY], cwd = tmpdir(), env, input = "" 
   );
 }
 
+/** The same in this process, which is several times faster. A `command` such as `[BINARY]`, or another `HOME`, asks for a child. */
+export function execute(args, { command, cwd = tmpdir(), env, input = "" } = {}) {
+  // Bun reads the home folder once, at its start.
+  if (command || env?.HOME) return run(args, { command, cwd, env, input });
+  return commandInProcess(args, { cwd, env: cleanEnv(env), input });
+}
+
 /** Starts a stdio server and connects an official client: 1.x, or with `modern` 2 at protocol 2026-07-28. */
 export async function connect(args, { command = [BINARY], cwd = tmpdir(), env, modern = false } = {}) {
   const launch = { command: command[0], args: [...command.slice(1), ...args], cwd, env: cleanEnv(env) };
   const info = { name: "test-client", version: "1.0.0" };
-  const client = modern
-    ? new ModernClient(info, { versionNegotiation: { mode: { pin: "2026-07-28" } } })
-    : new LegacyClient(info);
-  const transport = modern ? new ModernTransport(launch) : new LegacyTransport(launch);
+  const { Client } = await import(`@modelcontextprotocol/${modern ? "client" : "sdk/client/index.js"}`);
+  const stdio = await import(`@modelcontextprotocol/${modern ? "client/stdio" : "sdk/client/stdio.js"}`);
+  const client = new Client(
+    info,
+    modern ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : undefined,
+  );
+  const transport = new stdio.StdioClientTransport(launch);
   await client.connect(transport);
   afterTest(() => client.close());
   return { ...callsOf(client), pid: transport.pid };
+}
+
+/**
+ * The same calls on a store in this process, with no MCP between and no socket for hooks. What only a child can have
+ * asks for one: a `command` such as `[BINARY]`, an `env` or a `modern` client.
+ */
+export async function openAgent(args, { cwd = tmpdir(), ...ofChild } = {}) {
+  if (Object.values(ofChild).some(Boolean)) return connect(args, { cwd, ...ofChild });
+  const client = await clientInProcess(args, { cwd });
+  afterTest(() => client.close());
+  return callsOf(client);
 }
 
 /** Every result that a test sees must fit its operation's output, and have no field that the output lacks. */
@@ -140,13 +164,13 @@ export function callsOf(client) {
   return { client, attempt, call, refusal: expecting(true), note, close: () => client.close() };
 }
 
-/** A new store holding `files`, with a server on it. It has no model unless `model` is set. */
+/** A new store holding `files`, with an agent on it. With `model` it has the bundled one, in the binary. */
 export async function openStore({ files = {}, flags = [], model = false, ...options } = {}) {
   const data = tempFolder();
   const entries = join(data, "entries");
   writeFiles(entries, files);
   const args = ["--data-path", data, ...(model ? [] : NO_MODEL), ...flags];
-  return { data, entries, args, ...(await connect(args, options)) };
+  return { data, entries, args, ...(await (model ? connect : openAgent)(args, options)) };
 }
 
 /** Retries until `check` stops throwing. */

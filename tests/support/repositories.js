@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { git } from "../harness/git.ts";
-import { connect, tempFolder, writeFiles } from "./inkwell.js";
+import { openAgent, tempFolder, writeFiles } from "./inkwell.js";
 import { hasGit } from "./team.js";
 import { repositoryFiles } from "./transfer.js";
 
@@ -22,7 +22,7 @@ export function repository(name, origin, files = {}) {
 }
 
 /** Another agent on the same store, working in `cwd`. */
-export const agentIn = ({ args }, cwd, options) => connect(args, { cwd, ...options });
+export const agentIn = ({ args }, cwd, options) => openAgent(args, { cwd, ...options });
 
 /** The arguments of `remember` for a well-formed decision. */
 export const decision = (title, chosen, more) => ({

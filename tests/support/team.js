@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { git, gitEnv } from "../harness/git.ts";
-import { connect, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "./inkwell.js";
+import { connect, execute, NO_MODEL, readFiles, tempFolder, writeFiles } from "./inkwell.js";
 
 export { git, gitEnv };
 
@@ -52,7 +52,7 @@ export function member(name, clone, { flags = ["--sync-repo", clone], env = gitE
   const data = tempFolder();
   const args = ["--data-path", data, ...NO_MODEL, "--sync-interval", "0", ...flags];
   const attempt = async (...words) => {
-    const result = await run([...words, ...args, "--json"], { env, command });
+    const result = await execute([...words, ...args, "--json"], { env, command });
     return { ...result, value: JSON.parse(result.stdout) };
   };
   const cli = async (...words) => {

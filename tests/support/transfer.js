@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { NO_MODEL, readFiles, run, tempFolder, writeFiles } from "./inkwell.js";
+import { execute, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "./inkwell.js";
 
-/** A store that is driven from the command line. `json` expects success. */
+/** A store that is driven from the command line. `attempt` runs the binary; `json` stays in this process, and expects success. */
 export function commandStore(files = {}, flags = []) {
   const data = tempFolder();
   const entries = join(data, "entries");
@@ -9,7 +9,7 @@ export function commandStore(files = {}, flags = []) {
   const args = ["--data-path", data, ...NO_MODEL, ...flags];
   const attempt = (line, options) => run([...line, ...args], options);
   const json = async (...line) => {
-    const { status, stdout, stderr } = await attempt([...line, "--json"]);
+    const { status, stdout, stderr } = await execute([...line, "--json", ...args]);
     if (status !== 0) throw new Error(`${line.join(" ")} failed: ${stdout}${stderr}`);
     return JSON.parse(stdout);
   };

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { simulate } from "../harness/sync-simulation.ts";
-import { IS_WINDOWS, NO_MODEL, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import { execute, IS_WINDOWS, NO_MODEL, run, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryText, gitEnv, hasGit, makeRemote, member } from "../support/team.js";
 
 const note = (name, body) => ({ [`entries/${name}.md`]: entryText(name, name, body) });
@@ -33,7 +33,7 @@ describe.skipIf(!hasGit || IS_WINDOWS)("kill -9", () => {
 
       // If the teammate's line has arrived, changing it is no clash.
       const hasArrived = ann.files()["a.md"].includes("bob 1");
-      await run(
+      await execute(
         [
           "edit",
           "a",

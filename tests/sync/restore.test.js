@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { NO_MODEL, ROOT, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import { execute, NO_MODEL, ROOT, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryText, git, gitEnv, hasGit, makeRemote, member } from "../support/team.js";
 
 const id = (n) => `3f6c1a5${n}-9d0e-4b7a-8c21-5e4f7a9b0c13`;
@@ -28,7 +28,7 @@ async function backedUp(remote, repo) {
   });
   const cli = async (...words) =>
     JSON.parse(
-      (await run([...words, "--data-path", dest, "--json", ...NO_MODEL], { env: gitEnv("Ann") })).stdout,
+      (await execute([...words, "--data-path", dest, "--json", ...NO_MODEL], { env: gitEnv("Ann") })).stdout,
     );
   const titles = async (...flags) => (await cli("list", ...flags)).entries.map(({ title }) => title).sort();
   return { dest, cli, titles };

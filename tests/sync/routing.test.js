@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
+import { execute, NO_MODEL, readFiles, tempFolder, writeFiles } from "../support/inkwell.js";
 import { entryText, git, hasGit, makeRemote, member, TOKEN } from "../support/team.js";
 
 function configured(config) {
@@ -13,7 +13,7 @@ function configured(config) {
 
 const slugs = (paths) => paths.map((path) => path.replace(/^entries\/|-[0-9a-f]{8}\.md$/g, "")).sort();
 const localSlugs = ({ data }) => slugs(Object.keys(readFiles(join(data, "entries"))));
-const withoutSync = ({ data }, ...words) => run([...words, "--data-path", data, ...NO_MODEL]);
+const withoutSync = ({ data }, ...words) => execute([...words, "--data-path", data, ...NO_MODEL]);
 const rememberLocally = (one) =>
   withoutSync(one, "remember", "--title=Old", "--content=Before.", "--entry-type=note", "--project=Acme");
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { DENO, eventually, openStore, readFiles, run, writeFiles } from "../support/inkwell.js";
+import { BINARY, DENO, eventually, openStore, readFiles, run, writeFiles } from "../support/inkwell.js";
 import { entryText, git, hasGit, makeRemote, member } from "../support/team.js";
 
 const ID = "3f6c1a52-9d0e-4b7a-8c21-5e4f7a9b0c13";
@@ -60,7 +60,9 @@ describe.skipIf(!hasGit)("sharing", () => {
     expect(tool.annotations.openWorldHint).toBe(true);
     expect(JSON.stringify(tool).length).toBeLessThan(480);
     expect(JSON.stringify(tools).length).toBeLessThan(11_000);
-    expect((await toolsOf(await openStore())).map(({ name }) => name)).not.toContain("sync");
+    expect((await toolsOf(await openStore({ command: [BINARY] }))).map(({ name }) => name)).not.toContain(
+      "sync",
+    );
   });
 
   test("different lines merge; a clash leaves a stale copy until it is resolved", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { openApiRoute } from "../../src/http/api/openapi.ts";
 import { PAGE_ROUTES } from "../../src/http/dashboard/routes.ts";
 import { oauthRoutes } from "../../src/http/oauth/routes.ts";
-import { ADMIN_KEY, serveTeams } from "../support/http.js";
+import { ADMIN_KEY, openTeams, serveTeams } from "../support/http.js";
 import { eventually, readFiles } from "../support/inkwell.js";
 import { withToken } from "../support/oauth.js";
 
@@ -183,7 +183,7 @@ test.each(["key", "token"])(
 );
 
 test("an SSE session takes messages only from the key that opened it", async () => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const [alpha, beta] = await Promise.all(["alpha", "beta"].map(server.addTeam));
   const stream = await alpha.follow("/sse");
   const endpoint = await eventually(() => stream.events("endpoint")[0].trim());

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../src/base/hash.ts";
-import { ADMIN_KEY, serveTeams } from "../support/http.js";
+import { ADMIN_KEY, openTeams, serveTeams } from "../support/http.js";
 import { DENO, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 
 const commandsOn =
@@ -51,14 +51,14 @@ test.each(["its folder", "--url"])("teams are managed through %s while the serve
 });
 
 test("a name that is no plain folder name is refused", async () => {
-  const server = await serveTeams();
+  const server = await openTeams();
   for (const name of ["", "..", "../x", "a/b", "Alpha", "-a", "a b", "a\n", "é", "a".repeat(65), ["a"]])
     expect([name, (await server.request("POST", "/admin/api/teams", { name })).status]).toEqual([name, 400]);
   expect(await server.ok("GET", "/admin/api/teams")).toEqual([]);
 });
 
 test("revoking from another process ends a team's cookies and streams, and nobody else's", async () => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const [alpha, beta] = await Promise.all(["alpha", "beta"].map(server.addTeam));
   const login = await server.as().request("POST", "/login", { key: alpha.key });
   expect(login.json).toEqual({ role: "member", team: "alpha", read_only: false });
@@ -99,7 +99,7 @@ test("revoking from another process ends a team's cookies and streams, and nobod
 });
 
 test("the admin logs in, and manages teams with the cookie", async () => {
-  const server = await serveTeams();
+  const server = await openTeams();
   const form = { "content-type": "application/x-www-form-urlencoded" };
   const { headers } = await server.as().request("POST", "/login", `key=${ADMIN_KEY}`, form);
   expect(headers.get("location")).toBe("/admin");
@@ -148,7 +148,7 @@ test("teams share the root's schema, and each key has its own write limit", asyn
   const data = tempFolder();
   const schema = { version: 1, limits: { max_degree: 15 }, edges: ["related_to"], types: { memo: {} } };
   writeFiles(data, { "schema.json": JSON.stringify(schema) });
-  const server = await serveTeams({ data, flags: ["--write-limit", "1"] });
+  const server = await openTeams({ data, flags: ["--write-limit", "1"] });
   const [alpha, beta] = await Promise.all(["alpha", "beta"].map(server.addTeam));
   const write = async (team) =>
     (await team.request("POST", "/api/remember", { title: "T", content: "C", entry_type: "memo" })).status;
