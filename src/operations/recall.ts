@@ -19,7 +19,7 @@ export const recall = defineOperation({
   name: "recall",
   summary: "Read one entry with its links",
   description: () =>
-    "Read one entry, its links in both directions and, if it is stale or its code changed, the changed lines. A hub gives a digest of its members. A long entry comes in pages: pass next_offset as offset.",
+    "Read one entry, its links in both directions and, if it is stale or its code changed, the changed lines. A project gives a digest of its members. A long entry comes in pages: pass next_offset as offset.",
   parameters: () => ({
     entry_id: entryId,
     section: text("A heading, or a path A::B"),

@@ -19,7 +19,7 @@ export const remember = defineOperation({
   name: "remember",
   summary: "Store a fact, or update one",
   description: (schema) =>
-    `Store one fact that the code cannot tell. A new entry needs title, content and entry_type; add cues, or it is often not found. entry_id, or the same title, updates: omitted fields stay, "" or [] clears. Link with [[Title]], or [label](kb://<id>#derived or #depends-on) to be flagged when that entry changes.${bodyFields(schema)}`,
+    `Store one fact that the code cannot tell. A new entry needs title, content and entry_type; add cues, or it is often not found. entry_id, or the same title, updates: omitted fields stay, "" or [] clears. Link with [[Title]], or [label](kb://<id>#derived or #depends-on) to be marked stale when that entry changes.${bodyFields(schema)}`,
   parameters: (schema) => ({
     title: text("The fact in one line"),
     content: text("Markdown, best under 512 bytes"),
@@ -33,7 +33,7 @@ export const remember = defineOperation({
     resource: text("The file or URL it is about; hub and integration need one"),
     supersede: flag("The fact changed: keep the old entry as the past"),
     replaces: list("Ids of entries that this one retires or merges"),
-    part_of: list("Hub ids"),
+    part_of: list("Project ids"),
     project: text(
       'Default: this repository. Pass "" only for what holds in every project, such as how the user likes answers',
     ),

@@ -5,7 +5,7 @@ export const entryId = required(text("Id, id prefix or exact title"));
 export const filters = {
   tags: list("Has all of these"),
   entry_type: text(),
-  part_of: list("In all of these hubs"),
+  part_of: list("Directly in all these projects"),
   project: text("Name; takes in its parents, children and entries of no project"),
   include_superseded: flag("Also superseded and deprecated"),
   as_of: text("ISO date: what was true then"),

@@ -55,7 +55,7 @@ export const FLAGS = {
   embeddingProvider: choiceFlag(["local", "openai", "none"], "Where vectors come from"),
   embeddingModel: textFlag(
     "name",
-    "An ONNX or Model2Vec model in place of the bundled one, as a hub name or a folder; with openai, the endpoint's model",
+    "An ONNX or Model2Vec model in place of the bundled one, as a Hugging Face name or a folder; with openai, the endpoint's model",
   ),
   embeddingUrl,
   ...SERVER_FLAGS,
