@@ -1,43 +1,25 @@
-import type { ErrorCode } from "../base/errors.ts";
-import { ignoring } from "../base/errors.ts";
-import type { conflictsToReview } from "../http/dashboard/conflicts.ts";
-import type * as queue from "../knowledge/doctor/index.ts";
-import type {
-  analyticsOf,
-  completeTitle,
-  deletedEntries,
-  graphView,
-  inspect,
-  listingOf,
-  overviewOf,
-  recentChanges,
-  resolveWritten,
-} from "../knowledge/read/index.ts";
+import { type ErrorCode, ignoring } from "../base/errors.ts";
+import type { Session } from "../http/auth/routes.ts";
+import type { Answers } from "../http/dashboard/routes.ts";
+import type { analyticsOf } from "../knowledge/read/index.ts";
 import type { Input, OperationName, Output } from "../operations/index.ts";
 import { announceLogin, keepToTeam, teamHeaders } from "./own-team.ts";
 import { type Query, withQuery } from "./paths.ts";
 import { tokenHeaders } from "./shell/token.ts";
 
-type Answer<F extends (...args: never[]) => unknown> = Awaited<ReturnType<F>>;
-
-export type Overview = Answer<typeof overviewOf>;
-export type Inspected = NonNullable<Answer<typeof inspect>>;
-export type Listing = Answer<typeof listingOf>;
-export type LinkTarget = Answer<typeof resolveWritten>[number];
-export type GraphData = Answer<typeof graphView>;
-export type Analytics = Answer<typeof analyticsOf>;
-export type Change = Answer<typeof recentChanges>["changes"][number];
-export type Deletion = Answer<typeof deletedEntries>["entries"][number];
-export type Cause = Answer<typeof queue.staleEntries>["entries"][number]["because"][number];
-export type CodeChange = Answer<typeof queue.staleEntries>["entries"][number]["code_changes"][number];
-export type Conflict = Answer<typeof conflictsToReview>["conflicts"][number];
-export type FindingGroup = Answer<typeof queue.findingsByKind>[number];
-
-export interface Session {
-  role: "open" | "member" | "admin";
-  team?: string;
-  read_only: boolean;
-}
+export type { Session };
+export type Overview = Answers["overview"];
+export type Inspected = NonNullable<Answers["entry"]>;
+export type Listing = Answers["search"];
+export type LinkTarget = Answers["links"][number];
+export type GraphData = Answers["graph"];
+export type Analytics = Awaited<ReturnType<typeof analyticsOf>>;
+export type Change = Answers["changes"]["changes"][number];
+export type Deletion = Answers["deleted"]["entries"][number];
+export type Cause = Answers["stale"]["entries"][number]["because"][number];
+export type CodeChange = Answers["stale"]["entries"][number]["code_changes"][number];
+export type Conflict = Answers["conflicts"]["conflicts"][number];
+export type FindingGroup = Answers["findings"][number];
 
 /** An entry as it was last seen. A write that names one is refused if the entry has changed since. */
 export interface Seen {
@@ -96,7 +78,8 @@ export async function request<T>(path: string, body?: object): Promise<T> {
   throw new ApiError({ code: "io", ...value, error: WORDING[value?.reason] ?? problem ?? error });
 }
 
-const read = <T>(name: string, query: Query = {}) => request<T>(withQuery(`/api/dashboard/${name}`, query));
+const read = <Name extends keyof Answers>(name: Name, query: Query = {}, body?: object) =>
+  request<Answers[Name]>(withQuery(`/api/dashboard/${name}`, query), body);
 const call = <Name extends OperationName>(name: Name, args: Input<Name>) =>
   request<Output<Name>>(`/api/${name}`, args);
 /** The result type of `history` depends on its arguments. */
@@ -104,21 +87,20 @@ const history = <T extends Output<"history">>(args: Input<"history">) => request
 
 export const api = {
   session: () => request<Session>("/api/session").then(keepToTeam),
-  overview: () => read<Overview>("overview"),
-  entry: (id: string) => read<Inspected | null>("entry", { id }),
+  overview: () => read("overview"),
+  entry: (id: string) => read("entry", { id }),
   /** The filters come from the URL as text, and the server validates them. */
-  listing: (query: Query) => read<Listing>("search", query),
-  titles: (text: string) => read<Answer<typeof completeTitle>>("titles", { text }),
-  links: (written: string[], from?: string) =>
-    request<LinkTarget[]>("/api/dashboard/links", { written, from }),
-  graph: (query: Query) => read<GraphData>("graph", query),
-  changes: (reviewed: object) => request<Answer<typeof recentChanges>>("/api/dashboard/changes", reviewed),
-  stale: () => read<Answer<typeof queue.staleEntries>>("stale"),
-  pairs: () => read<Answer<typeof queue.unsettledPairs>>("pairs"),
-  conflicts: () => read<Answer<typeof conflictsToReview>>("conflicts"),
-  deleted: (query: Query) => read<Answer<typeof deletedEntries>>("deleted", query),
-  deletion: (id: string) => read<Deletion | null>("deletion", { id }),
-  findings: () => read<FindingGroup[]>("findings"),
+  listing: (query: Query) => read("search", query),
+  titles: (text: string) => read("titles", { text }),
+  links: (written: string[], from?: string) => read("links", {}, { written, from }),
+  graph: (query: Query) => read("graph", query),
+  changes: (reviewed: object) => read("changes", {}, reviewed),
+  stale: () => read("stale"),
+  pairs: () => read("pairs"),
+  conflicts: () => read("conflicts"),
+  deleted: (query: Query) => read("deleted", query),
+  deletion: (id: string) => read("deletion", { id }),
+  findings: () => read("findings"),
   analytics: (query: Query) => request<Analytics>(withQuery("/api/analytics", query)),
   versions: (entry_id: string) => history<Versions>({ entry_id, limit: 5000 }),
   version: (entry_id: string, version: string) => history<VersionText>({ entry_id, version }),

@@ -10,6 +10,8 @@ const LOG_IN = { key: required(text("An API key, a team's key or the admin key")
 const isForm = (c: Context<Env>) => mediaTypeOf(c) === "application/x-www-form-urlencoded";
 const sessionOf = ({ role, team, readOnly }: Access) => ({ role, team, read_only: readOnly });
 
+export type Session = ReturnType<typeof sessionOf>;
+
 export const homeOf = ({ role }: Access) => (role === "admin" ? "/admin" : "/");
 
 export function sessionRoutes(auth: Authenticator): Route[] {

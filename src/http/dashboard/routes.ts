@@ -1,82 +1,84 @@
+import { findingsByKind, staleEntries, unsettledPairs } from "../../knowledge/doctor/index.ts";
 import {
   analyticsOf,
   completeTitle,
+  deletedEntries,
+  deletedEntry,
   graphView,
   inspect,
   listingOf,
   overviewOf,
+  recentChanges,
   resolveWritten,
   wholeGraph,
 } from "../../knowledge/read/index.ts";
-import { choice, count, list, parseArguments, required, text } from "../../operations/parameters.ts";
+import { choice, count, list, required, text } from "../../operations/parameters.ts";
 import { filters } from "../../operations/shared-parameters.ts";
 import { SEARCH_MODES } from "../../search/request.ts";
-import { jsonOf, type Route } from "../route.ts";
-import { answer, getJson } from "./json-route.ts";
-import { REVIEW_ROUTES } from "./review-routes.ts";
+import type { Route } from "../route.ts";
+import { conflictsToReview } from "./conflicts.ts";
+import { get, post } from "./json-route.ts";
+
+const ANALYTICS = {
+  days: count({ default: 0, min: 0, max: 366 }, "Only the last so many days; default all"),
+  limit: count({ default: 50, min: 1 }, "The length of each list"),
+  time_zone: text("Where the days begin and end, such as Europe/Paris; default UTC"),
+};
 
 /** Part of the public API. */
 export const INSIGHT_ROUTES: Route[] = [
-  getJson(
-    "/api/graph",
-    "Every entry, with its links and memberships as edges",
-    { include_superseded: filters.include_superseded },
-    ({ catalog }, args) => wholeGraph(catalog, Boolean(args.include_superseded)),
-  ),
-  getJson(
-    "/api/analytics",
-    "How agents use the store",
-    {
-      days: count({ default: 0, min: 0, max: 366 }, "Only the last so many days; default all"),
-      limit: count({ default: 50, min: 1 }, "The length of each list"),
-      time_zone: text("Where the days begin and end, such as Europe/Paris; default UTC"),
-    },
-    analyticsOf,
-  ),
+  {
+    path: "/api/graph",
+    summary: "Every entry, with its links and memberships as edges",
+    ...get({ include_superseded: filters.include_superseded }, ({ catalog }, args) =>
+      wholeGraph(catalog, Boolean(args.include_superseded)),
+    ),
+  },
+  { path: "/api/analytics", summary: "How agents use the store", ...get(ANALYTICS, analyticsOf) },
 ];
 
-const LINKS = { written: required(list()), from: text() };
+const ID = { id: required(text()) };
+const GRAPH = { focus: text(), hops: count({ default: 2, min: 1, max: 3 }), project: text() };
+const SEARCH = {
+  query: text(),
+  ...filters,
+  mode: choice(SEARCH_MODES),
+  sort: choice(["title", "recent"]),
+  page: count({ default: 0, min: 0, max: 100_000 }),
+};
+
+/** By their names under `/api/dashboard/`. */
+const PAGE_READS = {
+  overview: get({}, (knowledge, _, { caller }) => overviewOf(knowledge, caller)),
+  entry: get(ID, (knowledge, { id }, { caller }) => inspect(knowledge, id, caller)),
+  search: get(SEARCH, (knowledge, args, { caller: { checkedAgainst } }) =>
+    listingOf(knowledge, args, { checkedAgainst }),
+  ),
+  titles: get({ text: text() }, ({ catalog }, args) => completeTitle(catalog, args.text ?? "")),
+  graph: get(GRAPH, (knowledge, args, { caller }) => graphView(knowledge, args, caller)),
+  links: post({ written: required(list()), from: text() }, (knowledge, { written, from }) =>
+    resolveWritten(knowledge, written, from),
+  ),
+
+  // The lists of the review page.
+  changes: post({ marks: list(), until: text() }, (knowledge, reviewed) =>
+    recentChanges(knowledge, { ...reviewed, reviewer: "dashboard" }),
+  ),
+  stale: get({}, (knowledge, _, { caller }) => staleEntries(knowledge, caller)),
+  pairs: get({}, unsettledPairs),
+  conflicts: get({}, (_knowledge, _args, { store }) => conflictsToReview(store)),
+  deleted: get({ limit: count({ default: 50, min: 1 }), title: text() }, (knowledge, { limit, title }) =>
+    deletedEntries(knowledge, limit, title),
+  ),
+  deletion: get(ID, (knowledge, { id }) => deletedEntry(knowledge, id)),
+  findings: get({}, (knowledge, _, { caller }) => findingsByKind(knowledge, caller)),
+};
+
+export type Answers = { [Name in keyof typeof PAGE_READS]: Required<(typeof PAGE_READS)[Name]>["answer"] };
 
 /** The dashboard's private API. It changes with the dashboard, so it is left out of the OpenAPI document. */
-export const PAGE_ROUTES: Route[] = [
-  getJson("/api/dashboard/overview", "Projects, tags and the schema", {}, (knowledge, _, caller) =>
-    overviewOf(knowledge, caller),
-  ),
-  getJson(
-    "/api/dashboard/entry",
-    "An entry whole, or null",
-    { id: required(text()) },
-    (knowledge, { id }, caller) => inspect(knowledge, id, caller),
-  ),
-  getJson(
-    "/api/dashboard/search",
-    "A page of entries, searched for as the query is typed",
-    {
-      query: text(),
-      ...filters,
-      mode: choice(SEARCH_MODES),
-      sort: choice(["title", "recent"]),
-      page: count({ default: 0, min: 0, max: 100_000 }),
-    },
-    (knowledge, args, { checkedAgainst }) => listingOf(knowledge, args, { checkedAgainst }),
-  ),
-  getJson("/api/dashboard/titles", "Complete a title", { text: text() }, ({ catalog }, args) =>
-    completeTitle(catalog, args.text ?? ""),
-  ),
-  getJson(
-    "/api/dashboard/graph",
-    "As much of the graph as can be drawn",
-    { focus: text(), hops: count({ default: 2, min: 1, max: 3 }), project: text() },
-    graphView,
-  ),
-  ...REVIEW_ROUTES,
-  {
-    method: "post",
-    path: "/api/dashboard/links",
-    summary: "Where links lead",
-    async handle(c) {
-      const { written, from } = parseArguments(c.req.path, LINKS, await jsonOf(c));
-      return answer(c, (knowledge) => resolveWritten(knowledge, written, from));
-    },
-  },
-];
+export const PAGE_ROUTES: Route[] = Object.entries(PAGE_READS).map(([name, read]) => ({
+  ...read,
+  path: `/api/dashboard/${name}`,
+  summary: name,
+}));
