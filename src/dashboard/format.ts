@@ -1,3 +1,5 @@
+import { BUILT_IN_SCHEMA } from "../entry/schema.ts";
+
 const UNITS = [
   ["year", 365 * 86_400],
   ["month", 30 * 86_400],
@@ -39,10 +41,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 export const entries = (count: number) => counted(count, "entry", "entries");
 
-const COLOURED_TYPES =
-  "hub decision diagnostic feature procedure integration pattern snippet preference idea note reference".split(
-    " ",
-  );
+const COLOURED_TYPES = [...BUILT_IN_SCHEMA.types.keys()];
 
 /** The CSS variable for a type's colour. A custom type gets one by a hash of its name. */
 export function colourOf(type: string): string {

@@ -20,8 +20,6 @@ export function announceLogin(): void {
   channel.close();
 }
 
-export function onLogin(listener: () => void, signal: AbortSignal): void {
-  const channel = new BroadcastChannel(CHANNEL);
-  channel.onmessage = listener;
-  signal.addEventListener("abort", () => channel.close());
+export function onLogin(listener: () => void): void {
+  new BroadcastChannel(CHANNEL).onmessage = listener;
 }

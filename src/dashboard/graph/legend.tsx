@@ -1,3 +1,4 @@
+import type { ComponentChild } from "preact";
 import { number } from "../format.ts";
 import { Dot } from "../parts/labels.tsx";
 import { useQuery } from "../shell/context.ts";
@@ -21,47 +22,33 @@ export function withoutHidden({ nodes, edges }: Scene, hide = ""): Scene {
 export function Legend({ scene }: { scene: Scene }) {
   const { query, set } = useQuery();
   const hidden = query.hide?.split(",") ?? [];
-  const toggle = (name: string) => ({
-    class: "option",
-    "aria-pressed": !hidden.includes(name),
-    onClick: () =>
-      set({
-        hide: (hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name]).join(),
-      }),
-  });
+  const toggle = (key: string, name: string, count: number, mark: ComponentChild) => {
+    const isShown = !hidden.includes(key);
+    const hide = (isShown ? [...hidden, key] : hidden.filter((other) => other !== key)).join();
+    return (
+      <button key={key} type="button" class="option" aria-pressed={isShown} onClick={() => set({ hide })}>
+        {mark}
+        <span class="name">{name}</span>
+        <span class="count">{number(count)}</span>
+      </button>
+    );
+  };
   const types = [...Map.groupBy(scene.nodes, ({ type }) => type)].sort((a, b) => b[1].length - a[1].length);
   const unlinked = scene.nodes.filter(({ degree }) => degree === 0).length;
   const kinds = Map.groupBy(scene.edges, ({ kind }) => kind);
   return (
     <section class="legend" aria-label="Legend">
       <h2 class="label">Types</h2>
-      {types.map(([type, { length }]) => (
-        <button key={type} type="button" {...toggle(type)}>
-          <Dot type={type} />
-          <span class="name">{type}</span>
-          <span class="count">{number(length)}</span>
-        </button>
-      ))}
+      {types.map(([type, { length }]) => toggle(type, type, length, <Dot type={type} />))}
       {kinds.size > 0 && <h2 class="label">Links</h2>}
-      {Object.entries(EDGE_KINDS)
-        .filter(([kind]) => kinds.has(kind as EdgeKind))
-        .map(([kind, { name, colour, dash }]) => (
-          <button key={kind} type="button" {...toggle(LINK + kind)}>
-            <span
-              class="line"
-              style={{ borderColor: `var(${colour})`, borderTopStyle: dash.length ? "dashed" : "solid" }}
-            />
-            <span class="name">{name}</span>
-            <span class="count">{number(kinds.get(kind as EdgeKind)?.length ?? 0)}</span>
-          </button>
-        ))}
-      {kinds.size > 0 && unlinked > 0 && (
-        <button type="button" {...toggle(UNLINKED)}>
-          <span class="line" />
-          <span class="name">unlinked entries</span>
-          <span class="count">{number(unlinked)}</span>
-        </button>
-      )}
+      {Object.entries(EDGE_KINDS).map(([kind, { name, colour, dash }]) => {
+        const edges = kinds.get(kind as EdgeKind);
+        const style = { borderColor: `var(${colour})`, borderTopStyle: dash.length ? "dashed" : "solid" };
+        return edges && toggle(LINK + kind, name, edges.length, <span class="line" style={style} />);
+      })}
+      {kinds.size > 0 &&
+        unlinked > 0 &&
+        toggle(UNLINKED, "unlinked entries", unlinked, <span class="line" />)}
       <p class="dim small">Size shows how often agents recalled an entry; an amber ring marks a stale one.</p>
     </section>
   );

@@ -10,11 +10,8 @@ import { CurrentView } from "./views.tsx";
 
 export function App() {
   const [revision, setRevision] = useState({ changes: 0, own: 0 });
-  const count = useCallback(
-    (kind: "changes" | "own") => setRevision((was) => ({ ...was, [kind]: was[kind] + 1 })),
-    [],
-  );
-  const liveness = useLiveChanges(useCallback(() => count("changes"), [count]));
+  const count = (kind: "changes" | "own") => setRevision((was) => ({ ...was, [kind]: was[kind] + 1 }));
+  const liveness = useLiveChanges(() => count("changes"));
   return (
     <Revision.Provider value={revision}>
       <Frame liveness={liveness} onWrite={() => count("own")} />

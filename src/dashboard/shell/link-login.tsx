@@ -24,13 +24,11 @@ export async function logInByLink(): Promise<void> {
 export function LinkLogin() {
   // Once another tab has logged in, this one goes back to where it was.
   useEffect(() => {
-    const mounted = new AbortController();
     const goOn = () => api.session().then(() => location.replace(destination()), ignoreRefusal);
     void goOn();
-    onLogin(goOn, mounted.signal);
+    onLogin(goOn);
     // The token in local storage may reach this tab later than the news of the login.
-    addEventListener("storage", goOn, { signal: mounted.signal });
-    return () => mounted.abort();
+    addEventListener("storage", goOn);
   }, []);
   return (
     <LoginFrame>

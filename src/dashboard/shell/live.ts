@@ -17,11 +17,10 @@ export interface Liveness {
   problem?: string;
 }
 
-/** Subscribes to the server's change events. Returns whether they are arriving. */
+/** Subscribes to the server's change events for as long as the page is open. Returns whether they are arriving. */
 export function useLiveChanges(onChange: () => void): Liveness {
   const [liveness, setLiveness] = useState<Liveness>({ state: "Connecting" });
   useEffect(() => {
-    const mounted = new AbortController();
     let connection: AbortController | undefined;
     let batchTimer: number | undefined;
     let retry: number | undefined;
@@ -33,12 +32,9 @@ export function useLiveChanges(onChange: () => void): Liveness {
         onChange();
       }, BATCH_MS);
     };
-    const disconnect = () => {
+    const connect = async () => {
       connection?.abort();
       clearTimeout(retry);
-    };
-    const connect = async () => {
-      disconnect();
       connection = new AbortController();
       const { signal } = connection;
       // Browsers allow only six connections per server, so a hidden tab stays disconnected.
@@ -56,12 +52,8 @@ export function useLiveChanges(onChange: () => void): Liveness {
       retry = window.setTimeout(connect, RETRY_MS);
     };
     connect();
-    document.addEventListener("visibilitychange", connect, { signal: mounted.signal });
-    onLogin(connect, mounted.signal);
-    return () => {
-      disconnect();
-      mounted.abort();
-    };
-  }, [onChange]);
+    document.addEventListener("visibilitychange", connect);
+    onLogin(connect);
+  }, []);
   return liveness;
 }
