@@ -1,7 +1,5 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { removePath } from "../base/held-files.ts";
+import { closing } from "../base/async.ts";
+import { inScratchFolder } from "../base/scratch.ts";
 import { sparse } from "../base/sparse.ts";
 import type { Caller } from "../knowledge/projects/index.ts";
 import { mayBeSparse } from "../knowledge/roots/index.ts";
@@ -24,14 +22,11 @@ export async function withCheckoutsOwn(
   const folder = root && checkoutFolderAt(root);
   if (!folder || isOwnStore(folder, [dataPath, entriesPath]) || !(isInUse(folder) || mayBeSparse(root)))
     return onServer;
-  const scratch = mkdtempSync(join(tmpdir(), "inkwell-"));
-  try {
+  return inScratchFolder(async (scratch) => {
     const settings = settingsFrom({ dataPath: scratch, embeddingProvider: "none" });
-    const service = await openService(settings, { longLived: false });
-    return sumOf(onServer, await service.call("check", args, caller).finally(() => service.close()));
-  } finally {
-    removePath(scratch, { recursive: true, force: true });
-  }
+    await using service = closing(await openService(settings, { longLived: false }));
+    return sumOf(onServer, await service.call("check", args, caller));
+  });
 }
 
 function sumOf(a: Result, b: Result): Result {

@@ -152,21 +152,7 @@ function recallText(entry: Output<"recall">): string {
   );
 }
 
-function writeText(
-  result: Pick<
-    Output<"remember">,
-    | "id"
-    | "title"
-    | "action"
-    | "warnings"
-    | "now_stale"
-    | "suggested_links"
-    | "may_replace"
-    | "project"
-    | "scope"
-    | "stored"
-  >,
-): string {
+function writeText(result: Output<"review"> & Partial<Output<"remember">>): string {
   return lines(
     `${green(result.action)} ${result.title} ${dim(result.id)}`,
     facts(result.project && `in project ${result.project}`, result.scope, result.stored),

@@ -27,7 +27,7 @@ export async function serveNetwork(
   checkOwner(settings.dataPath);
   const signal = untilSignal();
   await using stores = closing(await openStores(settings));
-  const server = startHttp(settings, stores, stderrLog);
+  const server = startHttp(settings, stores);
   await Promise.race([signal, whileUp(server) ?? signal]);
   stderrLog("info", "Stopping");
   await server.close();
@@ -40,9 +40,9 @@ export async function startDashboard(
 ): Promise<Pick<HttpServer, "close"> | undefined> {
   if (!own && settings.enableDashboard === "auto") return undefined;
   if (!own) throw urlNotAllowed();
-  if (!servesOthers(settings)) return startHttp(settings, singleStore(own), stderrLog);
+  if (!servesOthers(settings)) return startHttp(settings, singleStore(own));
   const stores = await openStores(settings);
-  const server = startHttp(settings, stores, stderrLog);
+  const server = startHttp(settings, stores);
   return { close: () => server.close().finally(() => stores.close()) };
 }
 
@@ -67,7 +67,7 @@ function registerIfLaunched({ dataPath }: Settings, { url = "", dashboardUrl, ow
 }
 
 async function openStores(settings: Settings): Promise<Stores> {
-  if (settings.multiTenant) return openTeams(settings, stderrLog);
+  if (settings.multiTenant) return openTeams(settings);
   const store = await CheckoutStores.open(settings, {
     longLived: true,
     folder: workingFolder(),

@@ -1,4 +1,3 @@
-import { stderrLog } from "../base/log.ts";
 import { listenForHooks } from "../hooks/socket.ts";
 import { serveOverStdio } from "../mcp/stdio.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -21,7 +20,7 @@ export async function serveStdio(settings: Settings): Promise<void> {
     warmUp(stores);
     listenForHooks(service, settings, folder);
   }
-  await Promise.race([serveOverStdio(followingAgent(service, settings), {}, stderrLog), untilSignal()]);
+  await Promise.race([serveOverStdio(followingAgent(service, settings)), untilSignal()]);
   await dashboard?.close();
   await service.close();
 }

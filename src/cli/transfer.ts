@@ -1,9 +1,8 @@
-import { existsSync, mkdtempSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { type InkwellError, invalid, ioError, isSystemError, messageOf, systemCode } from "../base/errors.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
+import { inScratchFolder } from "../base/scratch.ts";
 import { plural } from "../base/text.ts";
 import { realOrGiven } from "../git/repository.ts";
 import type { Skip } from "../importers/draft.ts";
@@ -28,12 +27,8 @@ export async function runImport(invocation: Invocation): Promise<undefined> {
 
 export async function importFrom(path: string, settings: Settings, dryRun = false): Promise<ImportReport> {
   // Opening a store creates its folder, so a dry run on a missing one uses a temporary folder.
-  if (dryRun && !existsSync(settings.dataPath)) {
-    const dataPath = mkdtempSync(join(tmpdir(), "inkwell-"));
-    return importFrom(path, { ...settings, dataPath }, true).finally(() =>
-      removePath(dataPath, { recursive: true, force: true }),
-    );
-  }
+  if (dryRun && !existsSync(settings.dataPath))
+    return inScratchFolder((dataPath) => importFrom(path, { ...settings, dataPath }, true));
   const current = localCaller({ ...settings, project: undefined }).project;
   return withStore("import", settings, async (knowledge) =>
     importEntries(knowledge, await readSource(path, knowledge.options), {

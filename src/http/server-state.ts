@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { causeOf, InkwellError, invalid, toFailure } from "../base/errors.ts";
 import { InFlight } from "../base/in-flight.ts";
-import type { Log } from "../base/log.ts";
+import { type Log, stderrLog } from "../base/log.ts";
 import { findOperation } from "../operations/index.ts";
 import { localService, type Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -21,7 +21,6 @@ const LINES_A_MINUTE = 60;
 export class ServerState {
   readonly settings: Settings;
   readonly stores: Stores;
-  readonly log: Log;
   readonly keys: Keys;
   /** Set if the server has the automatic key. */
   readonly owner: Owner | undefined;
@@ -34,10 +33,9 @@ export class ServerState {
   readonly #lines = new RateLimit(LINES_A_MINUTE);
   readonly #inFlight = new InFlight();
 
-  constructor(settings: Settings, stores: Stores, log: Log, keys: Keys, owner?: Owner) {
+  constructor(settings: Settings, stores: Stores, keys: Keys, owner?: Owner) {
     this.settings = settings;
     this.stores = stores;
-    this.log = log;
     this.keys = keys;
     this.owner = owner;
     this.tokens = new Tokens(this.keys, settings);
@@ -69,7 +67,7 @@ export class ServerState {
 
   /** Use it for messages that a client can trigger at will. */
   readonly logThrottled: Log = (level, message, fields) => {
-    if (this.#lines.take(message) === 0) this.log(level, message, fields);
+    if (this.#lines.take(message) === 0) stderrLog(level, message, fields);
   };
 
   /** Logs a failure that is the server's, and not the client's. */

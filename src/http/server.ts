@@ -1,6 +1,6 @@
 import { sleep } from "../base/async.ts";
-import { InkwellError, invalid, messageOf, systemCode } from "../base/errors.ts";
-import type { Log } from "../base/log.ts";
+import { invalid, messageOf, systemCode } from "../base/errors.ts";
+import { stderrLog } from "../base/log.ts";
 import { isLoopback } from "../base/loopback.ts";
 import { AuthFolder } from "../remote/auth-folder.ts";
 import { type Handler, type Listener, listen } from "../runtime/listen.ts";
@@ -35,13 +35,13 @@ const PORTS_TRIED = 200;
 /** How long shutdown waits for slow clients to finish sending and receiving. */
 const LINGER_MS = 2000;
 
-export function startHttp(settings: Settings, stores: Stores, log: Log): HttpServer {
+export function startHttp(settings: Settings, stores: Stores): HttpServer {
   const authFolder = new AuthFolder(settings.authPath);
   const keys = new Keys({ ...settings, apiKey: authFolder.chosenKey(settings.apiKey) }, stores.registry);
   const staysOnLoopback = !keys.areSet && !settings.noAuth;
-  const { main, dashboard } = addressesFor(settings, staysOnLoopback, log);
+  const { main, dashboard } = addressesFor(settings, staysOnLoopback);
   const owner = staysOnLoopback && (main || dashboard) ? new Owner(authFolder.ensureKey()) : undefined;
-  const state = new ServerState(settings, stores, log, keys, owner);
+  const state = new ServerState(settings, stores, keys, owner);
   const listeners: Listener[] = [];
   const start = (address: Address, speaksMcp: boolean) => {
     // A proof and a login link must name one address, and localhost stands for two.
@@ -57,7 +57,7 @@ export function startHttp(settings: Settings, stores: Stores, log: Log): HttpSer
     const listener = bind({ ...address, host }, (request, peer) => app.fetch(request, { peer }));
     listeners.push(listener);
     if (address.port === undefined && address.firstPort && listener.port !== address.firstPort)
-      log("info", "The first port is in use, so a later one was taken", {
+      stderrLog("info", "The first port is in use, so a later one was taken", {
         first: address.firstPort,
         port: listener.port,
       });
@@ -70,8 +70,9 @@ export function startHttp(settings: Settings, stores: Stores, log: Log): HttpSer
   const url = main && start(main, true);
   const dashboardUrl = dashboard && start(dashboard, false);
   const key_file = owner && authFolder.keyPath;
-  if (url) log("info", "Listening", { url, host: main.host, keys: keys.areSet || Boolean(owner), key_file });
-  if (dashboardUrl) log("info", "The dashboard is up", { url: dashboardUrl, host: dashboard.host });
+  if (url)
+    stderrLog("info", "Listening", { url, host: main.host, keys: keys.areSet || Boolean(owner), key_file });
+  if (dashboardUrl) stderrLog("info", "The dashboard is up", { url: dashboardUrl, host: dashboard.host });
 
   return {
     url,
@@ -93,7 +94,7 @@ export function startHttp(settings: Settings, stores: Stores, log: Log): HttpSer
 }
 
 /** The addresses of the listeners that the settings ask for. */
-function addressesFor(settings: Settings, staysOnLoopback: boolean, log: Log) {
+function addressesFor(settings: Settings, staysOnLoopback: boolean) {
   const { transport, host, port, firstPort, enableDashboard, dashboardHost, dashboardPort } = settings;
   const isExposed = (host: string) => staysOnLoopback && !isLoopback(host);
   const checked = (address: Address) => {
@@ -105,7 +106,7 @@ function addressesFor(settings: Settings, staysOnLoopback: boolean, log: Log) {
   const main = transport === "stdio" ? undefined : checked({ host, port, firstPort, flags: "--" });
   if (!enableDashboard) return { main };
   if (enableDashboard === "auto" && isExposed(dashboardHost)) {
-    log(
+    stderrLog(
       "warn",
       `The dashboard is off, as on ${dashboardHost} it would let anyone on the network read and write; to start it, set INKWELL_API_KEY or pass --no-auth.`,
     );
@@ -122,8 +123,7 @@ function bind({ host, port, firstPort, flags }: Address, handler: Handler): List
     } catch (error) {
       const isTaken = systemCode(error) === "EADDRINUSE";
       if (isTaken && port === undefined && tried < Math.min(firstPort + PORTS_TRIED, LAST_PORT)) continue;
-      throw new InkwellError(
-        "invalid",
+      throw invalid(
         isTaken
           ? `Port ${tried} on ${host} is in use; stop what listens there, or pass another ${flags}port.`
           : `Inkwell cannot listen on ${host}, port ${tried} (${messageOf(error)}); pass an address of this machine as ${flags}host, and a ${flags}port that you may use.`,

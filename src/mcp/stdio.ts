@@ -2,8 +2,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { sleep } from "../base/async.ts";
 import { InFlight } from "../base/in-flight.ts";
 import { LIMITS, requestTooLarge } from "../base/limits.ts";
-import type { Log } from "../base/log.ts";
-import type { Caller } from "../knowledge/projects/index.ts";
+import { stderrLog } from "../base/log.ts";
 import type { Service } from "../operations/service.ts";
 import { limitLines } from "./line-limit.ts";
 import { LineTransport } from "./line-transport.ts";
@@ -13,7 +12,7 @@ import { createMcpServer } from "./server.ts";
 const LONGEST_LINE_BYTES = 16 * LIMITS.requestBytes;
 
 /** Serves until stdin ends and every call that was read has its answer. */
-export async function serveOverStdio(service: Service, caller: Caller, log: Log): Promise<void> {
+export async function serveOverStdio(service: Service): Promise<void> {
   const calls = new InFlight();
   const tracked: Service = {
     ...service,
@@ -26,9 +25,9 @@ export async function serveOverStdio(service: Service, caller: Caller, log: Log)
 
   // The transport is never told that the input has ended, since the SDK would drop the calls in flight.
   const transport = new LineTransport(process.stdout);
-  serveStdio(() => createMcpServer(tracked, caller), {
+  serveStdio(() => createMcpServer(tracked, {}), {
     transport,
-    onerror: (error) => log("warn", error.message),
+    onerror: (error) => stderrLog("warn", error.message),
   });
   const read = limitLines(
     LONGEST_LINE_BYTES,

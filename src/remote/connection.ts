@@ -1,4 +1,4 @@
-import { type ErrorCode, HTTP_STATUS, InkwellError, invalid, messageOf } from "../base/errors.ts";
+import { type ErrorCode, HTTP_STATUS, InkwellError, invalid, ioError, messageOf } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 import { LIMITS, requestTooLarge } from "../base/limits.ts";
 import { streamLines } from "../base/lines.ts";
@@ -76,8 +76,7 @@ export async function ask<T>(remote: Remote, request: RemoteRequest): Promise<T>
   if (typeof error === "string" && Object.hasOwn(HTTP_STATUS, String(code)))
     throw new InkwellError(code as ErrorCode, error, details);
   const moved = headers.get("location");
-  throw new InkwellError(
-    "io",
+  throw ioError(
     moved
       ? `${url} redirects to ${clip(moved, 200)}, where the key is not sent; pass the server's own address as --url.`
       : `${url} answered ${status}, but not as Inkwell does; check --url, and that the server behind it is up.`,
@@ -131,8 +130,7 @@ async function exchange({ url, key, keyVariable }: Remote, request: RemoteReques
     const response = await send(url + path, { method, headers, body, signal, redirect: "manual" });
     return { status: response.status, headers: response.headers, answer: await answerOf(response, request) };
   } catch (error) {
-    throw new InkwellError(
-      "io",
+    throw ioError(
       signal.aborted
         ? `The server at ${url} did not answer within ${timeoutMs / 1000} s; a write may still have gone through, so look before you repeat it.`
         : `The server at ${url} cannot be reached (${messageOf(error)}); check --url, and that the server is running.`,

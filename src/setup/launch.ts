@@ -6,9 +6,9 @@ import { realOrGiven } from "../git/repository.ts";
 import { serverAddress } from "../remote/address.ts";
 import { remoteOf } from "../remote/connection.ts";
 import { ownCommand } from "../runtime/own-command.ts";
-import { FLAG_LIST } from "../settings/definitions.ts";
+import { FLAG_LIST, FLAGS } from "../settings/definitions.ts";
 import { flagName } from "../settings/flags.ts";
-import { holdsCredential, portableText, variableOf } from "../settings/forwarding.ts";
+import { holdsCredential, portableText, variableOf, variablesOf } from "../settings/forwarding.ts";
 import { SERVER_FLAGS } from "../settings/server.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Launch, Remote } from "./clients.ts";
@@ -34,9 +34,9 @@ export function launchFor(settings: Settings): Launch {
 /** Adds the server entry's environment settings to a hook's command, since clients do not pass them to hooks. */
 export function withVariables(launch: Launch, variables: Record<string, unknown>): Launch {
   const [args, env] = [[...launch.args], { ...launch.env }];
-  const textOf = (key: string) => {
-    const value = variables[variableOf(key)] || variables[variableOf(key).replace("INKWELL", "ENGRAM")];
-    return expanded(String(value ?? ""));
+  const textOf = (key: keyof typeof FLAGS) => {
+    const values = variablesOf(key, FLAGS[key]).map((name) => variables[name]);
+    return expanded(String(values.find(Boolean) ?? ""));
   };
   const url = args.includes("--url") || textOf("url");
   for (const [key, { placeholder }] of FLAG_LIST) {

@@ -20,7 +20,7 @@ import { VaultName } from "./vault-name.ts";
 export interface BackupSource {
   layout: Layout;
   /** The `entries/` folder of each shared repository, by name. */
-  shared?: ReadonlyMap<string, string>;
+  shared: ReadonlyMap<string, string>;
   /** Saves the commits of the clone around these entries in `folder`. */
   saveCommits(entries: string, folder: string): Promise<CloneRecord | undefined>;
   /** The ledger that a store's writers use. */
@@ -32,7 +32,7 @@ const CANNOT_LOCK = ["EROFS", "EACCES", "EPERM", "ENOSPC", "EDQUOT"];
 
 /** Copies all that cannot be rebuilt into `dest`, usable as a data path. Each store's copy is a consistent snapshot. */
 export async function backUp(source: BackupSource, dest: string) {
-  const { layout, shared = new Map() } = source;
+  const { layout, shared } = source;
   refuseAway(presenceOfData(layout.data));
   refuseAway(presenceOfEntries(layout));
   for (const entries of shared.values()) refuseAway(presenceOfClone(layout, dirname(entries)));
@@ -87,7 +87,7 @@ export async function backUp(source: BackupSource, dest: string) {
   }
 }
 
-function checkPaths({ layout, shared = new Map() }: BackupSource, dest: string): void {
+function checkPaths({ layout, shared }: BackupSource, dest: string): void {
   if (![layout.data, layout.entries, ...shared.values()].some((folder) => existsSync(folder)))
     throw invalid(
       `There is nothing to back up at ${layout.data}; pass the --data-path that Inkwell runs with.`,

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { dirname, join, resolve, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import { removePath } from "../base/held-files.ts";
 import { makePrivateFolder } from "../base/private-files.ts";
 import { readState, writeState } from "../base/state-file.ts";
 import { FolderPresence, identityOf, makeEntriesIn } from "./presence.ts";
-import { realPath } from "./real-path.ts";
+import { realPath, withAncestors } from "./real-path.ts";
 
 // The user's state folder records each data path, to tell an unmounted one from one that never existed.
 
@@ -46,9 +46,9 @@ export function presenceOfData(dataPath: string): FolderPresence {
 function scratchOf(data: string): Seen["scratch"] {
   const start = realPath(data);
   const top = [tmpdir(), "/tmp"].map(realPath).find((folder) => start.startsWith(folder + sep));
-  const paths = top ? [start] : [];
-  for (let path = start; top && path !== top; paths.push(path)) path = dirname(path);
-  return top ? paths.map((path) => ({ path, mark: markOf(path) ?? "" })) : undefined;
+  if (!top) return undefined;
+  const upToTop = withAncestors(start).filter((path) => path.startsWith(top));
+  return upToTop.reverse().map((path) => ({ path, mark: markOf(path) ?? "" }));
 }
 
 /** With the birth time, since a new folder often gets the inode of one that was just deleted. */

@@ -37,7 +37,6 @@ export interface Survey {
   listed(folder: string, children: Dirent[]): void;
 }
 
-const isAbsent = (error: unknown) => isError(error, ABSENT);
 export const isMarkdown = (name: string) => /\.md$/i.test(name);
 
 /** A checkout's own files that are read as entries. They are picked one by one, so their root is never walked. */
@@ -113,7 +112,7 @@ export class EntryFiles {
         stamp: isStampReliable(stats) ? stampOf(stats) : "",
       };
     } catch (error) {
-      return isAbsent(error) ? undefined : unreadable(error);
+      return isError(error, ABSENT) ? undefined : unreadable(error);
     }
   }
 
@@ -140,7 +139,8 @@ export class EntryFiles {
           yield { kind: "folder", key: root.keyOf(folder), path, inode: statSync(path).ino };
           children = readdirSync(path, { withFileTypes: true });
         } catch (error) {
-          if (!isAbsent(error)) yield { kind: "skipped", key: root.keyOf(folder), ...unreadable(error) };
+          if (!isError(error, ABSENT))
+            yield { kind: "skipped", key: root.keyOf(folder), ...unreadable(error) };
           continue;
         }
         survey?.listed(root.keyOf(folder), children);
@@ -177,7 +177,7 @@ function scanFile(child: Dirent, key: string, path: string, root: string): ScanI
     const stats = lstatSync(path);
     return stats.isFile() ? { kind: "file", key, stamp: stampOf(stats) } : undefined;
   } catch (error) {
-    if (!isAbsent(error)) return { kind: "skipped", key, ...unreadable(error) };
+    if (!isError(error, ABSENT)) return { kind: "skipped", key, ...unreadable(error) };
     const isGarbled = child.name.includes("\ufffd");
     return isGarbled ? { kind: "skipped", key, skipped: "its name is not UTF-8; rename it" } : undefined;
   }

@@ -1,10 +1,10 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { IO_FAILURE, isError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
 import { loadFlock, type TryLock } from "../runtime/flock.ts";
 import { FileLock, waitForLock } from "./file-lock.ts";
-import { realPath } from "./real-path.ts";
+import { realPath, withAncestors } from "./real-path.ts";
 
 let loading: Promise<TryLock> | undefined;
 
@@ -26,10 +26,6 @@ export async function withFolderLocks<T>(folders: string[], job: () => Promise<T
   } finally {
     for (const release of releases) release();
   }
-}
-
-function withAncestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [...withAncestors(dirname(folder)), folder];
 }
 
 /** A missing folder, or a file system without locks, is skipped; the data path's lock still applies. */

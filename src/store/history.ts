@@ -105,11 +105,11 @@ export class History {
   }
 
   firstSavedAt(id: string): number | undefined {
-    return this.#copies(id).at(-1)?.savedAt;
+    return this.allCopiesOf(id).at(-1)?.savedAt;
   }
 
   copyOf(id: string, version: string): SavedVersion | undefined {
-    return this.#copies(id, `-${version}.md`)[0];
+    return this.allCopiesOf(id, `-${version}.md`)[0];
   }
 
   /** The id that starts so, if just one entry of any checkout has had such an id. */
@@ -121,14 +121,9 @@ export class History {
     return start.length >= 8 && ids.size === 1 ? [...ids][0] : undefined;
   }
 
-  /** Those of other worktrees and vaults too. */
-  allCopiesOf(id: string): SavedVersion[] {
-    return this.#copies(id);
-  }
-
   /** Newest first, in log order, followed by any copies that the log does not mention. */
   versions(id: string): SavedVersion[] {
-    const copies = new Map(this.#copies(id).map((copy) => [copy.version, copy]));
+    const copies = new Map(this.allCopiesOf(id).map((copy) => [copy.version, copy]));
     if (copies.size === 0 || this.withheld?.has(id)) return [];
     const changes = [...this.#log.read(id)];
     const [named, own] = [versionsIn(changes), versionsIn(changes.filter((change) => this.#isOwn(change)))];
@@ -144,7 +139,7 @@ export class History {
       !this.#isOwn(change) && !rootOf(change.key).isRepository && change.vault !== formerName;
     const others = versionsIn(this.#log.read(id).filter(isOthers));
     if (others.size === 0) removePath(this.#folderOf(id), { recursive: true, force: true });
-    for (const { version, path } of this.#copies(id)) if (!others.has(version)) removePath(path);
+    for (const { version, path } of this.allCopiesOf(id)) if (!others.has(version)) removePath(path);
     await this.#log.erase(id, isOthers, this.#writer);
     this.#lastKeys = undefined;
   }
@@ -154,7 +149,8 @@ export class History {
     return !vault || vault === this.#vault.value;
   }
 
-  #copies(id: string, ending = ".md"): SavedVersion[] {
+  /** Newest first, those of other worktrees and vaults too. */
+  allCopiesOf(id: string, ending = ".md"): SavedVersion[] {
     const folder = this.#folderOf(id);
     const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(ending)) : [];
     return names

@@ -14,7 +14,12 @@ export class Root {
   static readonly REPOSITORY_KEYS = `/${REPOSITORY}`;
 
   readonly name: string;
-  readonly access: "private" | "shared" | "read-only";
+  /** The user's own store. */
+  readonly isPrivate: boolean;
+  /** A checkout's sources, which are read in place. */
+  readonly isReadOnly: boolean;
+  /** A checkout's `.inkwell/entries/`. */
+  readonly isRepository: boolean;
   /** Its files come with a checkout, and so may be a stranger's. */
   readonly isInCheckout: boolean;
 
@@ -35,22 +40,10 @@ export class Root {
 
   private constructor(name: string) {
     this.name = name;
-    this.access = name === "" ? "private" : name.startsWith(SOURCES) ? "read-only" : "shared";
-    this.isInCheckout = name.startsWith(REPOSITORY) || name.startsWith(SOURCES);
-  }
-
-  get isPrivate(): boolean {
-    return this.access === "private";
-  }
-
-  /** A checkout's sources, which are read in place. */
-  get isReadOnly(): boolean {
-    return this.access === "read-only";
-  }
-
-  /** A checkout's `.inkwell/entries/`. */
-  get isRepository(): boolean {
-    return this.isInCheckout && this.access === "shared";
+    this.isPrivate = name === "";
+    this.isReadOnly = name.startsWith(SOURCES);
+    this.isRepository = name.startsWith(REPOSITORY);
+    this.isInCheckout = this.isRepository || this.isReadOnly;
   }
 
   /** Its name as people know it; empty for the user's own store. */

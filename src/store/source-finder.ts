@@ -60,17 +60,10 @@ export class SourceFinder {
 
   /** The prose files and the folders to enter, by plain name. */
   #listing(folder: string): Map<string, Dirent[]> {
-    const listing =
-      this.#listings.get(folder) ??
-      Map.groupBy(
-        (isFolder(folder) && !isTooDeep(folder) ? childrenOf(join(this.#checkout, folder)) : []).filter(
-          (child) =>
-            child.isDirectory()
-              ? !NEVER_ENTERED.has(child.name)
-              : child.isFile() && IS_PROSE.test(child.name),
-        ),
-        ({ name }) => plain(name),
-      );
+    const known = this.#listings.get(folder);
+    if (known) return known;
+    const children = isFolder(folder) && !isTooDeep(folder) ? childrenOf(join(this.#checkout, folder)) : [];
+    const listing = Map.groupBy(children.filter(isWanted), ({ name }) => plain(name));
     this.#listings.set(folder, listing);
     return listing;
   }
@@ -79,6 +72,8 @@ export class SourceFinder {
 /** A folder's path ends in a slash, but for the top, which is empty. */
 const pathIn = (folder: string, child: Dirent) => folder + child.name + (child.isDirectory() ? "/" : "");
 const isFolder = (path: string) => path === "" || path.endsWith("/");
+const isWanted = (child: Dirent) =>
+  child.isDirectory() ? !NEVER_ENTERED.has(child.name) : child.isFile() && IS_PROSE.test(child.name);
 
 function childrenOf(path: string): Dirent[] {
   return attempt(() => readdirSync(path, { withFileTypes: true }), [ABSENT, DENIED]) ?? [];

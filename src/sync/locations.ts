@@ -29,19 +29,15 @@ const isUrl = (text: string) => /^[^/\\]{2,}:/.test(text);
 /** The repositories and routes that the settings name, checked without git and without the network. */
 export async function locate(settings: SyncSettings, layout: Layout, expand: Expand) {
   const { syncRepo: repo, syncConfig: config } = settings;
-  const rules: (Location & Route)[] = [];
-  for (const { name, path, remote, project, type } of config
-    ? (await import("./config.ts")).readConfig(config)
-    : []) {
-    const from = dirname(config ?? "");
-    rules.push({
-      name,
-      path: expand(path, from),
-      remote: remote ? remoteOf(remote, (local) => expand(local, from)) : undefined,
-      project: project ?? undefined,
-      type: type ?? undefined,
-    });
-  }
+  const listed = config ? (await import("./config.ts")).readConfig(config) : [];
+  const besideConfig = (path: string) => expand(path, dirname(config ?? ""));
+  const rules = listed.map(({ name, path, remote, project, type }): Location & Route => ({
+    name,
+    path: besideConfig(path),
+    remote: remote ? remoteOf(remote, besideConfig) : undefined,
+    project: project ?? undefined,
+    type: type ?? undefined,
+  }));
   if (repo) {
     const named = locationOf(remoteOf(repo, expand), layout);
     const name = rules.find(({ path }) => path === named.path)?.name;

@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { DatabaseSync, type StatementSync } from "node:sqlite";
+import { DatabaseSync } from "node:sqlite";
 import { IO_FAILURE, ioError, isError, messageOf } from "../base/errors.ts";
 import type { NewTeam, TeamChange, TeamRecord, TeamRegistry } from "./registry.ts";
 
@@ -21,7 +21,6 @@ const SELECT = `
 /** The teams in `admin.db`. Unlike the other SQLite files it cannot be rebuilt, so damage is only reported. */
 export class SqliteRegistry implements TeamRegistry {
   readonly #path: string;
-  readonly #statements = new Map<string, StatementSync>();
   #db: DatabaseSync | undefined;
   #inode: number | undefined;
 
@@ -45,16 +44,16 @@ export class SqliteRegistry implements TeamRegistry {
 
   async insert({ name, folder, key_hash, created_at }: NewTeam) {
     const sql = "INSERT OR IGNORE INTO teams (name, folder, key_hash, created_at) VALUES (?, ?, ?, ?)";
-    return this.#use(() => this.#statement(sql).run(name, folder, key_hash, created_at).changes > 0);
+    return this.#use((db) => db.prepare(sql).run(name, folder, key_hash, created_at).changes > 0);
   }
 
   async update(name: string, { read_only_key_hash: readOnly, ...columns }: TeamChange): Promise<void> {
     this.#use((db) => {
       db.exec("BEGIN IMMEDIATE");
       for (const [column, value] of Object.entries(columns))
-        this.#statement(`UPDATE teams SET ${column} = ? WHERE name = ?`).run(value, name);
-      if (readOnly !== undefined) this.#statement("DELETE FROM read_only_keys WHERE team = ?").run(name);
-      if (readOnly) this.#statement("INSERT INTO read_only_keys VALUES (?, ?)").run(name, readOnly);
+        db.prepare(`UPDATE teams SET ${column} = ? WHERE name = ?`).run(value, name);
+      if (readOnly !== undefined) db.prepare("DELETE FROM read_only_keys WHERE team = ?").run(name);
+      if (readOnly) db.prepare("INSERT INTO read_only_keys VALUES (?, ?)").run(name, readOnly);
       db.exec("COMMIT");
     });
   }
@@ -65,13 +64,7 @@ export class SqliteRegistry implements TeamRegistry {
 
   #select(rest: string, ...values: string[]): TeamRecord[] {
     if (!statSync(this.#path, { throwIfNoEntry: false })) return [];
-    return this.#use(() => this.#statement(`${SELECT} ${rest}`).all(...values) as unknown as TeamRecord[]);
-  }
-
-  #statement(sql: string): StatementSync {
-    const statement = this.#statements.get(sql) ?? (this.#db as DatabaseSync).prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    return this.#use((db) => db.prepare(`${SELECT} ${rest}`).all(...values) as unknown as TeamRecord[]);
   }
 
   #use<T>(job: (db: DatabaseSync) => T): T {
@@ -100,7 +93,6 @@ export class SqliteRegistry implements TeamRegistry {
   }
 
   #disconnect(): void {
-    this.#statements.clear();
     this.#db?.close();
     this.#db = undefined;
   }

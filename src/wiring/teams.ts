@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { invalid, ioError } from "../base/errors.ts";
-import type { Log } from "../base/log.ts";
+import { stderrLog } from "../base/log.ts";
 import type { Schema } from "../entry/schema.ts";
 import type { Store } from "../operations/operation.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -38,11 +38,11 @@ export function singleStore(store: CheckoutStores): Stores {
   };
 }
 
-export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
+export async function openTeams(settings: Settings): Promise<Stores> {
   checkTeamSettings(settings);
   const common = {
     schema: await loadSchema(settings.dataPath),
-    embedder: await createEmbedder(settings, { longLived: true, log }),
+    embedder: await createEmbedder(settings, { longLived: true, log: stderrLog }),
   };
   const registry = await openRegistry(settings);
   // Fail at startup, rather than on each request, if the registry is unreadable.
@@ -55,9 +55,9 @@ export async function openTeams(settings: Settings, log: Log): Promise<Stores> {
         longLived: true,
         withholdsPrivate: true,
         common: { ...common, database: registry.database },
-        log: (level, message, fields) => log(level, message, { ...fields, team }),
+        log: (level, message, fields) => stderrLog(level, message, { ...fields, team }),
       }),
-    log,
+    log: stderrLog,
   });
   return {
     schema: common.schema,

@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import { InkwellError, ignoring, invalid } from "../../base/errors.ts";
+import { stderrLog } from "../../base/log.ts";
 import { choice, flag, parseArguments, required, text } from "../../operations/parameters.ts";
 import { refuseOtherKeys, teamAdmin } from "../../teams/admin.ts";
 import { LIVE_KEYS } from "../../teams/live-keys.ts";
@@ -54,7 +55,7 @@ export function adminRoutes(state: ServerState, registry: TeamRegistry): Route[]
     body: NEW_TEAM,
     async handle(c) {
       const team = await admin.add(parseArguments("add-team", NEW_TEAM, await read(c)).name);
-      state.log("info", "A team was added", { team: team.name });
+      stderrLog("info", "A team was added", { team: team.name });
       return c.json(team);
     },
   });
@@ -70,7 +71,7 @@ export function adminRoutes(state: ServerState, registry: TeamRegistry): Route[]
       const name = c.req.param("name") ?? "";
       if (expected_keys) await refuseOtherKeys(registry, name, expected_keys);
       const team = await admin[action](name, read_only);
-      state.log("info", KEY_ACTIONS[action].logged, { team: team.name, read_only });
+      stderrLog("info", KEY_ACTIONS[action].logged, { team: team.name, read_only });
       await state.streams.check();
       return c.json(team);
     },

@@ -6,8 +6,7 @@ import { removePath } from "../../base/held-files.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { gitSaid } from "../../git/failure.ts";
 import type { TreeChange, TreeItem } from "./changes.ts";
-import type { Clone } from "./clone.ts";
-import { configAt } from "./clone.ts";
+import { type Clone, configAt } from "./clone.ts";
 
 export type Edit = Pick<TreeChange, "path" | "after">;
 type AtPath = { path: string };
