@@ -40,7 +40,7 @@ export function problemsOf(result: Output<"check">): Problem[] {
   ];
 }
 
-/** What the counts of a check leave out, to go after them. */
+/** The end of a check's summary line, which says what was not checked. */
 export function shortfallOf({ unchecked = [], unread = [] }: Output<"check">): string {
   const count = unchecked.length ? `, ${unchecked.length} not checked` : "";
   return count + (unread.length ? "; the check is incomplete" : "");

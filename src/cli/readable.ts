@@ -30,7 +30,7 @@ function evidence({ path, line, commit, diff }: Partial<Finding>): string {
   return text && indent(text);
 }
 
-/** A filter by mark misses these entries. */
+/** Warns of entries that were not checked, which a filter such as `--stale` misses. */
 function uncheckedText({ pending_checks = 0, failed_checks = 0 }): Maybe {
   const count = pending_checks + failed_checks;
   return (

@@ -46,7 +46,7 @@ export async function startDashboard(
   return { close: () => server.close().finally(() => stores.close()) };
 }
 
-/** A key that the user chose is meant to be handed out, unless all that listens is their own dashboard. */
+/** Whether other people can connect: the user chose a key, and more than their own dashboard listens. */
 function servesOthers({ apiKey, authPath, transport, dashboardHost }: Settings): boolean {
   const isOwnDashboard = transport === "stdio" && isLoopback(dashboardHost);
   return Boolean(new AuthFolder(authPath).chosenKey(apiKey)) && !isOwnDashboard;

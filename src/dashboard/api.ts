@@ -73,7 +73,7 @@ export async function request<T>(path: string, body?: object): Promise<T> {
   if (response.ok) return value;
   if (value?.is_other_team && path !== "/api/session") announceLogin();
   const error = `The server answered ${response.status}; try again, and check its log if this persists.`;
-  // The remedy for a wrong key suits a person too.
+  // `problem` leaves out the advice for agents. For a wrong key that advice helps a person too, so it stays.
   const problem = value?.problem && value.code !== "unauthorized" ? `${value.problem}.` : value?.error;
   throw new ApiError({ code: "io", ...value, error: WORDING[value?.reason] ?? problem ?? error });
 }

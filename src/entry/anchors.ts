@@ -5,7 +5,7 @@
 //     pool.ts: src/db/pool.ts@3f2a1bc9d0
 //     MAX_IDLE: src/db/pool.ts@3f2a1bc9d0+ 8a7b6c5d
 
-/** As the frontmatter has it, by the entry's own words. */
+/** The frontmatter value: each name, as the entry writes it, with its formatted anchor. */
 export type AnchorRecord = Record<string, string>;
 
 /** Its value is a hash of the repository's address. It also tells this key from another tool's `anchors`. */

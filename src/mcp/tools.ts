@@ -40,7 +40,7 @@ export function offerTools(server: Server, service: Service, caller: Caller): vo
 /** An unknown tool is an error of the protocol, whereas a tool's own failure is a result. */
 async function refuseUnknownTool(service: Service, name: string): Promise<void> {
   const operation = findOperation(name);
-  // Operations that are never listed can be called too, and what every store offers needs no look at the list.
+  // Only a tool that some stores lack needs the list. Operations that are never listed can be called too.
   if (operation && !(operation.description && operation.isOffered)) return;
   const names = (await service.tools()).map((tool) => tool.name);
   if (names.includes(name)) return;

@@ -60,7 +60,7 @@ export async function findSources(checkout: string): Promise<string[]> {
   });
 }
 
-/** A folder such as `app/[id]` must not be read as a pattern. Sources have no escapes, so any character stands in. */
+/** A folder such as `app/[id]` must not be read as a pattern. Source globs have no escapes, so `?` replaces each special character. */
 const globFor = (path: string) => path.replace(GLOB_SIGNS, "?");
 
 /** Reviews of ADRs and notes on them are often named like the records themselves. */

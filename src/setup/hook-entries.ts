@@ -37,7 +37,7 @@ export class HookEntries implements Hooks {
     return this.#events.some(([event, key]) => this.#own(event, key).length > 0);
   }
 
-  /** The file may hold the server too, so its own flag does not tell. */
+  /** The file's own `isChanged` would also count a change to the server's entry. */
   get isChanged(): boolean {
     return !isDeepStrictEqual(this.#state(), this.#original);
   }

@@ -11,7 +11,7 @@ export interface HookFormat {
   entry(event: HookEvent, program: string): object;
   /** Keys that the file needs beside `hooks`. */
   required?: Table;
-  /** On Windows. Claude Code uses Git Bash there. */
+  /** Whether the client runs hooks in PowerShell on Windows. Claude Code uses Git Bash there. */
   usesPowerShell: boolean;
 }
 

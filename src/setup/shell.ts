@@ -5,7 +5,7 @@ export function shellLine(words: string[]): string {
     .join(" ");
 }
 
-/** There a quoted program is only a string, unless `&` calls it. Curly quotes end a string too. */
+/** In PowerShell a quoted program is only a string, unless `&` calls it. Curly quotes end a string too. */
 export function powerShellLine(words: string[]): string {
   const line = words
     .map((word) =>

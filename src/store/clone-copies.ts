@@ -8,7 +8,7 @@ import type { Layout } from "./layout.ts";
 export const BUNDLE_FILE = "commits.bundle";
 export const RECORD_FILE = "clone.json";
 
-/** The first release wrote none. */
+/** Backups made by the first release have no record. */
 export interface CloneRecord {
   /** Without credentials; empty if the clone had no remote. */
   remote?: string;

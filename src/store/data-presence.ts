@@ -16,7 +16,7 @@ interface Seen {
   scratch?: { path: string; mark: string }[];
 }
 
-/** What only a store has. A process that finds none may still leave `state/`, `index/` or a key. */
+/** Signs of a real store. Not `state/`, `index/` or a key, which a process may also create in an empty folder. */
 const STORED = ["entries", "history", "repos", "shared", "teams", "admin.db"];
 
 export function presenceOfData(dataPath: string): FolderPresence {
@@ -61,7 +61,7 @@ function markOf(path: string): string | undefined {
 function wasDeleted({ scratch = [] }: Partial<Seen>): boolean {
   const intact = scratch.findIndex(({ path, mark }) => markOf(path) === mark);
   const [gone, parent] = [scratch[intact - 1], scratch[intact]];
-  // Without either, it is intact itself, or the whole temporary folder is new.
+  // Either the data path is intact, or none of the folders is and the whole temporary folder is new.
   if (!gone || !parent) return scratch.length > 0 && intact < 0;
   const isOneDevice = new Set(scratch.slice(0, intact + 1).map(({ mark }) => mark.split(":")[0])).size === 1;
   return (

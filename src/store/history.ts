@@ -112,7 +112,7 @@ export class History {
     return this.allCopiesOf(id, `-${version}.md`)[0];
   }
 
-  /** The id that starts so, if just one entry of any checkout has had such an id. */
+  /** The full id for a prefix, if exactly one entry in any checkout has had an id with that prefix. */
   idInOtherCheckouts(start: string): string | undefined {
     const changes = this.#log
       .read()

@@ -48,7 +48,7 @@ export class SourceFiles implements Sources {
     ];
     this.problem = problems.filter(Boolean).join(", and ") || undefined;
     this.#files = new Set(files.slice(0, MOST_FILES));
-    // A file that is yet to come shows in the deepest folder of its glob that is there, so all of them are watched.
+    // Watch every existing folder on each glob's path, to notice files and folders that are created later.
     const starts = globs
       .map((glob) => glob.replace(/[*?[{].*/s, "x"))
       .filter((path) => !isTooDeep(posix.dirname(path)));

@@ -39,7 +39,7 @@ export function planAdoption(knowledge: Knowledge, routes: Route[]) {
     if (reason) kept.push({ ...named(entry), path: entry.key, reason });
     else destinations.set(entry, repo);
   };
-  // A route for a project asks for what is about that project, and not about the user.
+  // A personal entry is about the user, so a project's route must not match it.
   const routed = (entry: Entry) => (isPersonal(knowledge, entry) ? { ...entry, part_of: [] } : entry);
   for (const entry of entries.filter(isLocal))
     consider(

@@ -24,7 +24,7 @@ export class ExitPush {
     this.#due.add(repository);
     if (this.#shell || !this.#command) return;
     const { words, env } = this.#command;
-    // A line on its input calls it off.
+    // The shell pushes when its input closes, unless `disarm` has sent it a line first.
     this.#shell = spawn("sh", ["-c", 'read -r line || exec "$@"', "sh", ...words], {
       env,
       cwd: "/",

@@ -27,7 +27,7 @@ export async function recordSynced(
   });
 }
 
-/** Has the next sync check that the remote still has this commit, which a backup brought. */
+/** Records a commit from a backup, so that the next sync checks that the remote still has it. */
 export async function checkForRewriteSince(clone: Clone, commit: string): Promise<void> {
   await clone.mutate([ABANDONED_REF], ["update-ref", ABANDONED_REF, commit]);
 }

@@ -22,7 +22,7 @@ export interface TeamAdmin {
   revoke(name: string, readOnly: boolean): Promise<Team>;
 }
 
-/** For a caller that chose what to do from a list that may be out of date. */
+/** Throws if the team's keys are no longer those that the caller saw when it chose its action. */
 export async function refuseOtherKeys(
   registry: TeamRegistry,
   name: string,

@@ -7,7 +7,7 @@ export function namesNoOne(error: Error | undefined): error is ApiError {
   return error instanceof ApiError && (error.code === "not_found" || error.code === "ambiguous");
 }
 
-/** Says so in place of the server's message, which is written for agents. `field` is the name's place in the URL. */
+/** Replaces the server's message, which is written for agents. `field` is the query parameter with the name. */
 export function Unknown({ error, field }: { error: ApiError; field: "project" | "focus" }) {
   const { href } = useQuery();
   const what = field === "project" ? "project" : "entry";

@@ -6,7 +6,7 @@ import { hrefOf, type Node, textOf, writtenLink } from "./parse.ts";
 export type Targets = Map<string, LinkTarget>;
 
 const IMAGE = /\.(?:png|jpe?g|gif|svg|webp|avif|bmp|heic|tiff?|ico|excalidraw)$/i;
-/** Known endings only, since `Node.js` and Dendron's `lang.go` are notes. */
+/** Known extensions only, since `Node.js` and Dendron's `lang.go` are notes. */
 const OTHER_FILE =
   /\.(?:pdf|mp[34]|m4[av]|wav|og[gv]|opus|flac|3gp|mov|mkv|avi|webm|canvas|base|drawio|zip|t?gz|tar|7z|rar|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|[ct]sv|txt|ipynb)$/i;
 
@@ -68,7 +68,7 @@ export function Link({ node, targets, children }: Props) {
       </a>
     );
   if (!name) return <a href={hashOf(fragment) || "#"}>{label}</a>;
-  // What is embedded and has an ending is a file, whatever the ending.
+  // An embed whose name has any extension is a file.
   const isEmbeddedFile = node.token.markup.startsWith("!") && /[^.]\.[a-z][a-z\d]{1,4}$/i.test(name);
   if (IMAGE.test(name) || OTHER_FILE.test(name) || (isEmbeddedFile && !name.endsWith(".md"))) {
     const isSize = isWiki && /(?:^|\|)\d+(?:x\d+)?$/.test(target.label);

@@ -64,7 +64,7 @@ function Card({ change, keep }: { change: Change; keep(marks: string[]): void })
   const { id, version, is_new, start_mark } = change;
   const revertAndKeep = async () => {
     const notice = await revert(change);
-    // Choosing a new entry's first text reviews that text.
+    // Reverting a new entry to its first text counts as having reviewed that text.
     if (start_mark && change.revert === "restore") keep([start_mark]);
     return notice;
   };

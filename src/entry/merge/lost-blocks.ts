@@ -1,7 +1,7 @@
 import type { Hunk, Side } from "./hunks.ts";
 import { isBlank, LEVEL, type Line, upTo } from "./outline.ts";
 
-/** The lines that `editor` added to a block of the base, and that block's lines, which the other side did away with. */
+/** The lines that `editor` added to a block of the base, and that block's lines, which the other side removed. */
 interface LostBlock {
   added: Line[];
   indexes: number[];
@@ -22,7 +22,7 @@ export function* lostBlocks(base: Line[], editor: Side, other: Side): Generator<
     for (const [group, indexes] of Map.groupBy(filled, (i) => groupOf(base[i] as Line))) {
       const content = indexes.filter((i) => !base[i]?.isFrame);
       if (group === undefined || !content.every((i) => other.gone.has(i))) continue;
-      // Where both did away with it, their hunks overlap.
+      // Where both removed it, their hunks overlap.
       if (!content.some((i) => editor.kept[i])) continue;
       const groups = new Set(indexes.flatMap((i) => editor.kept[i] ?? []).map(groupOf));
       const inside = [...groups].flatMap((each) => addedTo.get(each) ?? []);

@@ -14,7 +14,7 @@ export interface Heading {
 
 export interface Line {
   text: string;
-  /** The innermost heading. That of a heading's own line is itself, except for a list item's. */
+  /** The innermost heading. A heading's own line counts as under it, but a list item's first line does not. */
   under?: Heading;
   /** The line is the first of that heading. */
   opens: boolean;

@@ -14,7 +14,7 @@ function withBlock(text: string, block: Line[]): string {
   const [first] = block as [Line];
   const added = block.map((line) => line.text);
   let home = upTo(LEVEL.field, first.under);
-  // The level of the outermost heading that is added. The block goes where that one changes no other line's.
+  // The level of the outermost heading that is added. The block goes where that heading takes in no existing line.
   let level = LEVEL.field;
   const startOf = (heading: Heading) =>
     lines.findLastIndex(

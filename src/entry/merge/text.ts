@@ -75,7 +75,7 @@ function compare(ours: Side, theirs: Side) {
   return { live, covered, rivalled };
 }
 
-/** Our hunks that edit a block which they did away with, or do away with one that they edited. */
+/** Our hunks that edit a block that they removed, or remove one that they edited. */
 function inLostBlocks(base: Line[], ours: Side, theirs: Side): Hunk[] {
   const added = new Set([...lostBlocks(base, ours, theirs)].flatMap((block) => block.added));
   const removed = new Set([...lostBlocks(base, theirs, ours)].flatMap((block) => block.indexes));

@@ -17,7 +17,7 @@ import { SESSION_SECONDS, Sessions } from "./sessions.ts";
 const COOKIE = "inkwell_session";
 /** A key this long is assumed to be unguessable, and is never throttled. */
 const STRONG_KEY_LENGTH = 32;
-/** For each key. A consent takes disk space, even with a read-only key. */
+/** The limit for each key, since every consent takes disk space, even with a read-only key. */
 const CONSENTS_A_MINUTE = 120;
 
 const unauthorized = (problem: string, advice: string) => toolError("unauthorized", problem, advice);

@@ -5,7 +5,7 @@ const APP_SCHEME = /^(?:[a-z][a-z0-9-]*(?:\.[a-z0-9-]+)+|cursor|vscode|vscode-in
 
 const isOnLoopback = (url: URL) => url.protocol === "http:" && isLoopback(url.hostname);
 
-/** Whether a code can travel there unread, and the address shows plainly where that is. */
+/** Whether a code sent there cannot be intercepted, and the address does not disguise its host. */
 export function isSafeRedirect(address: string): boolean {
   const url = /^[!-~]+$/.test(address) && !/[#\\]/.test(address) ? URL.parse(address) : null;
   if (!url || url.username || url.password) return false;

@@ -33,7 +33,7 @@ export class TokenFiles<Content> {
 
   constructor(folder: string) {
     this.#folder = folder;
-    // Its temporary files are out of the store's reach here, so it needs no lock.
+    // The store never sweeps temporary files in this folder, so the writer needs no lock.
     this.#writer = new DurableWriter(folder);
   }
 

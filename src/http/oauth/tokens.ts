@@ -10,7 +10,7 @@ interface TokenRecord {
   /** The hash of the client's id. */
   client: string;
   expires_at: string;
-  /** Ties it to a key. Without the token it says nothing about that key, which may be a weak one. */
+  /** Ties the token to a key. It is an HMAC by the token, so the file alone does not help to guess a weak key. */
   seal: string;
   redirect_uri?: string;
   code_challenge?: string;

@@ -52,7 +52,7 @@ export class Exclusions implements Survey {
   protected readonly files: EntryFiles;
   readonly #rules = new Map<string, Rules>();
   readonly #roots = new Set<Root>();
-  /** Of each settings file, by path, when it was read. */
+  /** The stamp that each settings file had when it was read, by path. */
   readonly #stamps = new Map<string, string>();
   /** A scan asks about one folder's files in a row. */
   #last: Scope | undefined;
@@ -107,7 +107,7 @@ export class Exclusions implements Survey {
     return this.#rules.get(folder)?.problems;
   }
 
-  /** Whether a settings file has changed. It says so once, and a scan must follow. */
+  /** Whether a settings file has changed. It returns true only once per change, so the caller must then scan. */
   rulesHaveChanged(): boolean {
     const differs = this.#stamps.entries().some(([path, stamp]) => stampAt(path) !== stamp);
     if (differs) this.#stamps.clear();

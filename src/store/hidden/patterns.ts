@@ -25,7 +25,7 @@ export class PatternGate {
     return texts.filter((text) => this.#admits(text, true));
   }
 
-  /** No test tells a quick expression for sure, so where room is limited there are none. */
+  /** No test can prove that a regular expression is fast, so a checkout (where `room` is limited) gets none. */
   expression(source: string): RegExp | undefined {
     const count = (pattern: RegExp) => source.match(pattern)?.length ?? 0;
     const isQuick = count(/[*+]+|\{\d*,/g) <= 5 && count(/[(?]/g) <= 12 && !/(?<!\\)\)[*+{]/.test(source);

@@ -4,7 +4,7 @@ import { parseFile } from "../../entry/parse.ts";
 
 export type Retirement = "superseded" | "deprecated";
 
-/** What a writer says, as opposed to what Inkwell records. */
+/** The fields that an author sets, as opposed to Inkwell's bookkeeping. */
 const STATED: FieldKey[] = ["title", "tags", "type", "resource", "part_of", "valid_at", "cues"];
 
 /** One side's version of an entry, and whether that side added a file that supersedes it. */
