@@ -5,7 +5,9 @@ import { calibrated } from "../src/embed/embedder.ts";
 import { OnnxEmbedder } from "../src/embed/onnx-embedder.ts";
 import { describeFile } from "../src/entry/entry.ts";
 import { parseFile } from "../src/entry/parse.ts";
-import { duplicateScore } from "../src/knowledge/similar/likeness.ts";
+import { duplicateScore } from "../src/knowledge/similar/duplicates.ts";
+import { Profile } from "../src/knowledge/similar/profile.ts";
+import { Analyser } from "../src/search/analysis/analyser.ts";
 import { StdioServer } from "../tests/harness/server.ts";
 import { printTable, scratchFolder } from "./support/measure.ts";
 
@@ -59,7 +61,7 @@ async function facts(): Promise<void> {
 }
 
 async function paws(): Promise<void> {
-  const embedder = new OnnxEmbedder();
+  const [embedder, analyser] = [new OnnxEmbedder(), new Analyser()];
   const pairs: { a: string; b: string; same: boolean; meaning: number }[] = [];
   for (const [a = "", b = "", label] of rowsOf(join(data, "pairs/paws.tsv"))) {
     const [first = [], second = []] = await embedder.embed([a, b], { role: "document", urgent: true });
@@ -67,7 +69,7 @@ async function paws(): Promise<void> {
     pairs.push({ a, b, same: label === "1", meaning: calibrated(cosine, embedder.calibration) });
   }
   const row = (provider: string, titled: boolean) => {
-    const text = (body: string) => ({ title: titled ? body : "", body });
+    const text = (body: string) => new Profile({ title: titled ? body : "", body }, analyser);
     const refused = ({ a, b, meaning }: (typeof pairs)[0]) =>
       Boolean(duplicateScore(text(a), text(b), provider === "none" ? 0 : meaning));
     const shares = [true, false].map((label) =>

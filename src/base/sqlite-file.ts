@@ -1,12 +1,20 @@
 import { accessSync, constants, statfsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import { messageOf, systemCode } from "./errors.ts";
+import { InkwellError, messageOf, systemCode } from "./errors.ts";
 import { removePath } from "./held-files.ts";
 import { keepPrivate, makePrivateFolder } from "./private-files.ts";
 
+/** Thrown by a job that finds the contents wrong, so that the database is deleted and made again. */
+export class Damaged extends InkwellError {
+  constructor(file: string) {
+    super("io", `${file} is damaged; delete it.`);
+  }
+}
+
 export const isBusy = (error: unknown) => /database is (locked|busy)/i.test(messageOf(error));
 const isCorrupt = (error: unknown) =>
+  error instanceof Damaged ||
   /malformed|not a database|no such (table|column)|has no column|file format/i.test(messageOf(error));
 const isDiskTrouble = (error: unknown) =>
   systemCode(error) === "ENOENT" ||

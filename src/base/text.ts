@@ -41,24 +41,27 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 /** Edit distance, counting a transposition as one edit, capped at `most + 1`. */
 export function editDistance(a: string, b: string, most: number): number {
   if (Math.abs(a.length - b.length) > most) return most + 1;
-  let older: number[] = [];
-  let last = Array.from({ length: b.length + 1 }, (_, j) => j);
+  // Three rows of the table, each reused in turn.
+  const width = b.length + 1;
+  const rows: number[] = new Array(3 * width).fill(0);
+  for (let j = 0; j < width; j++) rows[j] = j;
   for (let i = 1; i <= a.length; i++) {
-    const row = [i];
+    const row = (i % 3) * width;
+    const last = ((i + 2) % 3) * width;
+    const older = ((i + 1) % 3) * width;
     let least = i;
-    for (let j = 1; j <= b.length; j++) {
-      const replace = (last[j - 1] ?? 0) + (a[i - 1] === b[j - 1] ? 0 : 1);
-      let best = Math.min(replace, (last[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1);
-      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) {
-        best = Math.min(best, (older[j - 2] ?? 0) + 1);
-      }
-      row.push(best);
+    rows[row] = i;
+    for (let j = 1; j < width; j++) {
+      const replace = (rows[last + j - 1] as number) + (a[i - 1] === b[j - 1] ? 0 : 1);
+      let best = Math.min(replace, (rows[last + j] as number) + 1, (rows[row + j - 1] as number) + 1);
+      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1])
+        best = Math.min(best, (rows[older + j - 2] as number) + 1);
+      rows[row + j] = best;
       least = Math.min(least, best);
     }
     if (least > most) return most + 1;
-    [older, last] = [last, row];
   }
-  return Math.min(last[b.length] ?? 0, most + 1);
+  return Math.min(rows[(a.length % 3) * width + b.length] as number, most + 1);
 }
 
 /** The known name that a mistyped one most likely meant. */

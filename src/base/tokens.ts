@@ -15,6 +15,8 @@ export function countTokens(text: string): number {
 
 /** The offset that lies `tokens` tokens after `start`. */
 export function offsetAfterTokens(text: string, start: number, tokens: number): number {
+  const plainEnd = Math.min(text.length, start + Math.max(0, Math.floor(tokens * 4)));
+  if (!/[\u0080-\uffff]/.test(text.slice(start, plainEnd + 1))) return plainEnd;
   let end = start;
   for (let spent = 0; end < text.length; end++) {
     spent += cost(text.charCodeAt(end));

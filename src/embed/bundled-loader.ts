@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { ignoring, isSystemError, messageOf } from "../base/errors.ts";
 import { removePath, renamePath } from "../base/held-files.ts";
 import { isCompiled, readAsset, userCacheFolder } from "../runtime/assets.ts";
 import { BUNDLED_MODEL } from "./bundled-model.ts";
@@ -18,6 +19,7 @@ import { transformer } from "./onnx-model.ts";
 import {
   type Binding,
   loadBinding,
+  NoNativeRuntime,
   nativeSession,
   type OnnxSession,
   openSession,
@@ -29,6 +31,9 @@ const GRAPH = "graph.onnx";
 const WEIGHTS = "weights.bin";
 const TOKENIZER = "tokenizer.txt";
 
+/** The prepared copy could not be written, or is damaged. ONNX Runtime's own errors have no codes. */
+class UnusableCopy extends Error {}
+
 const tokenizerJson = () => readAsset(BUNDLED_MODEL.tokenizer.asset).toString();
 
 const preparedFolder = () =>
@@ -38,7 +43,8 @@ const preparedFolder = () =>
   );
 
 export async function loadBundledModel(): Promise<Model> {
-  const prepared = prefersNative() ? await openPrepared().catch(() => undefined) : undefined;
+  const isUnavailable = [NoNativeRuntime, UnusableCopy, isSystemError];
+  const prepared = prefersNative() ? await openPrepared().catch(ignoring(isUnavailable)) : undefined;
   const [session, tokenizer] = prepared ?? [
     await openSession(readAsset(BUNDLED_MODEL.weights.asset)),
     parseTokenizer(tokenizerJson()),
@@ -93,8 +99,8 @@ async function openPrepared(): Promise<[OnnxSession, Tokenizer]> {
   const folder = preparedFolder();
   if (isCompiled && !existsSync(folder)) await prepareInChild();
   const binding = await loadBinding();
-  await prepareBundledModel(binding);
   try {
+    await prepareBundledModel(binding);
     const tokenizer = unpackTokenizer(readFileSync(join(folder, TOKENIZER), "utf8"));
     return [
       await nativeSession(binding, join(folder, GRAPH), { graphOptimizationLevel: "disabled" }),
@@ -102,7 +108,7 @@ async function openPrepared(): Promise<[OnnxSession, Tokenizer]> {
     ];
   } catch (error) {
     removePath(folder, { recursive: true, force: true });
-    throw error;
+    throw new UnusableCopy(messageOf(error), { cause: error });
   }
 }
 

@@ -13,8 +13,8 @@ const SAME_MODEL_FROM = 0.98;
 const TRUST_MS = 60_000;
 
 /**
- * A model behind an endpoint. A name there is no promise (llama.cpp ignores it, and Ollama's tags
- * move), so now and then a fixed text goes along, and its vector shows whether the model is the same.
+ * A model behind an endpoint. The same name may come to serve another model (llama.cpp ignores it, and Ollama's tags
+ * move). So once a minute a fixed text is embedded too, and a change in its vector shows a change of model.
  */
 export class EndpointModel {
   /** Empty for the first model that the store saw there, and different for each later one. */

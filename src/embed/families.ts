@@ -10,7 +10,7 @@ const FIND_PASSAGES = "Represent this sentence for searching relevant passages: 
 const INSTRUCTED =
   "Instruct: Given a web search query, retrieve relevant passages that answer the query\nQuery:";
 
-// What these models were trained with. Their ONNX copies seldom say, and an endpoint never does.
+// The prompts and pooling that these models were trained with. ONNX exports seldom record them, and endpoints never.
 const FAMILIES: Family[] = [
   {
     pattern: /embedding-?gemma|gemma3_text/,

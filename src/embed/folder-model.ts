@@ -1,6 +1,8 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { totalmem } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { attempt, isSystemError } from "../base/errors.ts";
+import { listFolder, statOf } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import type { Embed } from "./embedder.ts";
 import { specOf } from "./layout.ts";
@@ -58,28 +60,23 @@ function workersFor(spec: ModelSpec): number {
 
 /** Hashing gigabytes would slow every start, so this hashes each file's size, mtime and middle bytes. */
 function fingerprintOf(folder: string, depth = 1): string {
-  try {
-    const names = readdirSync(folder).filter((name) => !/^\.|\.md$/i.test(name));
-    const marks = names.sort().map((name) => {
-      const path = join(folder, name);
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (stats?.isFile()) return [name, stats.size, Math.floor(stats.mtimeMs), middleOf(path, stats.size)];
-      return [name, stats?.isDirectory() && depth > 0 && fingerprintOf(path, depth - 1)];
-    });
-    return sha256(JSON.stringify(marks));
-  } catch {
-    return "unreadable";
-  }
+  const names = listFolder(folder).flatMap(({ name }) => (/^\.|\.md$/i.test(name) ? [] : name));
+  const marks = names.sort().map((name) => {
+    const path = join(folder, name);
+    const stats = statOf(path);
+    if (stats?.isFile()) return [name, stats.size, Math.floor(stats.mtimeMs), middleOf(path, stats.size)];
+    return [name, stats?.isDirectory() && depth > 0 && fingerprintOf(path, depth - 1)];
+  });
+  return sha256(JSON.stringify(marks));
 }
 
 function middleOf(path: string, size: number): string {
   const sample = Buffer.alloc(Math.min(size, SAMPLE_BYTES));
-  try {
+  // If the model needs a file that cannot be read, loading it says what is wrong.
+  attempt(() => {
     const file = openSync(path, "r");
     readSync(file, sample, 0, sample.length, Math.floor((size - sample.length) / 2));
     closeSync(file);
-  } catch {
-    // If the model needs this file, loading it says what is wrong.
-  }
+  }, isSystemError);
   return sha256(sample);
 }

@@ -6,7 +6,7 @@ import type { Log } from "../base/log.ts";
 import { type Embed, type EmbedOptions, NotReady } from "./embedder.ts";
 import { embedFromFolder } from "./folder-model.ts";
 import { type HubAccess, HubRepository } from "./hub.ts";
-import { specOf } from "./layout.ts";
+import { NoModel, specOf } from "./layout.ts";
 import type { ModelRecord } from "./model-record.ts";
 
 export interface HubModelOptions extends HubAccess {
@@ -28,8 +28,8 @@ const POLL_MS = 250;
 const LOG_EVERY_MS = 5000;
 
 /**
- * A model from a hub, downloaded on first use. The store keeps to the commit that it first saw,
- * as with a lockfile, so the name alone says which vectors it gives.
+ * A model from a hub, downloaded on first use. The store pins the commit that it first saw,
+ * as a lockfile does, so that one name always gives the same vectors.
  */
 export class HubModel {
   readonly #options: HubModelOptions;
@@ -62,6 +62,7 @@ export class HubModel {
       throw new Error(this.#failure);
     });
     if (!urgent || this.#options.patient) return this.#download;
+    // Its failure is kept in `#failure`, for the next query.
     this.#download.catch(() => {});
     throw this.#failure ? new Error(this.#failure) : new NotReady(this.#status, POLL_MS);
   }
@@ -94,7 +95,7 @@ export class HubModel {
       existsSync(join(folder, path)) ||
       hub.download(commit, path, join(folder, path), (done, total) => this.#report(path, done, total));
     await specOf(name, { folder, obtain }).catch((error) => {
-      if (existsSync(folder) || !/no ONNX/.test(messageOf(error))) throw error;
+      if (existsSync(folder) || !(error instanceof NoModel)) throw error;
       throw new Error(
         `${endpoint} has no model ${name} at ${commit}; check the name, or pass a folder's full path`,
       );

@@ -1,6 +1,7 @@
-import { createReadStream, readdirSync, readFileSync } from "node:fs";
+import { createReadStream, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { messageOf } from "../base/errors.ts";
+import { listFolder } from "../base/files.ts";
 import { familyOf } from "./families.ts";
 import type { Layer, ModelSpec, Pooling, Prefixes } from "./model-spec.ts";
 
@@ -10,6 +11,9 @@ export interface ModelFiles {
   /** Whether the model has this file. If so it is in `folder` afterwards. */
   obtain(path: string): Promise<boolean>;
 }
+
+/** The files hold nothing that can be run. */
+export class NoModel extends Error {}
 
 type Config = Record<string, unknown>;
 type Module = { type: string; path: string };
@@ -111,22 +115,15 @@ async function layersOf(files: ModelFiles, modules: Module[]): Promise<Layer[]> 
 async function graphOf(files: ModelFiles): Promise<string> {
   for (const path of GRAPHS) if (await files.obtain(path)) return path;
   for (const under of ["onnx", "."]) {
-    const [other] = listing(join(files.folder, under))
+    const [other] = listFolder(join(files.folder, under))
+      .map(({ name }) => name)
       .filter((name) => name.endsWith(".onnx"))
       .sort();
     if (other) return posix.join(under, other);
   }
-  throw new Error(
+  throw new NoModel(
     "it has no ONNX file (onnx/model.onnx) and is no Model2Vec model; choose an ONNX export of it",
   );
-}
-
-function listing(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
 
 /** The files that hold a graph's weights. Protobuf writes each as these bytes, a length and the name. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { readCacheFile, writeCacheFile } from "../base/cache-file.ts";
+import { attempt, isSystemError } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import type { Measurement } from "./calibration.ts";
 
@@ -31,11 +32,9 @@ export class ModelRecord {
 
   update(facts: Facts): void {
     Object.assign(this.#unsaved, facts);
-    try {
+    attempt(() => {
       writeCacheFile(this.#path, FORMAT, [JSON.stringify(this.read())]);
       this.#unsaved = {};
-    } catch {
-      // A read-only store measures again at the next start.
-    }
+    }, isSystemError);
   }
 }

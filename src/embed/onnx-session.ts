@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Tensor } from "onnxruntime-common";
-import { messageOf } from "../base/errors.ts";
+import { ignoring, messageOf } from "../base/errors.ts";
 import { folderWithAssets, readAsset } from "../runtime/assets.ts";
 import { setNativeEnv } from "../runtime/native-env.ts";
 import { BINDING, nativeAssets, ONNX_VERSION, WASM_ASSET } from "./onnx-assets.ts";
@@ -43,7 +43,7 @@ export async function openSession(
   model: string | Uint8Array,
   externalData: string[] = [],
 ): Promise<OnnxSession> {
-  const binding = prefersNative() && (await loadBinding().catch(() => undefined));
+  const binding = prefersNative() && (await loadBinding().catch(ignoring(NoNativeRuntime)));
   try {
     return await (binding ? nativeSession(binding, model) : wasmSession(model, externalData));
   } catch (error) {
@@ -51,14 +51,19 @@ export async function openSession(
   }
 }
 
+/** The library cannot be unpacked or loaded here, as under musl or with a `noexec` cache folder. */
+export class NoNativeRuntime extends Error {}
+
 export async function loadBinding(): Promise<Binding> {
-  await setNativeEnv("ORT_DISABLE_TELEMETRY", "1");
   const module = { exports: {} as Binding };
   const assets = nativeAssets(process.platform, process.arch);
-  process.dlopen(
-    module,
-    join(folderWithAssets(assets, `onnxruntime-${ONNX_VERSION}-${process.arch}`), BINDING),
-  );
+  try {
+    await setNativeEnv("ORT_DISABLE_TELEMETRY", "1");
+    const folder = folderWithAssets(assets, `onnxruntime-${ONNX_VERSION}-${process.arch}`);
+    process.dlopen(module, join(folder, BINDING));
+  } catch (error) {
+    throw new NoNativeRuntime(messageOf(error), { cause: error });
+  }
   module.exports.initOrtOnce(FATAL_ONLY, Tensor, false);
   return module.exports;
 }

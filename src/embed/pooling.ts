@@ -13,7 +13,7 @@ function sum(rows: Rows, weightOf: (row: number) => number, divisor: number): Fl
   return divisor === 1 ? total : total.map((value) => value / divisor);
 }
 
-/** `rows` are those that count; `all` has the prefix's too. */
+/** `rows` are the vectors of the text's own tokens; `all` also has those of the prompt before it. */
 const POOLS: Record<Pooling, (rows: Rows, all: Rows) => Float32Array> = {
   cls: (_, all) => all[0] as Float32Array,
   lasttoken: (rows) => rows.at(-1) as Float32Array,

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { isError } from "../base/errors.ts";
 
 interface TensorInfo {
   dtype: string;
@@ -39,9 +40,10 @@ export class Safetensors {
       this.#tensors = tensors;
       if (Object.values(this.#tensors).some((tensor) => this.#start + tensor.data_offsets[1] > size))
         throw new RangeError();
-    } catch {
+    } catch (error) {
       this.close();
-      throw this.#damaged();
+      // A header that is no JSON, or not of the right shape.
+      throw isError(error, [SyntaxError, RangeError, TypeError]) ? this.#damaged() : error;
     }
   }
 

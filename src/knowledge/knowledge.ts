@@ -159,8 +159,18 @@ export class Knowledge {
       },
       lease: () => ledger.tryLease("embedding"),
       background: longLived,
+      log,
+      onEmbedded: (key) => this.pairs.index.changed(key),
     });
-    this.pairs = new Pairs(this.catalog, this.search, this.history);
+    this.pairs = new Pairs({
+      catalog: this.catalog,
+      search: this.search,
+      history: this.history,
+      indexFolder: layout.index,
+      background: longLived,
+      onIdle: () => this.#planSave(),
+      log,
+    });
     this.doubts = new Doubts(this);
     this.lostWrites = new LostWrites(this.catalog, this.history, layout);
     this.hidden = new HiddenFiles(this.files, this.history);
@@ -240,11 +250,15 @@ export class Knowledge {
   async save(force = false): Promise<void> {
     const isWorthIt = (unsaved: number) => force || unsaved > Math.min(this.catalog.size / 100, 500);
     const hasLeftovers = this.#loading !== undefined && this.#writer.leftovers().length > 0;
-    if (!hasLeftovers && !isWorthIt(this.#reconciler.unsaved) && !isWorthIt(this.search.unsaved)) return;
+    // Comparing an entry costs far more than parsing it, and the pairs' file is small.
+    const savesPairs = isWorthIt(100 * this.pairs.index.unsaved);
+    if (!hasLeftovers && !savesPairs && !isWorthIt(Math.max(this.#reconciler.unsaved, this.search.unsaved)))
+      return;
     await this.write(async () => {
       if (isWorthIt(this.#reconciler.unsaved)) saveSnapshot(this.options.layout, this.catalog);
       this.#reconciler.unsaved = 0;
       if (isWorthIt(this.search.unsaved)) await this.search.save();
+      if (savesPairs) await this.pairs.index.save();
     }).catch((error) => {
       if (this.options.longLived) this.options.log("warn", "The index could not be saved", causeOf(error));
     });
@@ -253,6 +267,7 @@ export class Knowledge {
   async close(): Promise<void> {
     await this.#writes.idle();
     await this.checkouts.close();
+    await this.pairs.index.close();
     await this.save();
     this.#tidyIndexes();
     clearTimeout(this.#saveTimer);
@@ -332,6 +347,7 @@ export class Knowledge {
   #changed(change: EntryChange): void {
     this.#hasLostFile ||= !change.after;
     this.search.changed(change.key);
+    this.pairs.index.changed(change.key);
     for (const listener of this.#listeners) {
       try {
         listener(change);
@@ -339,8 +355,11 @@ export class Knowledge {
         this.options.log("warn", "A change could not be passed on", causeOf(error));
       }
     }
-    if (!this.options.longLived) return;
-    // Saving costs time in proportion to the store, so it waits for a quiet moment.
+    if (this.options.longLived) this.#planSave();
+  }
+
+  /** Saving costs time in proportion to the store, so it waits for a quiet moment. */
+  #planSave(): void {
     this.#saveTimer = this.#saveTimer?.refresh() ?? later(SAVE_AFTER_MS, () => this.save());
   }
 }

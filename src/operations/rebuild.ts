@@ -26,6 +26,10 @@ export const rebuild = defineOperation({
     progress?.("Reading", 0, catalog.size);
     await knowledge.rescan(true, progress);
     await search.embedAll(progress);
+    // A server goes on in the background.
+    await (knowledge.options.longLived
+      ? knowledge.pairs.index.open()
+      : knowledge.pairs.index.finish(progress));
     await knowledge.save(true);
     const warnings: Record<string, number> = {};
     for (const entry of catalog.all().filter((candidate) => isCurrent(catalog, candidate))) {

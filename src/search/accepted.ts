@@ -1,5 +1,3 @@
-import { InkwellError } from "../base/errors.ts";
-
 /** One page of a ranking, from its top. */
 export interface Leaders {
   keys: string[];
@@ -23,12 +21,4 @@ export async function firstAccepted(
     if (accepted.length === limit || isAll) break;
   }
   return accepted;
-}
-
-/** Thrown by a read when another process has replaced the shared index since it was opened. */
-export function indexLost(): InkwellError {
-  return new InkwellError(
-    "io",
-    "The index keeps being replaced; give every process on this folder the same model and --language, then try again.",
-  );
 }

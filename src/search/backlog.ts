@@ -20,12 +20,18 @@ export class Backlog {
   readonly refused = new Map<string, { document: SearchDocument; reason: string }>();
   readonly #model: CachedEmbedder;
   readonly #store: (entries: EntryVectors[]) => Promise<void>;
+  readonly #onEmbedded: ((key: string) => void) | undefined;
   readonly #unstarted = new Map<string, SearchDocument>();
   readonly #partial = new Map<string, SearchDocument>();
   /** Those that have not been looked up in the cache yet. */
   readonly #unchecked = new Set<string>();
 
-  constructor(model: CachedEmbedder, store: (entries: EntryVectors[]) => Promise<void>) {
+  constructor(
+    model: CachedEmbedder,
+    store: (entries: EntryVectors[]) => Promise<void>,
+    onEmbedded?: (key: string) => void,
+  ) {
+    this.#onEmbedded = onEmbedded;
     this.#model = model;
     this.#store = store;
   }
@@ -41,6 +47,10 @@ export class Backlog {
 
   get unchecked(): number {
     return this.#unchecked.size;
+  }
+
+  hasStarted(key: string): boolean {
+    return !this.#unstarted.has(key);
   }
 
   /** Whether the next round (first vectors if any entry has none, else the rest) is about `characters` of work or less. */
@@ -135,18 +145,19 @@ export class Backlog {
       this.delete(document.key);
       if (refusal) this.refused.set(document.key, { document, reason: refusal.message });
       else if (!isAll) this.#partial.set(document.key, document);
+      this.#onEmbedded?.(document.key);
     }
   }
 }
 
 /**
- * The whole entry's vector, then its passages', then its cues'. A long entry's is the mean of its passages', which
- * spares the model a second reading.
+ * The whole entry's vector, then its passages', then its cues'. A long entry's is the mean of its passages', so
+ * that the text is embedded only once.
  */
 function vectorsOf({ document, outcomes, isAll }: Embedded): EntryVectors {
   const cueCount = embeddedCuesOf(document).length;
   const [cues, passages] = [outcomes.slice(0, cueCount), outcomes.slice(cueCount)];
-  // Vectors are known by their place: no passage after a refused one is of use, and a refused cue needs a stand-in.
+  // A vector's index says what it is of. So the passages end at a refused one, and a refused cue gets the whole entry's.
   const refusedAt = passages.findIndex((outcome) => outcome instanceof Refusal);
   const usable = (refusedAt < 0 ? passages : passages.slice(0, refusedAt)) as Vector[];
   const own = usable.length > 1 ? [meanOf(usable), ...usable] : usable;

@@ -10,7 +10,7 @@ export const HARMLESS_TEXT = "ready";
 /** For each text its vector, or why the model would not make one. */
 export type Outcomes = (Vector | Refusal)[];
 
-/** The model behind its cache. When the model fails this answers with nothing, and keeps the reason. */
+/** The model, with a cache of its vectors. When the model fails, calls return undefined and `failure` has the reason. */
 export class CachedEmbedder {
   readonly embedder: Embedder;
   readonly cache: VectorCache;
@@ -58,7 +58,7 @@ export class CachedEmbedder {
     if (Date.now() < this.#retryAt) return undefined;
     const { model } = this.cache;
     try {
-      const outcomes = await this.#embedSingling(texts, options);
+      const outcomes = await this.#embedBisecting(texts, options);
       this.failure = undefined;
       return model === this.embedder.id ? outcomes : undefined;
     } catch (error) {
@@ -68,8 +68,8 @@ export class CachedEmbedder {
     }
   }
 
-  /** Halves a batch that is refused until the texts to blame stand alone. */
-  async #embedSingling(texts: string[], options: EmbedOptions, isModelSound = false): Promise<Outcomes> {
+  /** Bisects a batch that is refused, to find the texts that the model refuses. */
+  async #embedBisecting(texts: string[], options: EmbedOptions, isModelSound = false): Promise<Outcomes> {
     try {
       return (await this.embedder.embed(texts, options)).map(quantise);
     } catch (error) {
@@ -77,8 +77,8 @@ export class CachedEmbedder {
       if (!isModelSound) await this.embedder.embed([HARMLESS_TEXT], options);
       if (texts.length === 1) return [error];
       const half = texts.length >> 1;
-      const first = await this.#embedSingling(texts.slice(0, half), options, true);
-      return [...first, ...(await this.#embedSingling(texts.slice(half), options, true))];
+      const first = await this.#embedBisecting(texts.slice(0, half), options, true);
+      return [...first, ...(await this.#embedBisecting(texts.slice(half), options, true))];
     }
   }
 }

@@ -1,6 +1,9 @@
 import { later, type Progress, Queue, sleep } from "../base/async.ts";
+import { causeOf } from "../base/errors.ts";
+import type { Log } from "../base/log.ts";
 import type { Backlog } from "./backlog.ts";
 import type { CachedEmbedder } from "./cached-embedder.ts";
+import { isIndexFailure } from "./failures.ts";
 
 export interface SchedulerParts {
   backlog: Backlog;
@@ -11,6 +14,7 @@ export interface SchedulerParts {
   lease(): Promise<(() => Promise<void>) | undefined>;
   /** Whether to embed the backlog in the background. A single command exits too soon for that. */
   background: boolean;
+  log?: Log;
 }
 
 /** A backlog this small is worked off before a search, so that what was just written is found by meaning. */
@@ -59,23 +63,15 @@ export class EmbeddingScheduler {
   }
 
   workInBackground(delay = 0): void {
-    const { backlog, background, lease } = this.#parts;
+    const { backlog, background } = this.#parts;
     if (!background || this.#working || this.#closed || backlog.size === 0) return;
     this.#working = true;
     later(delay, async () => {
-      const start = performance.now();
-      let release: (() => Promise<void>) | undefined;
-      let lookupMs = 0;
-      try {
-        if (delay > 0) backlog.recheck();
-        await this.takeCached();
-        lookupMs = performance.now() - start;
-        release = backlog.size > 0 && !this.#closed ? await lease() : undefined;
-        if (release) while (await this.#step({ urgent: false }));
-      } catch {
-        // The backend or the ledger is down; the next round tries again.
-      }
-      await release?.().catch(() => {});
+      // After a failure of the backend or the ledger, too, the next round tries again.
+      const lookupMs = await this.#round(delay > 0).catch((error) => {
+        if (!isIndexFailure(error)) this.#parts.log?.("error", "Embedding failed", causeOf(error));
+        return 0;
+      });
       this.#working = false;
       this.workInBackground(Math.max(POLL_MS, 20 * lookupMs));
     });
@@ -84,6 +80,22 @@ export class EmbeddingScheduler {
   close(): Promise<void> {
     this.#closed = true;
     return this.#lookups.idle();
+  }
+
+  /** Embeds the backlog, unless another process is at it. Returns how long it took to look in the cache. */
+  async #round(isRepeat: boolean): Promise<number> {
+    const { backlog, lease } = this.#parts;
+    const start = performance.now();
+    if (isRepeat) backlog.recheck();
+    await this.takeCached();
+    const lookupMs = performance.now() - start;
+    const release = backlog.size > 0 && !this.#closed ? await lease() : undefined;
+    try {
+      if (release) while (await this.#step({ urgent: false }));
+    } finally {
+      await release?.();
+    }
+    return lookupMs;
   }
 
   async #step(options: { urgent: boolean; allCores?: boolean }): Promise<boolean> {

@@ -1,22 +1,30 @@
 import type { Progress } from "../base/async.ts";
 import { type Embedder, Refusal } from "../embed/embedder.ts";
 import { CachedEmbedder, HARMLESS_TEXT } from "./cached-embedder.ts";
-import { bodyOf, embeddedCuesOf, type SearchDocument } from "./document.ts";
+import { embeddedCuesOf, type SearchDocument } from "./document.ts";
 import { EmbeddingScheduler, type SchedulerParts } from "./embedding-scheduler.ts";
-import { Indexer, type IndexerParts } from "./indexer.ts";
-import type { Likeness, LikenessRequest } from "./likeness.ts";
-import type { Neighbour } from "./neighbours.ts";
+import { Indexer, type IndexerParts, type Session } from "./indexer.ts";
 import { LEADING_PASSAGES, passageTextsOf, textsToEmbed } from "./passages.ts";
-import type { Planner } from "./query/plan.ts";
 import type { OpenIndex, Ranking, SearchRequest } from "./request.ts";
 import { meanOf, type Vector } from "./vector.ts";
 
-export interface EngineParts extends IndexerParts, Pick<SchedulerParts, "lease" | "background"> {
+export interface EngineParts extends IndexerParts, Pick<SchedulerParts, "lease" | "background" | "log"> {
   embedder: Embedder | undefined;
   indexFolder: string;
 }
 
-/** After a first index, a keyword search does not wait for more vectors than this to be read back. */
+type Draft = Pick<SearchDocument, "title" | "body" | "cues">;
+
+/** A text that may become an entry, with its vectors. */
+export interface Probe {
+  text: Draft;
+  /** Like `SearchEngine.read`, with the text's vector if it has one. */
+  read<T>(job: (index: OpenIndex, vector: Vector | undefined) => Promise<T>): Promise<T>;
+  /** Caches the vectors, once the text is stored. */
+  keep(): void;
+}
+
+/** A read that needs no model waits for at most this many entries' vectors to be taken from the cache. */
 const QUICK_LOOKUPS = 500;
 
 /** The store's one entry point to search. The indexer, the scheduler and the pipeline do the work. */
@@ -24,7 +32,7 @@ export class SearchEngine {
   readonly #model: CachedEmbedder | undefined;
   readonly #indexer: Indexer;
   readonly #scheduler: EmbeddingScheduler | undefined;
-  readonly #index: Omit<OpenIndex, "planner">;
+  readonly #index: Omit<OpenIndex, "planner" | "format">;
 
   constructor(parts: EngineParts) {
     const { documents, backend, embedder } = parts;
@@ -36,7 +44,9 @@ export class SearchEngine {
       model && backlog && new EmbeddingScheduler({ ...parts, backlog, model, reopen: () => this.update() });
     const embed = async (query: string) =>
       documents.size > (backlog?.unstarted ?? 0) ? model?.query(query) : undefined;
-    this.#index = { documents, backend, embedder, embed };
+    const cachedVectors: OpenIndex["cachedVectors"] = (texts) =>
+      model?.cache.get(texts.flatMap((text) => passageTextsOf(text, 1))) ?? [];
+    this.#index = { documents, backend, embedder, embed, cachedVectors };
   }
 
   /** How many entries lack vectors, as of the last `update`. */
@@ -76,20 +86,42 @@ export class SearchEngine {
     await this.#scheduler?.takeCached();
   }
 
+  hasVector(key: string): boolean {
+    return this.#indexer.backlog?.hasStarted(key) ?? false;
+  }
+
   search(request: SearchRequest): Promise<Ranking> {
-    return this.#read(async (index) => {
+    return this.read(async (index) => {
       const { search } = await import("./pipeline.ts");
       if (request.mode === "hybrid" || request.mode === "semantic") await this.#scheduler?.finishIfSmall();
-      else if ((this.#indexer.backlog?.unchecked ?? 0) <= QUICK_LOOKUPS) await this.#scheduler?.takeCached();
       return search(request, index);
     });
   }
 
   /**
-   * Embeds a text that may become an entry, and returns the function that finds the entries near
-   * it. The model's time is thus spent before the store's lock is taken.
+   * Runs a job on an index that is up to date. Damage to the index, or a change of model, may show only when it is
+   * read; the job then runs again, on a new one.
    */
-  async probe(text: Pick<SearchDocument, "title" | "body" | "cues">) {
+  async read<T>(job: (index: OpenIndex) => Promise<T>): Promise<T> {
+    const run = async ({ planner, format }: Session) => {
+      const unchecked = this.#indexer.backlog?.unchecked ?? 0;
+      if (unchecked > 0 && unchecked <= QUICK_LOOKUPS) await this.#scheduler?.takeCached();
+      return job({ ...this.#index, planner, format });
+    };
+    const session = await this.#updateTerms();
+    const modelId = this.#model?.cache.model;
+    const result = run(session);
+    const isSound = await result.then(
+      // Not `hasNewModel`: the background work may have adopted the new one meanwhile.
+      () => modelId === this.#model?.embedder.id,
+      () => false,
+    );
+    const fresh = isSound ? session : await this.#updateTerms();
+    return fresh === session ? result : run(fresh);
+  }
+
+  /** Embeds a text before it is written, so that the model does not run under the store's lock. */
+  async probe(text: Draft): Promise<Probe> {
     await this.#updateTerms();
     await this.#scheduler?.finishIfSmall();
     const [texts, modelId] = [textsToEmbed(text, LEADING_PASSAGES), this.#model?.cache.model];
@@ -100,29 +132,17 @@ export class SearchEngine {
     const own = vectors.slice(embeddedCuesOf(text).length);
     const vector = own.length > 1 && isUsable() ? meanOf(own) : own[0];
     return {
-      neighbours: (accepts: (key: string) => boolean, limit: number): Promise<Neighbour[]> =>
-        this.#read(async (index) => {
-          const { neighboursOf } = await import("./neighbours.ts");
+      text,
+      read: (job) =>
+        this.read(async (index) => {
           await this.#scheduler?.takeCached();
-          const query = { vector: isUsable() ? vector : undefined, accepts, limit };
-          return neighboursOf(`${text.title}\n${bodyOf(text)}`, query, index);
+          return job(index, isUsable() ? vector : undefined);
         }),
-      /** The text was stored: its vectors need not be made again. */
       keep: () => isUsable() && this.#model?.cache.put(vectors.map((one, i) => [texts[i] as string, one])),
     };
   }
 
-  /** For each of these entries, the others that are most like it and pass its test. */
-  likenessesOf(wanted: LikenessRequest[]): Promise<Likeness[][]> {
-    return this.#read(async (index) => {
-      const { entriesLike } = await import("./likeness.ts");
-      return Array.fromAsync(wanted, (request) =>
-        entriesLike(request, index, (other) => this.#vectorOf(other)),
-      );
-    });
-  }
-
-  /** Makes the vectors that `likenessesOf` compares, ahead of their turn. */
+  /** Makes the vectors that `cachedVectors` gives, ahead of their turn. */
   async embedStartsOf(documents: SearchDocument[]): Promise<void> {
     await this.#model?.documents(
       documents.flatMap((document) => passageTextsOf(document, 1)),
@@ -152,28 +172,9 @@ export class SearchEngine {
     this.#model?.cache.close();
   }
 
-  /** From the cache alone. A long entry is represented by its start. */
-  #vectorOf(document: SearchDocument): Vector | undefined {
-    return this.#model?.cache.get(passageTextsOf(document, 1))[0];
-  }
-
-  async #updateTerms(): Promise<Planner> {
-    const planner = await this.#indexer.update();
+  async #updateTerms(): Promise<Session> {
+    const session = await this.#indexer.update();
     this.#scheduler?.workInBackground();
-    return planner;
-  }
-
-  /** Damage to an index, or a change of model, may show only when it is read; the job then runs again, on a new one. */
-  async #read<T>(job: (index: OpenIndex) => Promise<T>): Promise<T> {
-    const planner = await this.#updateTerms();
-    const modelId = this.#model?.cache.model;
-    const result = job({ ...this.#index, planner });
-    const isSound = await result.then(
-      // Not `hasNewModel`: the background work may have adopted the new one meanwhile.
-      () => modelId === this.#model?.embedder.id,
-      () => false,
-    );
-    const fresh = isSound ? planner : await this.#updateTerms();
-    return fresh === planner ? result : job({ ...this.#index, planner: fresh });
+    return session;
   }
 }

@@ -16,10 +16,13 @@ export interface IndexerParts {
   source: string;
   /** Checks a file on disk, and calls `changed` if it differs. */
   isCurrent?: IsCurrent;
+  /** Called when an entry has got vectors. */
+  onEmbedded?(key: string): void;
 }
 
 /** The backend as it was last opened. */
-interface Session {
+export interface Session {
+  format: string;
   indexed: Map<string, IndexedVersion>;
   planner: Planner;
 }
@@ -27,7 +30,7 @@ interface Session {
 /** Raise it whenever the analyser would make other terms of a text, or an entry would get other vectors. */
 const ANALYSIS_VERSION = 5;
 const PUT_AT_ONCE = 500;
-/** A server for many teams cannot keep each one's words in memory for ever. */
+/** An idle store's cache of stems is freed, since a server may have many stores open. */
 const CLEAR_CACHE_AFTER_MS = 20_000;
 
 /** Keeps a backend in step with the documents, and opens it afresh when it is lost or made by another model. */
@@ -47,31 +50,34 @@ export class Indexer {
   constructor(parts: IndexerParts, model: CachedEmbedder | undefined) {
     this.#parts = parts;
     this.#model = model;
-    this.backlog = model && new Backlog(model, (entries) => this.#setVectors(entries));
+    this.backlog = model && new Backlog(model, (entries) => this.#setVectors(entries), parts.onEmbedded);
   }
 
   changed(key: string): void {
     this.#changed.add(key);
   }
 
-  /** Sends the backend the terms of each document that has changed. The planner is a new one whenever the index is. */
-  update(): Promise<Planner> {
+  /** Sends the backend the terms of each document that has changed. The session is a new one whenever the index is. */
+  update(): Promise<Session> {
     return this.#writes.run(async () => {
-      let { indexed, planner } = await this.#sendChanges();
-      if (this.#model?.hasNewModel || (await this.#parts.backend.isIntact?.(indexed.size)) === false) {
-        for (const key of indexed.keys()) this.backlog?.delete(key);
+      let session = await this.#sendChanges();
+      if (
+        this.#model?.hasNewModel ||
+        (await this.#parts.backend.isIntact?.(session.indexed.size)) === false
+      ) {
+        for (const key of session.indexed.keys()) this.backlog?.delete(key);
         this.#session = undefined;
-        ({ planner } = await this.#sendChanges());
+        session = await this.#sendChanges();
       }
       this.#idleTimer =
         this.#idleTimer?.refresh() ??
         later(CLEAR_CACHE_AFTER_MS, () => this.#session?.planner.analyser.clearCache());
-      return planner;
+      return session;
     });
   }
 
   async save(erase: boolean): Promise<void> {
-    const { analyser } = await this.update();
+    const { analyser } = (await this.update()).planner;
     this.unsaved = 0;
     await this.#writes.run(() => this.#parts.backend.save({ erase }));
     if (erase) analyser.clearCache();
@@ -102,10 +108,8 @@ export class Indexer {
     // The stemmers take a while to load, and many commands never search.
     const { Planner } = await import("./query/plan.ts");
     const model = this.#model?.adoptModel() ?? "none";
-    const indexed = await backend.open(
-      `${ANALYSIS_VERSION} ${stemming ?? "detected"} ${model} ${source}`.trimEnd(),
-      isCurrent,
-    );
+    const format = `${ANALYSIS_VERSION} ${stemming ?? "detected"} ${model} ${source}`.trimEnd();
+    const indexed = await backend.open(format, isCurrent);
     this.#changed.clear();
     for (const key of indexed.keys()) if (!documents.has(key)) this.#changed.add(key);
     for (const document of documents.values()) {
@@ -113,7 +117,7 @@ export class Indexer {
       if (known?.version !== document.version) this.#changed.add(document.key);
       else if (!known.embedded) this.backlog?.add(document);
     }
-    return { indexed, planner: new Planner(stemming, backend) };
+    return { format, indexed, planner: new Planner(stemming, backend) };
   }
 
   async #send(changed: string[], { indexed, planner }: Session): Promise<void> {

@@ -155,14 +155,13 @@ async function retrieve(query: Query, index: OpenIndex): Promise<Retrieved> {
     accepts,
     required,
     scorer,
-    scale: "queryCalibration",
   };
-  // The scorer remembers these while the model works. A database server would not answer in time.
+  // Scores the keyword candidates while the query is embedded; the scorer caches them. Not worth a database round trip.
   if (embedding && query.mode === "hybrid" && !index.backend.distributed) await candidatesFor(byWords, index);
   const vector = await embedding;
   const retrieval = { ...byWords, vector, ...(query.mode === "semantic" && vector && { terms: [] }) };
   const candidates = await candidatesFor(retrieval, index);
-  // Near equals from other projects can fill the list before the boost has had its say.
+  // Other projects' entries can fill the candidates, and leave none of the caller's own to boost.
   if (isPreferred && candidates.length >= limit) {
     const found = new Set(candidates.map(({ key }) => key));
     const isMissingOwn = (key: string) => !found.has(key) && isPreferred(key) && accepts(key);
@@ -235,7 +234,7 @@ async function cut({ hits }: Scored, match: Match, query: Query): Promise<Hit[]>
   const kept = hits.filter(
     ({ score }, i) => i < FEW_HITS || (score >= least && (match !== "none" || mode === "keyword")),
   );
-  // A search by meaning asks for an answer, and the correction is part of it. Other searches ask for certain words.
+  // Only a search by meaning adds corrections that did not match. In the others, every hit must have the query's words.
   const addsCorrections = (mode === "hybrid" || mode === "semantic") && !condition;
   const ordered = correctionsFirst(kept, query, addsCorrections);
   return addsCorrections && match !== "none" ? withNewer(ordered, query) : ordered;
@@ -252,7 +251,6 @@ async function verbatimHits({ query, accepts }: Query, limit: number, index: Ope
     accepts: narrowed(accepts, literalTest(query), index),
     required: requiredBy(phrase, planner, plan),
     scorer: new KeywordScorer(plan, planner),
-    scale: "queryCalibration",
   };
   return (await candidatesFor(retrieval, index)).map(({ key, keywords }) => ({
     key,

@@ -32,9 +32,13 @@ export interface OpenIndex {
   documents: ReadonlyMap<string, SearchDocument>;
   backend: SearchBackend;
   planner: Planner;
+  /** Names the analyser and the model. What is derived from the index holds only under the same. */
+  format: string;
   embedder: Embedder | undefined;
   /** Nothing if there is no model, or no entry has a vector to compare it with. */
   embed(query: string): Promise<Vector | undefined>;
+  /** The vectors that exist already. A long text has that of its first passage. */
+  cachedVectors(texts: Pick<SearchDocument, "title" | "body">[]): (Vector | undefined)[];
 }
 
 export interface Hit {

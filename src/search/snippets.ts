@@ -58,7 +58,7 @@ function excerpt(document: SearchDocument, ranking: Ranking, wish: number, most:
   const textOf = ({ start, end }: Span) => body.slice(start, end);
   const scores = sentences.map((sentence) => relevance(textOf(sentence)));
   const nearest = ranking.hits.find((hit) => hit.key === key)?.passage;
-  const passage = nearest === undefined ? undefined : passagesOf(body)[nearest];
+  const passage = nearest === undefined ? undefined : passagesOf(body, nearest + 1)[nearest];
   const centre = indexOfBest(
     sentences.map(({ start, end }, i) => {
       const around = (scores[i - 1] ?? 0) + (scores[i + 1] ?? 0);

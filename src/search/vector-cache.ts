@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
+import { attempt } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { DisposableDatabase, SHARED } from "../base/sqlite-file.ts";
+import { isIndexFailure } from "./failures.ts";
 import { type Vector, vectorFromBytes, vectorToBytes } from "./vector.ts";
 
 // SQLite's write-ahead log needs shared memory, so it is off where several machines share the folder.
@@ -10,7 +12,7 @@ const ACROSS_MACHINES =
 const TABLE = `
   CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, bytes BLOB NOT NULL, crc INTEGER NOT NULL);`;
 
-/** Vectors by the hash of model and text, shared by every process on a folder. Any error counts as a cache miss. */
+/** Vectors by the hash of model and text, shared by every process on a folder. A failure of the file counts as a cache miss. */
 export class VectorCache {
   /** The id of the model whose vectors are read and written. */
   model: string;
@@ -24,25 +26,20 @@ export class VectorCache {
 
   get(texts: string[]): (Vector | undefined)[] {
     if (texts.length === 0) return [];
-    try {
-      return this.#db.use(() => texts.map((text) => this.#find(text)));
-    } catch {
-      return texts.map(() => undefined);
-    }
+    const found = attempt(() => this.#db.use(() => texts.map((text) => this.#find(text))), isIndexFailure);
+    return found ?? texts.map(() => undefined);
   }
 
+  /** On a read-only or full disk this does nothing, and a later process embeds the texts again. */
   put(pairs: [text: string, vector: Vector][]): void {
-    try {
-      this.#db.transaction(() => {
-        const insert = this.#db.statement("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)");
-        for (const [text, vector] of pairs) {
-          const bytes = vectorToBytes(vector);
-          insert.run(this.#key(text), bytes, crc32(bytes));
-        }
-      });
-    } catch {
-      // A read-only or full disk costs a later start some time, and nothing else.
-    }
+    const insertAll = () => {
+      const insert = this.#db.statement("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)");
+      for (const [text, vector] of pairs) {
+        const bytes = vectorToBytes(vector);
+        insert.run(this.#key(text), bytes, crc32(bytes));
+      }
+    };
+    attempt(() => this.#db.transaction(insertAll), isIndexFailure);
   }
 
   /** Erases every vector but those of these texts. */

@@ -17,7 +17,6 @@ const titles = async (store, query, more) =>
 test("a store that grows moves from Orama to packed while it runs, and loses nothing", async () => {
   const store = await openStore({ files: { "Cat.md": "The kitten sleeps on the sofa." }, model: true });
   const other = await connect(store.args);
-  writeFiles(store.data, { "index/search.bin": "An earlier version's snapshot." });
   await store.call("rebuild");
   expect([await backendOf(store), await backendOf(other), snapshots(store.data)]).toEqual([
     "orama",

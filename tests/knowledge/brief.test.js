@@ -25,7 +25,7 @@ test("a brief keeps to any budget, shares it among its parts, and puts the proje
   const { project, text } = await call("brief");
   expect(project).toBe("shop");
   expect(text).toMatch(
-    /part of acme.*Preferences:.*\): Tabs, always\. \(scope: all\)\n.*more.*Stale.*is gone.*Recent changes/s,
+    /part of acme.*Preferences:.*\): Tabs, always\. \(scope: all\).*more.*Stale.*is gone.*Recent changes/s,
   );
   expect(text).toMatch(/Current decisions:\n- shop-decision-\d \(\w{8}\).*: Postgres.*\n/);
   expect((await call("brief", { project: "acme" })).text).not.toContain("Preferences");

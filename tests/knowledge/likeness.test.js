@@ -1,7 +1,10 @@
 import { expect, test } from "bun:test";
-import { duplicateScore } from "../../src/knowledge/similar/likeness.ts";
+import { duplicateScore } from "../../src/knowledge/similar/duplicates.ts";
+import { Profile } from "../../src/knowledge/similar/profile.ts";
+import { Analyser } from "../../src/search/analysis/analyser.ts";
 
-const text = (line) => ({ title: line.split(": ")[0], body: line.split(": ")[1] });
+const analyser = new Analyser();
+const text = (line) => new Profile({ title: line.split(": ")[0], body: line.split(": ")[1] }, analyser);
 const RETRIES = "Billing retries: The billing service retries failed webhooks five times with backoff.";
 
 test.each([

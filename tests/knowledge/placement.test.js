@@ -29,7 +29,7 @@ test("a note written in a checkout belongs to its project, whatever its type, un
   expect((await list({ part_of: ["."] })).total).toBe(9);
   expect((await brief()).text).toContain("Never raise MAX_ATTEMPTS. (scope: Only in payment code.)");
   const { text } = await blogBeside(shop).json("brief");
-  expect(text.match(/\w+ preference|Attempts/g)).toEqual(["All preference"]);
+  expect(text.match(/(?<=^- )(?:\w+ preference|Attempts)/gm)).toEqual(["All preference"]);
   const outside = await shop.at(tempFolder()).command(["list", "--project", "."]);
   expect(outside.stderr).toContain("There is no current project");
 });

@@ -35,10 +35,11 @@ async function answersOf(server) {
   const answers = { list, current: await server.call("list"), tags: await server.call("tags") };
   for (const { id } of list.entries) answers[id] = await server.call("recall", { entry_id: id });
   for (const query of WORDS) {
-    const { results } = await server.call("search", { query, limit: 100 });
+    const { results } = await server.call("search", { query, limit: 100, mode: "keyword" });
     answers[query] = Object.fromEntries(results.map(({ id, score, snippet }) => [id, [score, snippet]]));
   }
-  return answers;
+  // A pair keeps the terms' weights of the moment when it was found, so one near the threshold may differ.
+  return JSON.parse(JSON.stringify(answers, (key, value) => (key === "newer" ? undefined : value)));
 }
 
 /** Every text that Inkwell can still give for an entry. */

@@ -1,3 +1,4 @@
+import { InkwellError, ignoring } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import { isoSecond } from "../../base/time.ts";
 import type { Match } from "../../search/request.ts";
@@ -50,7 +51,7 @@ async function askAgain(knowledge: Knowledge, questions: { query: string; verdic
   let deadline: number | undefined;
   for (const [done, { query, verdict }] of due.entries()) {
     if (deadline && performance.now() > deadline) return due.length - done;
-    const match = await matchNow(knowledge, query).catch(() => verdict.match);
+    const match = (await matchNow(knowledge, query).catch(ignoring(InkwellError))) ?? verdict.match;
     Object.assign(verdict, { match, state, at: performance.now() });
     // The first search may have had to load the model.
     deadline ??= performance.now() + SEARCHING_MS;

@@ -1,6 +1,8 @@
 // Signs that two similar texts state different facts. Embedding models miss them: to a model, the same sentence
 // about staging and about production is a paraphrase.
 
+import type { Profile } from "./profile.ts";
+
 /** Alternatives that developers' notes often differ in. Spellings of one thing are joined by `/`. */
 const PLACES = groups([
   "staging production/prod development/dev qa sandbox preview local",
@@ -33,21 +35,24 @@ function groups(lines: string[]): string[][][] {
   return lines.map((group) => group.split(" ").map((spellings) => spellings.split("/")));
 }
 
-export interface TextWords {
-  title: string[];
-  body: string[];
-  all: Set<string>;
+const ALTERNATIVES = [...PLACES, ...OPPOSITES];
+const ANY_ALTERNATIVE = new Set(ALTERNATIVES.flat(2));
+
+export function namesAlternative({ titleWords }: Profile): boolean {
+  return titleWords.some((word) => ANY_ALTERNATIVE.has(word));
 }
 
 /** One is about staging, say, and the other about production. Unlike opposites, those never correct each other. */
-export function namesOtherPlace(a: TextWords, b: TextWords): boolean {
-  return namesAlternatives(a, b, PLACES);
+export function namesOtherPlace(a: Profile, b: Profile): boolean {
+  return differInAlternative(a, b, PLACES);
 }
 
 /** Each title names a different alternative of one group, which the other text never mentions. */
-export function namesAlternatives(a: TextWords, b: TextWords, among = [...PLACES, ...OPPOSITES]): boolean {
-  const onlyIn = (own: TextWords, other: TextWords) => (spellings: string[]) =>
-    spellings.some((word) => own.title.includes(word)) && !spellings.some((word) => other.all.has(word));
+export function differInAlternative(a: Profile, b: Profile, among = ALTERNATIVES): boolean {
+  if (!namesAlternative(a) || !namesAlternative(b)) return false;
+  const onlyIn = (own: Profile, other: Profile) => (spellings: string[]) =>
+    spellings.some((word) => own.titleWords.includes(word)) &&
+    !spellings.some((word) => other.titleWords.includes(word) || other.bodyWords.includes(word));
   return among.some((group) => group.some(onlyIn(a, b)) && group.some(onlyIn(b, a)));
 }
 

@@ -1,6 +1,8 @@
 // Which entries are alike: duplicates, pairs on one subject, and suggested links.
 
-export { areDistinct, pairFingerprint } from "./distinct.ts";
-export { duplicateScore, type Text } from "./likeness.ts";
+export { duplicatesOf, linksToSuggest } from "./drafts.ts";
+export type { Scored } from "./likeness.ts";
 export { hasChapters, isFact, isIndexPage, isTemplate } from "./page-kinds.ts";
 export { Pairs } from "./pairs.ts";
+export type { Text } from "./profile.ts";
+export { areDistinct, pairFingerprint, textFingerprint } from "./settled.ts";

@@ -5,7 +5,7 @@ import { DEFAULT_TYPE, type Entry, fileStem } from "../../entry/entry.ts";
 import { bodyOf } from "../../search/document.ts";
 
 const LONGEST_STATEMENT = 600;
-/** How a how-to speaks. */
+/** Wording that is typical of a tutorial. */
 const TEACHING = /\b(?:[Yy]our?|I|[Ll]et's|can|See)\b|\]\(http/;
 const LINK = /!?\[\[[^[\]\n]*\]\]|!?\[[^[\]\n]*\]\([^()\n]*\)/g;
 const SUBHEADING = /^#{2,6} /gm;

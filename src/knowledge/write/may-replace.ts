@@ -4,22 +4,17 @@ import { rootOf } from "../../store/root.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, currentHub, projectScope } from "../projects/index.ts";
 
-const MOST_ASKED = 2;
 const SHOWN_CHARACTERS = 600;
 
 /** Asks the writer about the entries on the same subject, while it still knows whether they hold. */
 export async function mayReplace({ catalog, pairs }: Knowledge, written: Entry, { project }: Caller) {
   const entry = catalog.get(written.id) ?? written;
-  const [partners = []] = await pairs.partnersOf([entry]);
   // An entry of no project pairs with those of every project, but its writer can speak only for its own.
   const inScope =
     project && entry.part_of.length === 0 ? projectScope(catalog, currentHub(catalog, project)) : () => true;
-  const asked = partners
-    .map(({ other }) => other)
-    .filter(inScope)
-    .slice(0, MOST_ASKED);
+  const asked = await pairs.partnersOf(entry, inScope);
   if (asked.length === 0) return {};
-  // What only the writer can read cannot retire what a team shares.
+  // A private entry cannot replace a shared one.
   const sharedAdvice = asked.some(({ key }) => !rootOf(key).isPrivate && rootOf(key) !== rootOf(entry.key))
     ? " If one is shared and no longer holds, correct it instead, with remember, its entry_id and supersede."
     : "";

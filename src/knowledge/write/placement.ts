@@ -118,6 +118,6 @@ function hubId(catalog: Catalog, name: string, current?: CurrentProject): string
     );
   const hub = resolveProject(catalog, name, current) ?? currentHub(catalog, current);
   if (!hub)
-    throw toolError("not_found", "That project has no hub yet", "pass it as project, which creates it");
+    throw toolError("not_found", "That project does not exist yet", "pass it as project, which creates it");
   return latestOf(catalog, hub).id;
 }

@@ -85,7 +85,7 @@ export async function eraseTraces(knowledge: Knowledge, transaction: Transaction
   await history.erase(id);
 }
 
-async function eraseFromIndex({ options, catalog, search }: Knowledge): Promise<void> {
+async function eraseFromIndex({ options, catalog, search, pairs }: Knowledge): Promise<void> {
   const { layout, backend, embedder } = options;
   // Unused index files, of another backend or an older version, would keep the text, so they are deleted.
   const isInUse = (path: string) =>
@@ -94,6 +94,7 @@ async function eraseFromIndex({ options, catalog, search }: Knowledge): Promise<
     (backend.name === "sqlite" && path.startsWith(join(layout.index, "inkwell.db")));
   try {
     await search.update();
+    await pairs.index.open();
   } finally {
     // Other worktrees' indexes go too.
     for (const folder of new Set([layout.allIndexes, dirname(layout.index), layout.index])) {
@@ -104,4 +105,5 @@ async function eraseFromIndex({ options, catalog, search }: Knowledge): Promise<
   }
   saveSnapshot(layout, catalog);
   await search.eraseRemoved();
+  await pairs.index.save();
 }

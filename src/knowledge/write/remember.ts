@@ -6,6 +6,7 @@ import { normaliseTags } from "../../entry/fields.ts";
 import { withoutPastedData } from "../../entry/pasted-data.ts";
 import { normaliseContent } from "../../entry/regions.ts";
 import { rulesOf } from "../../entry/schema.ts";
+import type { Probe } from "../../search/engine.ts";
 import { rootOf } from "../../store/root.ts";
 import { isCurrent, matchEntries, withPastedData, withWholeIds } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
@@ -18,7 +19,7 @@ import { isPersonal, rootFor, whereStored, whyNotShared } from "./destination.ts
 import { refuseOversized } from "./guards.ts";
 import { mayReplace } from "./may-replace.ts";
 import { chooseNamesake } from "./namesake.ts";
-import { duplicateError, type Probe, refuseDuplicate, suggestLinks } from "./neighbours.ts";
+import { duplicateError, refuseDuplicate, suggestLinks } from "./neighbours.ts";
 import { place, refuseWithoutProject } from "./placement.ts";
 import type { Replacing } from "./replace.ts";
 import { type UpdateRequest, update } from "./update.ts";

@@ -117,7 +117,7 @@ async function markDistinct(writing: WriteContext, entryId: string, other: Entry
   const entry = resolveEntry(catalog, entryId);
   if (entry === other) throw toolError("invalid", "other_id names the same entry", "pass the other one's id");
   for (const side of [entry, other]) refuseRetired(catalog, side);
-  if (!areDistinct(entry, other)) {
+  if (!areDistinct(catalog, entry, other)) {
     // A shared file must not name a private entry.
     const isOtherPrivate =
       (!rootOf(entry.key).isPrivate && rootOf(other.key).isPrivate) || rootOf(entry.key).isReadOnly;

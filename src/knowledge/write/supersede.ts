@@ -3,6 +3,7 @@ import { isoSecond } from "../../base/time.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { pathInRoot, rootOf } from "../../store/root.ts";
 import { watchDependents } from "../doubts/index.ts";
+import { textFingerprint } from "../similar/index.ts";
 import { type Amendment, changedFields, createHub, guardSecrets, noteOf, type Outcome } from "./amend.ts";
 import { anchorsAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
@@ -37,7 +38,8 @@ export async function supersede(writing: WriteContext, old: Entry, amendment: Am
     created,
     updated: "",
     deprecated: "",
-    distinct: {},
+    // Its verdicts hold for as long as the text does.
+    ...(textFingerprint({ title, body }) !== textFingerprint(old) && { distinct: {} }),
     source: writing.source ?? caller.name ?? "",
     checked: checkedAfterWrite(knowledge.catalog, { ...old, ...changed, key, body }, refresh, caller.project),
     anchors: await anchorsAfterWrite(writing, { ...old, ...changed, body }, refresh, old),

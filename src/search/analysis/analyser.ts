@@ -11,12 +11,15 @@ export interface Word {
   text: string;
   /** The languages in which it is a stop word, a bit each. */
   stopWordIn: number;
+  /** It looks like an identifier or an acronym. */
+  isName: boolean;
   /** Its terms in the language that was last asked for. */
   language?: Language;
   terms: string[];
 }
 
 const ENGLISH = bitOf("english");
+const NAME = /^[\w.:#-]*(?:[A-Za-z][._:#-]+\w|\w[A-Z])[\w.:#-]*$/;
 const SAMPLED_WORDS = 400;
 const CACHED = { words: 100_000, longest: 48 };
 // Code and short English texts hold a few foreign function words by chance: "os", "var", "del".
@@ -50,10 +53,10 @@ export class Analyser {
   /** What the index gets. The title, tags and aliases count twice. */
   indexTerms(document: Searchable): string[] {
     const [names, body] = [this.words(namesTextOf(document)), this.words(bodyOf(document))];
-    const language = this.fixedLanguage ?? detect(names.concat(body.slice(0, SAMPLED_WORDS)));
+    const language = this.languageOfWords(names, body);
     const terms: string[] = [];
     for (const words of [names, body, names])
-      for (const word of words) for (const term of this.#termsOf(word, language)) terms.push(term);
+      for (const word of words) for (const term of this.termsOf(word, language)) terms.push(term);
     if (language !== "english") terms.push(languageMark(language));
     return terms;
   }
@@ -62,9 +65,18 @@ export class Analyser {
     const language =
       this.fixedLanguage ??
       this.#languages.get(document) ??
-      detect(this.words(namesTextOf(document)).concat(this.words(bodyOf(document)).slice(0, SAMPLED_WORDS)));
+      this.languageOfWords(this.words(namesTextOf(document)), this.words(bodyOf(document)));
     this.#languages.set(document, language);
     return language;
+  }
+
+  languageOfWords(names: Word[], body: Word[]): Language {
+    return this.fixedLanguage ?? detect(names.concat(body.slice(0, SAMPLED_WORDS)));
+  }
+
+  /** In capitals it is none: IT, US, WHERE and HAVING are meant. */
+  isStopWord({ stopWordIn, text }: Word, language: Language): boolean {
+    return stopWordIn !== 0 && (stopWordIn & bitOf(language)) !== 0 && !/^[A-Z]{2,}$/.test(text);
   }
 
   /**
@@ -79,7 +91,7 @@ export class Analyser {
   ): number {
     let position = 0;
     const visitWord = (word: string, skipped: number) => {
-      const terms = this.#termsOf(this.#lookUp(word), language);
+      const terms = this.termsOf(this.#lookUp(word), language);
       position += skipped;
       for (let i = 0; i < terms.length; i++) visit(terms[i] as string, position++);
     };
@@ -100,6 +112,12 @@ export class Analyser {
     return plain === accented ? [plain] : [plain, accented];
   }
 
+  /** The term that stands for a whole word. */
+  stemOf(text: string, language: Language): string {
+    const terms = this.termsOf(this.#lookUp(text), language);
+    return terms.length === 1 ? (terms[0] as string) : text;
+  }
+
   clearCache(): void {
     this.#known.clear();
   }
@@ -110,6 +128,7 @@ export class Analyser {
     const word = {
       text,
       stopWordIn: this.#stopWords.get(text.toLowerCase()) ?? 0,
+      isName: text.length <= CACHED.longest && NAME.test(text),
       language: undefined,
       terms: [],
     };
@@ -118,7 +137,7 @@ export class Analyser {
     return word;
   }
 
-  #termsOf(word: Word, language: Language): string[] {
+  termsOf(word: Word, language: Language): string[] {
     if (word.language === language) return word.terms;
     word.language = language;
     word.terms =

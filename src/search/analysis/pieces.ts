@@ -100,7 +100,7 @@ function add(text: string, kind: Piece["kind"], pieces: Piece[]): void {
   pieces.push({ text: lower.slice(0, wholeCharacter(lower, isAscii(lower) ? LONGEST : LONGEST / 2)), kind });
 }
 
-/** Pairs of neighbours find words without a dictionary. An ideograph also means something alone. */
+/** Character bigrams, which match words without a dictionary. An ideograph is also a term by itself. */
 function addGrams(word: string, pieces: Piece[]): void {
   const units = word.match(/\P{M}\p{M}{0,4}/gu) ?? [];
   const alone = units.length === 1 || IS_IDEOGRAPH.test(word);

@@ -1,4 +1,4 @@
-import { letterCode, type PrefixFilter } from "./prefix-filter.ts";
+import { letterCode, PREFIX_LENGTH, type PrefixFilter } from "./prefix-filter.ts";
 
 const BREAK = 0;
 const LOWER = 1;
@@ -58,7 +58,7 @@ export function scanWords(
     const terms = !filter
       ? 0
       : isPlain
-        ? Number(!filter.passes(prefixAt(text, start, end), end - start))
+        ? Number(!mayMatch(text, start, end, end - start, filter))
         : termsSkipped(text, start, end, filter);
     if (terms > 0) skipped += terms;
     else {
@@ -69,15 +69,16 @@ export function scanWords(
   return skipped;
 }
 
-/** The first three characters from `start`, without joiners, in the filter's form. */
-function prefixAt(text: string, start: number, end: number): number {
+/** Tests the characters from `start`, without joiners, as the start of a word of `length`. */
+function mayMatch(text: string, start: number, end: number, length: number, filter: PrefixFilter): boolean {
   let prefix = 0;
   let at = start;
-  for (let i = 0; i < 3; i++) {
+  for (let i = 0; i < PREFIX_LENGTH; i++) {
     while (at < end && ASCII[text.charCodeAt(at)] === JOINER) at++;
     prefix = (prefix << 5) | (at < end ? letterCode(text.charCodeAt(at++)) : 0);
+    if (i === 1 && !filter.mayStart(prefix)) return false;
   }
-  return prefix;
+  return filter.passes(prefix, length);
 }
 
 /** For a name of several parts: 0 if one of them may match, else a term for each part and one for the whole. */
@@ -92,7 +93,7 @@ function termsSkipped(text: string, start: number, end: number, filter: PrefixFi
     const startsPart =
       kind !== JOINER && (startsCamelPart || (kind !== previous && !(previous === UPPER && kind === LOWER)));
     // Where the part ends is not known yet, so it counts as short.
-    if (startsPart && filter.passes(prefixAt(text, at, end), 1)) return 0;
+    if (startsPart && mayMatch(text, at, end, 1, filter)) return 0;
     if (startsPart) parts++;
     previous = kind;
   }

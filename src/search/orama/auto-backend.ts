@@ -77,9 +77,7 @@ export class AutoBackend implements SearchBackend {
 
   async save(options: { erase: boolean }): Promise<void> {
     await this.#current.save(options);
-    // `search.bin` is the snapshot of earlier versions.
-    for (const unused of this.#orama ? ["search.bin"] : ["search.bin", ORAMA_SNAPSHOT])
-      removePath(join(this.#folder, unused), { force: true });
+    if (!this.#orama) removePath(join(this.#folder, ORAMA_SNAPSHOT), { force: true });
   }
 
   async close(): Promise<void> {}

@@ -20,7 +20,7 @@ export function bestAccepted(
     : best(scored, limit, accepts);
 }
 
-/** Best first. Few slots ever beat the last of the leaders, so a sorted list does as well as a heap. */
+/** Best first. Few slots ever enter the top `limit`, so insertion into a sorted list is as fast as a heap. */
 function best(
   { slots, scores, keyAt }: ScoredSlots,
   limit: number,

@@ -7,7 +7,7 @@ import { VectorTable } from "./vector-table.ts";
 
 const K1 = 1.2;
 const B = 0.7;
-// Tidying costs time in proportion to the index, so it waits for waste in proportion to it.
+// Compaction rewrites the whole index, so it waits until this share of it belongs to removed entries.
 const MOST_WASTE = { share: 0.3, slots: 200 };
 
 /** Terms and vectors in typed arrays. It holds no text. */
@@ -36,7 +36,7 @@ export class MemoryIndex {
     return frequency;
   }
 
-  /** The best slots of both sides. */
+  /** The best slots by terms, and the best by vector. */
   select({ terms, vector, limit, accepts, required }: CandidateQuery): number[] {
     this.#scores = withRoom(this.#scores, this.slots.count);
     this.#scored = withRoom(this.#scored, this.slots.count);
@@ -107,7 +107,7 @@ export class MemoryIndex {
     return found;
   }
 
-  /** By slot, how many of the groups, from the first on, it holds a term of. */
+  /** By slot, a count that equals `groups.length` if the entry has a term of every group. */
   #groupsHeld(groups: string[][]): Uint16Array {
     const held = new Uint16Array(this.slots.count);
     for (const [done, group] of groups.entries()) {

@@ -9,6 +9,8 @@ export class Segment {
   readonly #termStarts: Uint32Array;
   readonly #listStarts: Uint32Array;
   readonly postings: Uint32Array;
+  /** The index of each term that has been looked up. */
+  readonly #found = new Map<string, number>();
 
   constructor(
     text = "",
@@ -39,8 +41,12 @@ export class Segment {
   }
 
   list(term: string): Uint32Array | undefined {
+    const known = this.#found.get(term);
+    if (known !== undefined) return this.listAt(known);
     const index = this.firstFrom(term);
-    return index < this.size && this.termAt(index) === term ? this.listAt(index) : undefined;
+    if (index === this.size || this.termAt(index) !== term) return undefined;
+    this.#found.set(term, index);
+    return this.listAt(index);
   }
 
   /** The index of the first term that does not sort before `term`. */

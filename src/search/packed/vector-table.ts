@@ -16,7 +16,7 @@ export class VectorTable {
   /** By slot. */
   #firsts: Uint32Array = new Uint32Array();
   #counts: Uint32Array = new Uint32Array();
-  /** A write asks twice about one vector, with its own entry added in between: only new rows need a scan. */
+  /** The last scan. A write searches twice with one vector, and the second time only the new rows are scanned. */
   #scanned: { query: Vector; cosines: Float32Array } | undefined;
 
   get wastedShare(): number {

@@ -1,7 +1,6 @@
 import { type Log, stderrLog } from "../../base/log.ts";
 import type { Postgres } from "../../base/postgres.ts";
 import type { Query } from "../../base/postgres-session.ts";
-import { indexLost } from "../accepted.ts";
 import type {
   Candidate,
   CandidateQuery,
@@ -12,6 +11,7 @@ import type {
   SearchBackend,
   Statistics,
 } from "../backend.ts";
+import { indexLost } from "../failures.ts";
 import { findCandidates } from "./candidates.ts";
 import { GraphBuilder } from "./graph.ts";
 import { deleteEntries, type EntryRow, findEntries, insertEntries, replaceVectors } from "./writes.ts";

@@ -63,7 +63,7 @@ export function isTwoTyposFrom(word: string, typed: string, oneTypoAway: Set<str
       word.slice(at + 2),
     ];
     const redoubled = before + (letter === next ? letter : letter + letter + next) + rest;
-    // A swap that the other typo has changed again is no swap.
+    // The swapped letters must still be there in the typed word.
     const showsSwap = typed.slice(at - 1, at + 3).includes(next + letter);
     if ((showsSwap && oneTypoAway.has(before + next + letter + rest)) || oneTypoAway.has(redoubled))
       return true;

@@ -1,8 +1,7 @@
 import { clip } from "../../base/text.ts";
-import { Analyser, languageMark, likeliest } from "../analysis/analyser.ts";
+import { Analyser, languageMark, likeliest, type Word } from "../analysis/analyser.ts";
 import { LANGUAGES, type Language, type Stemming } from "../analysis/languages.ts";
 import { foldAccents, type Piece, piecesOf } from "../analysis/pieces.ts";
-import { bitOf } from "../analysis/stop-words.ts";
 import type { CandidateQuery, SearchBackend } from "../backend.ts";
 import type { Searchable } from "../document.ts";
 
@@ -83,12 +82,17 @@ export class Planner {
     for (const queryTerm of content) {
       for (const _ of queryTerm.forms)
         queryTerm.frequency = Math.min(entries, queryTerm.frequency + (frequencies[next++] ?? 0));
-      queryTerm.weight = Math.log((entries + UNSEEN_ENTRIES + 1) / (queryTerm.frequency + 0.5));
+      queryTerm.weight = this.weightOf(queryTerm.frequency, entries);
     }
     const hasNames =
       /[^\s.!?]\s+\p{Lu}\p{L}/u.test(text) ||
       queryTerms.some(({ kind, frequency }) => kind === "joined" && frequency > 0);
     return { queryTerms, languages, hasNames, entries, averageLength };
+  }
+
+  /** The IDF of a term that `frequency` of the entries hold. */
+  weightOf(frequency: number, entries: number): number {
+    return Math.log((entries + UNSEEN_ENTRIES + 1) / (frequency + 0.5));
   }
 
   /** Detecting a language takes every word, so it is left out where the store has only one. */
@@ -107,9 +111,8 @@ export class Planner {
 
   #queryTermsOf(text: string, languages: Language[]): QueryTerm[] {
     const words = this.analyser.words(text);
-    const language = bitOf(likeliest(words, languages));
-    const isFunctionWord = ({ stopWordIn, text }: (typeof words)[number]) =>
-      (stopWordIn & language) !== 0 && !isAcronym(text);
+    const language = likeliest(words, languages);
+    const isFunctionWord = (word: Word) => this.analyser.isStopWord(word, language);
     // In "to be or not to be" they are all there is.
     const hasContent = !words.every(isFunctionWord);
     const queryTerms = new Map<string, QueryTerm>();
@@ -179,9 +182,4 @@ export function searchTerms({ queryTerms }: Plan): CandidateQuery["terms"] {
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MOST_SEARCH_TERMS)
     .flatMap(({ forms, weight }) => forms.map((term) => ({ term, weight })));
-}
-
-/** IT, US, WHERE and HAVING are meant. */
-function isAcronym(word: string): boolean {
-  return /^[A-Z]{2,}$/.test(word);
 }

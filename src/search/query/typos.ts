@@ -1,12 +1,14 @@
 import { editDistance } from "../../base/text.ts";
 import { foldAccents } from "../analysis/pieces.ts";
+import { PrefixFilter } from "../analysis/prefix-filter.ts";
+import { scanWords } from "../analysis/words.ts";
 import { bodyOf, namesTextOf } from "../document.ts";
 import type { OpenIndex } from "../request.ts";
 import { isTwoTyposFrom, oneTypoFrom } from "./misspellings.ts";
 import type { Plan } from "./plan.ts";
 
 const SHORTEST = 5;
-// In a long question, a short word that is absent is more likely a real one: three, tree.
+// In a long query, a short unknown word is more likely correct (three) than a typo (of tree).
 const SHORT_WORD = { below: 7, leastShare: 0.25 };
 const TWO_TYPOS_FROM = 9;
 const MOST_WORDS = 3;
@@ -36,14 +38,13 @@ export async function respell(
 
 async function meantBy(
   typed: string,
-  { languages }: Plan,
+  plan: Plan,
   accepts: (key: string) => boolean,
   { planner, backend, documents }: OpenIndex,
 ): Promise<string | undefined> {
-  const formsOf = (text: string) => planner.formsOf({ text, kind: "word" }, languages);
+  const formsOf = (text: string) => planner.formsOf({ text, kind: "word" }, plan.languages);
   const typos = oneTypoFrom(typed);
   const mayBeTwo = typed.length >= TWO_TYPOS_FROM;
-  const isMeant = (word: string) => typos.has(word) || (mayBeTwo && isTwoTyposFrom(word, typed, typos));
   // The index holds stems, so a guess is stemmed, and an entry that holds the stem gives the spelling.
   const guesses = new Set([...typos].flatMap(formsOf));
   if (mayBeTwo) {
@@ -55,24 +56,25 @@ async function meantBy(
   const held = [...guesses]
     .map((term, i) => ({ term, weight: frequencies[i] ?? 0 }))
     .filter(({ weight }) => weight > 0);
-  const spellings: string[] = [];
+  let twoTyposAway: string | undefined;
   for (const { term } of held.sort((a, b) => b.weight - a.weight).slice(0, 6)) {
-    for (const { key } of await backend.candidates({
-      terms: [{ term, weight: 1 }],
-      limit: 3,
-      accepts,
-      required: [],
-    })) {
-      const document = documents.get(key);
-      const words = new Set(
-        document && planner.analyser.words(`${namesTextOf(document)}\n${bodyOf(document)}`),
-      );
-      for (const { text } of words) {
-        if (text.length < typed.length - 2) continue;
-        for (const word of text.toLowerCase().split(/[^\p{L}\p{M}]+/u))
-          if (isMeant(foldAccents(word))) spellings.push(word);
+    const query = { terms: [{ term, weight: 1 }], limit: 3, accepts, required: [] };
+    for (const document of (await backend.candidates(query)).flatMap(({ key }) => documents.get(key) ?? [])) {
+      // Outside English, stemming can change more of a word than the filter allows for.
+      const filter = planner.languageOf(document, plan) === "english" ? new PrefixFilter([term]) : undefined;
+      for (const word of wordsIn(`${namesTextOf(document)}\n${bodyOf(document)}`, typed.length - 2, filter)) {
+        const plain = foldAccents(word);
+        if (typos.has(plain)) return word;
+        if (mayBeTwo && !twoTyposAway && isTwoTyposFrom(plain, typed, typos)) twoTyposAway = word;
       }
     }
   }
-  return spellings.find((word) => typos.has(foldAccents(word))) ?? spellings[0];
+  return twoTyposAway;
+}
+
+/** In lower case, with names taken apart. */
+function wordsIn(text: string, shortest: number, filter?: PrefixFilter): Set<string> {
+  const found = new Set<string>();
+  scanWords(text, (word) => word.length >= shortest && found.add(word.toLowerCase()), filter);
+  return new Set([...found].flatMap((word) => word.split(/[^\p{L}\p{M}]+/u)));
 }

@@ -18,7 +18,7 @@ export async function unfinishedIn(query: string, index: OpenIndex): Promise<Unf
   };
 }
 
-/** The index holds stems, and nothing in it starts with "writin". One word from each entry is enough to find it. */
+/** Completions taken from entries' text, one from each. The index has only stems, of which none starts with "writin". */
 function wordsStartingWith(start: string, documents: Iterable<SearchDocument>): string[] {
   // It is tried first, being far quicker than a pattern with Unicode classes.
   const letters = new RegExp(start, "i");

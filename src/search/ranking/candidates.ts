@@ -16,17 +16,15 @@ export interface ScoredCandidate {
 
 export interface Retrieval extends CandidateQuery {
   scorer: KeywordScorer;
-  /** Whether the vector is a query's or a document's. */
-  scale: "queryCalibration" | "calibration";
 }
 
 export async function candidatesFor(
-  { scorer, scale, ...query }: Retrieval,
+  { scorer, ...query }: Retrieval,
   index: OpenIndex,
 ): Promise<ScoredCandidate[]> {
   const { backend, documents, embedder } = index;
   if (documents.size === 0 || (query.terms.length === 0 && !query.vector)) return [];
-  const calibration = embedder?.[scale];
+  const calibration = embedder?.queryCalibration;
   return (await backend.candidates(query)).flatMap(({ key, cosines = [] }) => {
     const document = documents.get(key);
     const similarities = calibration ? cosines.map((cosine) => calibrated(cosine, calibration)) : [];

@@ -4,7 +4,7 @@ import type { KeywordScores } from "./keyword-scorer.ts";
 /** The weight of the semantic score, where the keyword score's is 1. */
 const MEANING = { least: 0.6, most: 2, growth: 3, besideNames: 0.5, unreadable: 0.2 };
 
-/** How far a nearer cue draws an entry's similarity towards its own. */
+/** If a cue is nearer to the query than the text is, the similarity rises by this share of the difference. */
 const CUE_SHARE = 0.6;
 
 /** About 1 when every word of the query is there, in its order. */
@@ -25,8 +25,8 @@ export function raisedByCue(similarity: number, cue = similarity): number {
 }
 
 /**
- * The share of the score that comes from meaning. The model counts for more the nearer it gets to
- * any entry, and for less when the query names something: to a model, one name is much like another.
+ * The share of the score that comes from meaning. It grows with the best candidate's similarity. It is lower
+ * when the query has a name or an identifier, which models tell apart poorly.
  */
 export function semanticWeight(
   candidates: ScoredCandidate[],

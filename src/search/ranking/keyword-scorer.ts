@@ -9,12 +9,12 @@ export interface KeywordScores {
   whole: number;
   /** The words that are there at all. */
   covered: number;
-  /** The most that stand within one passage, and within one sentence. */
+  /** The most that fall within a window of a passage's length, and of a sentence's. */
   passage: number;
   sentence: number;
   /** The words in the title, tags and aliases. */
   head: number;
-  /** The query's neighbours that are neighbours here too. */
+  /** The query's adjacent terms that are also adjacent in the entry. */
   pairs: number;
   /** It holds more of the query than "the" and "of". */
   hasContent: boolean;

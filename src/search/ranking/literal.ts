@@ -1,7 +1,7 @@
 import { collapse } from "../../base/text.ts";
 import { bodyOf, namesTextOf, type SearchDocument } from "../document.ts";
 
-/** A shorter text is in pasted data only by chance. */
+/** Pasted data, such as base64, is searched only for a text this long: a shorter one would match by chance. */
 const SHORTEST_IN_DATA = 40;
 
 const lower = (text: string) => text.normalize("NFC").toLowerCase();

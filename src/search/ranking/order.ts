@@ -7,7 +7,7 @@ const OWN_PROJECT_BOOST = 1.15;
 /** The current project's best hit is never cut if it has this share of the best score. */
 const OWN_PROJECT_KEPT_FROM = 0.6;
 
-/** Raises the current project's hits. Each also passes other projects' entries of its title, which answer the same question. */
+/** Raises the current project's hits. Each also outranks other projects' entries with the same title. */
 export function boostOwnProject<T extends Hit>(
   hits: T[],
   { isPreferred }: SearchRequest,
@@ -84,8 +84,8 @@ export function correctionsFirst(
 }
 
 /**
- * Adds each hit's newer entry if the list lacks it. It may be no more than an addition, so it goes ahead of nothing,
- * and only that of a leading hit takes the place of a last one.
+ * Appends each hit's newer entry if the list lacks it. It goes last, since it may not be a correction. In a full list,
+ * only the newer entries of the leading hits displace other hits.
  */
 export async function withNewer(hits: Hit[], { limit, accepts, newerOf }: SearchRequest): Promise<Hit[]> {
   const newer = await newerOf?.(hits.map(({ key }) => key));

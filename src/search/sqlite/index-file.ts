@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import { messageOf } from "../../base/errors.ts";
-import { DisposableDatabase, SHARED } from "../../base/sqlite-file.ts";
-import { indexLost } from "../accepted.ts";
+import { Damaged, DisposableDatabase, SHARED } from "../../base/sqlite-file.ts";
+import { indexLost } from "../failures.ts";
 
 /** Tells these tables from those of any other version, and from the Python server's. */
 const LAYOUT = 0x696e6b01;
@@ -43,8 +43,7 @@ export interface Summary {
   length: number;
 }
 
-/** An error that makes `DisposableDatabase` delete the file and start again. */
-export const damaged = () => new Error("index/inkwell.db is malformed");
+export const damaged = () => new Damaged("index/inkwell.db");
 
 /** `index/inkwell.db`. Any process may empty or delete it, so each transaction checks that it is still the same index. */
 export class IndexFile {

@@ -1,0 +1,14 @@
+import { InkwellError, systemCode } from "../base/errors.ts";
+
+/** A failure of the disk, a database or a user's backend. Unlike a bug, each of those has a code. */
+export function isIndexFailure(error: unknown): boolean {
+  return systemCode(error) !== undefined;
+}
+
+/** Thrown by a read when another process has replaced the shared index since it was opened. */
+export function indexLost(): InkwellError {
+  return new InkwellError(
+    "io",
+    "The index keeps being replaced; give every process on this folder the same model and --language, then try again.",
+  );
+}
