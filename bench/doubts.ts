@@ -34,6 +34,8 @@ if (!positionals[0]) {
 
 const SMALL = 500;
 const TURNS = 9;
+/** Listing the stale entries, which tells whether the check is done, passes over all that are still pending. */
+const SEARCHES_BETWEEN_LISTS = 4;
 const [size, folder] = [Number(options.size), resolve(options.keep ?? scratchFolder())];
 const builds = [["this build", BINARY], ...options.against.map((pair) => pair.split("="))].map(
   ([name = "", program = ""]) => ({ name, program: resolve(program) }),
@@ -82,9 +84,11 @@ async function checkedServer({ program }: Build, data: string) {
     const seconds = (performance.now() - start) / 1000;
     if (!pending_checks || seconds > Number(options.patience))
       return { server, seconds, pending_checks, total, searches };
-    const query = notes[(searches.length * 997) % size]?.title;
-    searches.push(await timed(() => server.text("search", { query, mode: "keyword" })));
-    await Bun.sleep(1000);
+    for (let i = 0; i < SEARCHES_BETWEEN_LISTS; i++) {
+      const query = notes[(searches.length * 997) % size]?.title;
+      searches.push(await timed(() => server.text("search", { query, mode: "keyword" })));
+      await Bun.sleep(1000);
+    }
   }
 }
 
@@ -156,8 +160,9 @@ async function turns(build: Build) {
 }
 
 /** Outside the checkout, so that the time is not that of a first check. */
-function doctor(build: Build) {
+function doctor(build: Build, hasPairs: boolean) {
   const data = dataOf(build, "with anchors");
+  if (!hasPairs) rmSync(join(data, "index/pairs.bin"), { force: true });
   const start = performance.now();
   const { success, stderr, resourceUsage } = Bun.spawnSync(
     [build.program, "doctor", "--json", "--data-path", data],
@@ -166,7 +171,12 @@ function doctor(build: Build) {
     },
   );
   if (!success) throw new Error(`doctor: ${stderr}`);
-  return [build.name, (performance.now() - start) / 1000, resourceUsage.maxRSS / 1000];
+  return [
+    build.name,
+    hasPairs ? "whole" : "without pairs",
+    (performance.now() - start) / 1000,
+    resourceUsage.maxRSS / 1e6,
+  ];
 }
 
 printMachine();
@@ -192,4 +202,8 @@ if (options.only.includes("turn")) {
   ];
   printTable(["median ms", "notes", ...head], (await Array.fromAsync(builds, turns)).flat());
 }
-if (options.only.includes("doctor")) printTable(["`doctor`", "seconds", "MB"], builds.map(doctor));
+if (options.only.includes("doctor"))
+  printTable(
+    ["`doctor`", "index", "seconds", "MB"],
+    [doctor(builds[0] as Build, false), ...builds.map((build) => doctor(build, true))],
+  );

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { IO_FAILURE, ignoring } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
-import { Git } from "../code/repository/index.ts";
+import { CommitFiles, Git } from "../code/repository/index.ts";
 import { kindOf } from "../code/source/index.ts";
 import { describeFile } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
@@ -78,5 +78,6 @@ function areAdrs(checkout: string, paths: string[]): boolean {
 async function filesKnownToGit(checkout: string): Promise<string[]> {
   const git = new Git(checkout);
   const { head, changed } = await git.status();
-  return [...(await git.files(head)).keys(), ...changed];
+  const committed = await new CommitFiles(git).of(head).finally(() => git.close());
+  return [...committed.keys(), ...changed];
 }

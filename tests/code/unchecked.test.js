@@ -154,16 +154,7 @@ test("whichever git command fails, check fails with it, and nothing of that is k
   shop.replace(FILE, "checkStatus", "assertOk");
   shop.git("rm", "-q", "scripts/lint.sh");
   shop.commit();
-  for (const command of [
-    "status",
-    "ls-tree",
-    "rev-list",
-    "rev-parse",
-    "cat-file",
-    "log",
-    "blame",
-    "config",
-  ]) {
+  for (const command of ["status", "rev-list", "rev-parse", "cat-file", "log", "blame", "config"]) {
     const git = gitThatFirst(`[ "$3" = ${command} ] && echo "fatal: broken" >&2 && exit 128`);
     const env = { ...git.env, XDG_CACHE_HOME: tempFolder() };
     const agent = await checkoutAt(shop.root, shop.args, shop.data, env).agent();

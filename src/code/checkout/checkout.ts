@@ -20,19 +20,16 @@ import {
   Blobs,
   Drafts,
   Git,
-  type Read,
   type Sighting,
-  type Snapshot,
   snapshotAt,
-  tracking,
   WorkingTree,
   wasStopped,
 } from "../repository/index.ts";
 import { CannotCheck, type Unchecked } from "../unchecked.ts";
-import { factsAt } from "./facts.ts";
 import { recordOf } from "./record.ts";
 import { SavedVerdicts } from "./saved-verdicts.ts";
-import { type Judged, Verdicts } from "./verdicts.ts";
+import { verdictOn } from "./verdict-on.ts";
+import { Verdicts } from "./verdicts.ts";
 
 export interface CheckoutPlace {
   root: string;
@@ -45,9 +42,6 @@ export interface CheckoutPlace {
 const PENDING: Unchecked = { reason: "pending" };
 /** Any file may bring back what is gone. Such a verdict is given at once, and after this long git is asked again. */
 const TRUSTED_MS = 1000;
-/** Judging that took less than this is quicker to repeat than to save. */
-const WORTH_SAVING_MS = 300;
-const SAVE_EVERY_MS = 10_000;
 /** Other calls are served after this much judging. */
 const SLICE_MS = 2;
 
@@ -65,7 +59,6 @@ export class Checkout {
   readonly #askers = new Map<string, object>();
   /** What the verdicts were last compared with. */
   #seen: Sighting | undefined;
-  #unsavedMs = 0;
   #isClosed = false;
 
   constructor({ root, id, headStamp }: CheckoutPlace, onFailure: (error: unknown) => void) {
@@ -161,7 +154,7 @@ export class Checkout {
   close(): void {
     this.#isClosed = true;
     this.#git.close();
-    this.#saveAfter(WORTH_SAVING_MS);
+    this.#saved.save();
   }
 
   /** Puts each note's verdict in `verdicts` as it comes. It never rejects: a failure is the verdict's `unchecked`. */
@@ -198,7 +191,6 @@ export class Checkout {
       else if (isOverdue) continue;
       try {
         verdicts.set(note, await (isOverdue ? this.#overdue.run(() => step(note)) : step(note)));
-        this.#saveAfter(i === queue.length - 1 ? WORTH_SAVING_MS : SAVE_EVERY_MS);
       } catch (error) {
         const unchecked = this.#uncheckedBy(error);
         // Without a snapshot the others would fail alike, and after a timeout each would take as long.
@@ -247,44 +239,15 @@ export class Checkout {
     return { reason: systemCode(error) ? "unreadable" : "error", detail: messageOf(error) };
   }
 
-  #saveAfter(ms: number): void {
-    if (this.#unsavedMs < ms) return;
-    this.#unsavedMs = 0;
-    this.#saved.save();
-  }
-
   /** Without `isAsSeen`, one of the verdict's files has changed since the sighting. */
   async #judge(note: Note, isDetailed: boolean, sighting: Sighting) {
     const { snapshot } = sighting;
     this.#verdicts.dropSaved([note]);
     const known = this.#verdicts.get(note);
     const willDo = known && (!isDetailed || !known.verdict || known.detailed?.state === snapshot.state);
-    const judged = willDo ? known : await this.#verdictOn(note, isDetailed, snapshot);
+    const judged = willDo ? known : await verdictOn(note, isDetailed, snapshot, this.#saved);
     const isAsSeen = willDo || this.#verdicts.keep(note, judged, sighting);
     return { verdict: isDetailed ? judged.detailed?.verdict : judged.verdict, isAsSeen };
-  }
-
-  async #verdictOn(note: Note, isDetailed: boolean, snapshot: Snapshot): Promise<Judged> {
-    const saved = await this.#saved.get(note, snapshot);
-    if (saved && !(isDetailed && saved.verdict)) return saved;
-    const [start, reads] = [performance.now(), new Set<Read>()];
-    const { outcomes, gap } = await tracking(reads, async () => {
-      const { claims, gap } = await claimsOf(note, snapshot);
-      return { outcomes: await judgeAll(note, claims, snapshot), gap };
-    });
-    // What was judged without part of the history holds only until a fetch.
-    const isProvisional = gap || outcomes.some((outcome) => outcome.obstacle || outcome.lacksHistory);
-    const facts = await factsAt(isProvisional ? [...reads, "history "] : reads, snapshot);
-    const verdictWith = (details: boolean) =>
-      verdictOf(outcomes, uncheckedOf(outcomes, gap), details, snapshot);
-    const verdict = await verdictWith(false);
-    if (!isProvisional) this.#saved.set(note, verdict, facts);
-    if (!isProvisional && !saved) this.#unsavedMs += performance.now() - start;
-    return {
-      verdict,
-      facts,
-      detailed: isDetailed ? { verdict: await verdictWith(true), state: snapshot.state } : undefined,
-    };
   }
 
   async #brokenSince(notes: Note[], since: string): Promise<Map<Note, Verdict | undefined>> {
@@ -300,7 +263,7 @@ export class Checkout {
     const then = await snapshotAt(now, fork);
     const verdicts = new Map<Note, Verdict | undefined>();
     for (const note of notes) {
-      if (!(await this.#verdictOn(note, false, now)).verdict) continue;
+      if (!(await verdictOn(note, false, now, this.#saved)).verdict) continue;
       const { claims, gap } = await claimsOf(note, now);
       const outcomes = await judgeAll(note, claims, now);
       const broken = outcomes.filter(({ is }) => is === "gone" || is === "changed");

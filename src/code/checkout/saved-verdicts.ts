@@ -1,84 +1,100 @@
+import { later } from "../../base/async.ts";
 import { readCacheFile, writeCacheFile } from "../../base/cache-file.ts";
 import { attempt, isSystemError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { sparse } from "../../base/sparse.ts";
 import { VERSION } from "../../base/version.ts";
-import type { Finding, Note, Verdict } from "../checker.ts";
-import type { Read, Snapshot } from "../repository/index.ts";
-import { type Fact, factOf, renewed } from "./facts.ts";
+import type { AnchorRecord } from "../../entry/anchors.ts";
+import type { Note, Verdict } from "../checker.ts";
+import type { Read } from "../repository/index.ts";
+import { type Fact, factOf } from "./facts.ts";
 
 // Raise the number whenever a rule changes.
-const FORMAT = `inkwell ${VERSION} verdicts 11`;
+const FORMAT = `inkwell ${VERSION} verdicts 12`;
 const MOST_SAVED = 200_000;
+const KEY_LENGTH = 24;
+/** Judging that took less than this is quicker to repeat than to save. */
+const WORTH_SAVING_MS = 300;
+const SAVE_AFTER_MS = 5000;
 
-/** A finding, with its ref as a place in the note. The cache holds no words of a note, so a purge need not reach it. */
-type Mark = [start: number, length: number, now?: string];
-
-interface Saved<F = Fact> {
-  facts: F[];
-  /** What is gone, changed and awaited. */
-  marks?: Mark[][];
+export interface Saved {
+  verdict?: Verdict;
+  facts: Fact[];
+  /** For a note without a record: what it named in the code of its day, and the facts that decide which day that is. */
+  found?: { anchors: AnchorRecord; facts: Fact[] };
 }
 
-/** The verdicts on one checkout, kept between processes. A commit overturns few of them. */
+/** A ref as a place in the note, and what is said of it. The cache holds no words of a note, so a purge need not reach it. */
+type Span = [start: number, length: number, value?: string];
+type Stored = [facts: [Read, string][], spans: Span[][], foundFacts?: [Read, string][]];
+
+/** The verdicts on one checkout, kept between processes. Each is a line of text, which is parsed only if it is asked for. */
 export class SavedVerdicts {
   readonly #path: string;
-  #loaded: Map<string, Saved> | undefined;
+  #unsavedMs = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #loaded: Map<string, string> | undefined;
 
   constructor(path: string) {
     this.#path = path;
   }
 
-  /** None unless all of its facts still hold. */
-  async get(note: Note, snapshot: Snapshot): Promise<{ verdict?: Verdict; facts: Fact[] } | undefined> {
-    const saved = this.#all.get(keyOf(note));
-    const facts = saved && (await renewed(saved.facts, snapshot));
-    if (!facts) return undefined;
-    saved.facts = facts;
-    if (!saved.marks) return { facts };
-    const [gone = [], changed = [], awaited = []] = saved.marks.map((marks) =>
-      marks.map(([start, length, now]) => ({
+  /** What it says stands only if its facts still hold. */
+  get(note: Note): Saved | undefined {
+    const line = this.#lines.get(keyOf(note));
+    if (!line) return undefined;
+    const [facts, spans, foundFacts] = JSON.parse(line.slice(KEY_LENGTH)) as Stored;
+    const [gone = [], changed = [], awaited = [], anchors = []] = spans.map((group) =>
+      group.map(([start, length, now]) => ({
         ref: wordsOf(note).slice(start, start + length),
         ...sparse({ now }),
       })),
     );
-    return { verdict: { gone, changed, awaited: awaited.map(({ ref }) => ref) }, facts };
-  }
-
-  set(note: Note, verdict: Verdict | undefined, facts: Fact[]): void {
-    const markOf = ({ ref, now }: Finding): Mark => [wordsOf(note).indexOf(ref), ref.length, now];
-    const marks =
-      verdict &&
-      [verdict.gone, verdict.changed, verdict.awaited.map((ref) => ({ ref }))].map((all) => all.map(markOf));
-    const key = keyOf(note);
-    // The newest come last, and so are the ones that are saved.
-    this.#all.delete(key);
-    if (!marks?.flat().some(([start]) => start < 0)) this.#all.set(key, { facts, marks });
-  }
-
-  /** Each fact is written once, and the verdicts give its number. */
-  save(): void {
-    const numbers = new Map<string, number>();
-    const numberOf = ({ read, value }: Fact) => {
-      const text = `${read}\0${value}`;
-      return numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
+    const factsOf = (pairs: Stored[0]) => pairs.map(([read, value]) => factOf(read, value));
+    const isMarked = gone.length + changed.length + awaited.length > 0;
+    return {
+      verdict: isMarked ? { gone, changed, awaited: awaited.map(({ ref }) => ref) } : undefined,
+      facts: factsOf(facts),
+      found: foundFacts
+        ? {
+            anchors: Object.fromEntries(anchors.map(({ ref, now = "" }) => [ref, now])),
+            facts: factsOf(foundFacts),
+          }
+        : undefined,
     };
-    const verdicts = [...this.#all]
-      .slice(-MOST_SAVED)
-      .map(([key, { facts, marks }]) => [key, { facts: facts.map(numberOf), marks }]);
-    const facts = [...numbers.keys()].map((text) => text.split("\0"));
-    // Without the cache, the next process only judges them again.
-    attempt(() => writeCacheFile(this.#path, FORMAT, [JSON.stringify([facts, verdicts])]), isSystemError);
   }
 
-  get #all(): Map<string, Saved> {
-    if (this.#loaded) return this.#loaded;
-    const text = readCacheFile(this.#path, FORMAT)?.[0]?.toString() ?? "[[], []]";
-    const [pairs, verdicts] = JSON.parse(text) as [[Read, string][], [string, Saved<number>][]];
-    const all = pairs.map(([read, value]) => factOf(read, value));
-    this.#loaded = new Map(
-      verdicts.map(([key, { facts, marks }]) => [key, { facts: facts.map((i) => all[i] as Fact), marks }]),
-    );
+  /** `ms` is how long it took to judge. */
+  set(note: Note, { verdict, facts, found }: Saved, ms: number): void {
+    this.#unsavedMs += ms;
+    if (this.#unsavedMs >= WORTH_SAVING_MS) this.#timer ??= later(SAVE_AFTER_MS, () => this.save());
+    const [key, words] = [keyOf(note), wordsOf(note)];
+    const spanOf = (ref: string, value?: string): Span => [words.indexOf(ref), ref.length, value];
+    const spans = [
+      ...[verdict?.gone, verdict?.changed].map((all = []) => all.map(({ ref, now }) => spanOf(ref, now))),
+      verdict?.awaited.map((ref) => spanOf(ref)) ?? [],
+      Object.entries(found?.anchors ?? {}).map(([ref, anchor]) => spanOf(ref, anchor)),
+    ];
+    const pairsOf = (all: Fact[]): Stored[0] => all.map(({ read, value }) => [read, value]);
+    const stored: Stored = [pairsOf(facts), spans, found && pairsOf(found.facts)];
+    // The newest come last, and so are the ones that are saved.
+    this.#lines.delete(key);
+    if (spans.flat().every(([start]) => start >= 0)) this.#lines.set(key, key + JSON.stringify(stored));
+  }
+
+  save(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#unsavedMs < WORTH_SAVING_MS) return;
+    this.#unsavedMs = 0;
+    const text = [...this.#lines.values()].slice(-MOST_SAVED).join("\n");
+    // Without the cache, the next process only judges them again.
+    attempt(() => writeCacheFile(this.#path, FORMAT, [text]), isSystemError);
+  }
+
+  get #lines(): Map<string, string> {
+    const read = () => readCacheFile(this.#path, FORMAT)?.[0]?.toString().split("\n") ?? [];
+    this.#loaded ??= new Map(read().map((line) => [line.slice(0, KEY_LENGTH), line]));
     return this.#loaded;
   }
 }
@@ -88,8 +104,6 @@ const wordsOf = ({ text, resource = "" }: Note) => `${text}\n${resource}`;
 /** The date matters only to a note without a record. */
 function keyOf(note: Note): string {
   const { anchors, date, file, isOwn, isByLine, isByInkwell } = note;
-  return sha256(wordsOf(note) + JSON.stringify([anchors ?? date, file, isOwn, isByLine, isByInkwell])).slice(
-    0,
-    24,
-  );
+  const rest = JSON.stringify([anchors ?? date, file, isOwn, isByLine, isByInkwell]);
+  return sha256(wordsOf(note) + rest).slice(0, KEY_LENGTH);
 }

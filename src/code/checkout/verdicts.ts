@@ -1,14 +1,7 @@
-import type { Note, Verdict } from "../checker.ts";
+import type { Note } from "../checker.ts";
 import type { Read, Sighting, Snapshot, WorkingTree } from "../repository/index.ts";
 import { type Fact, mayDiffer, renewed } from "./facts.ts";
-
-/** A note's verdict, and the facts that it rests on. */
-export interface Judged {
-  verdict?: Verdict;
-  /** The verdict with its details, which holds only for the snapshot that it was made in. */
-  detailed?: { verdict?: Verdict; state: string };
-  facts: Fact[];
-}
+import type { Judged } from "./verdict-on.ts";
 
 /** A fact, with the ids of the notes whose verdicts rest on it. */
 interface Watched {

@@ -39,7 +39,7 @@ export async function baselineAtNote(
 ): Promise<Baseline | undefined> {
   const { isAhead, path, commit: recorded } = claim.anchor;
   if (!commit || !isAhead || (await history.standingOf(recorded)).is === "ahead") return undefined;
-  const source = await (await history.treeAt(commit)).source(path);
+  const source = await (await history.treeAt(commit, path)).source(path);
   return (claim.anchor.hash ? holds(claim, source) : source) ? { commit, source } : {};
 }
 
@@ -57,7 +57,7 @@ export async function baselineOf(
   const { path, commit: recorded, isAhead } = claim.anchor;
   const { is, fork } = await history.standingOf(recorded);
   if (is === "ahead") return undefined;
-  const forkTree = fork === undefined ? undefined : await history.treeAt(fork);
+  const forkTree = fork === undefined ? undefined : await history.treeAt(fork, path);
   if (is === "behind" && !isAhead)
     return forkTree?.has(path) ? { commit: fork, source: await forkTree.source(path) } : undefined;
 

@@ -43,9 +43,10 @@ function changeBetween(before: Excerpt, after: Excerpt): Change {
 
 function changeInFile(before: Excerpt, source: Source): Change {
   const [first, last] = [before.source.lineAt(before.start), before.source.lineAt(before.end)];
-  const hunks = hunksBetween(before.source.code, source.code).filter(
-    ({ oldStart, oldLines }) => oldStart <= last + 1 && oldStart + oldLines > first,
-  );
+  const old = before.source.code;
+  const hunks = source
+    .cached("hunks", old, () => hunksBetween(old, source.code))
+    .filter(({ oldStart, oldLines }) => oldStart <= last + 1 && oldStart + oldLines > first);
   // A hunk may reach far beyond the excerpt; its old lines outside that are left out.
   const lines = hunks.flatMap(({ oldStart, lines }) => {
     const skipped = Math.max(0, first - oldStart);

@@ -1,4 +1,4 @@
-import { anchorOf, REPOSITORY_KEY } from "../../entry/anchors.ts";
+import { type AnchorRecord, anchorOf, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Note } from "../checker.ts";
 import { type Mention, mentionsIn, snippetsIn, termsOf, wholeWordsIn } from "../mentions/index.ts";
 import type { Snapshot } from "../repository/index.ts";
@@ -75,6 +75,13 @@ export function recordedClaims({ anchors, text }: Note, mentions: Mention[]): Cl
     if (fits && !claims.has(mention.ref)) claims.set(mention.ref, { mention, anchor });
   }
   return [...claims.values()];
+}
+
+/** The claims that `claimsOf` once found for a note without a record, in the same order. */
+export function claimsIn(anchors: AnchorRecord, note: Note): Claim[] {
+  const refs = Object.keys(anchors);
+  const claims = recordedClaims({ ...note, anchors }, mentionsIn(note.text, note.resource));
+  return claims.sort((a, b) => refs.indexOf(a.mention.ref) - refs.indexOf(b.mention.ref));
 }
 
 /** A fork or a mirror has another address, but the same commits. A shallow clone of one has only the same code. */

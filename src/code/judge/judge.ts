@@ -239,7 +239,8 @@ async function wasThere(
   { claim, baseline }: Facts,
   { history }: Snapshot,
 ): Promise<boolean> {
-  const old = baseline?.commit && (await (await history.treeAt(baseline.commit)).source(source.path));
+  const old =
+    baseline?.commit && (await (await history.treeAt(baseline.commit, source.path)).source(source.path));
   return Boolean(old && excerptsOf(old, claim.mention).some(({ role }) => role >= Role.assigns));
 }
 

@@ -81,7 +81,7 @@ async function claimsOn(
   };
 }
 
-/** None for a note that is older than the repository. */
+/** None for a note that is older than the repository. A tracked note goes by its last commit, since a clone resets file times. */
 async function dayOf(note: Note, snapshot: Snapshot): Promise<Day | undefined> {
   const { history } = snapshot;
   const cuts = await history.cuts();
@@ -130,11 +130,6 @@ function isRepositorysOwn({ mention, path, excerpt }: Place): boolean {
     (mention.isScript && !path.startsWith(".")) ||
     (mention.kind === "name" && isDefined && !["prose", "test"].includes(kindOf(path)))
   );
-}
-
-/** A clone gives every file the time of cloning, so the date of a tracked note is that of its last commit. */
-export async function commitAtWriting(note: Note, snapshot: Snapshot): Promise<string | undefined> {
-  return (await dayOf(note, snapshot))?.commit;
 }
 
 /** None unless the checkout tracks the note's file, and that has no uncommitted change. */

@@ -2,6 +2,7 @@ import { inSlices, Queue } from "../../base/async.ts";
 import { memoised } from "../../base/collections.ts";
 import { isText, kindOf, Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
+import { CommitFiles } from "./commit-files.ts";
 import { isDenied } from "./disk.ts";
 import type { Git } from "./git.ts";
 import { FilterTable, filterOf, loadFilters, saveFilters, type WordFilter } from "./word-filters.ts";
@@ -31,6 +32,7 @@ const WORTH_SAVING = 200;
 export class Blobs {
   /** Whether a path is that of one of Inkwell's own files, which are never read. */
   readonly isOwn: (path: string) => boolean;
+  readonly commits: CommitFiles;
   readonly table = new FilterTable();
   readonly #git: Git;
   readonly #cachePath: string;
@@ -43,6 +45,7 @@ export class Blobs {
 
   constructor(git: Git, cachePath: string, isOwn: (path: string) => boolean) {
     this.isOwn = memoised(isOwn);
+    this.commits = new CommitFiles(git);
     this.#git = git;
     this.#cachePath = cachePath;
   }
@@ -111,7 +114,10 @@ export class Blobs {
     const small = fetched.every((id) => this.#filters?.get(id)?.length)
       ? fetched
       : await this.#git.smallAmong(fetched);
-    const all = [...contents, ...(await this.#git.contents(small))];
+    const all = [
+      ...contents,
+      ...(await this.#git.contents(small)).map((bytes, i) => [small[i] as string, bytes] as const),
+    ];
     return new Map(all.filter(([, bytes]) => bytes instanceof CannotCheck || isText(bytes)));
   }
 

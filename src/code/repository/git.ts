@@ -81,17 +81,6 @@ export class Git {
     return rows.filter((row) => row.startsWith("S ")).map((row) => row.slice(2));
   }
 
-  /** The content id of each path; empty for a link or a submodule, which are never read. */
-  async files(commit: string): Promise<Map<string, string>> {
-    const rows = commit ? (await this.#text(["ls-tree", "-r", "-z", commit])).split("\0").slice(0, -1) : [];
-    return new Map(
-      rows.map((row) => {
-        const tab = row.indexOf("\t");
-        return [row.slice(tab + 1), row.startsWith("100") ? row.slice(12, tab) : ""];
-      }),
-    );
-  }
-
   /** Leaves out the contents that a partial clone has not fetched. Asking `cat-file` for one of those would fail. */
   async fetchedAmong(ids: string[]): Promise<string[]> {
     if (ids.length === 0) return ids;
@@ -110,9 +99,9 @@ export class Git {
     return objects.map(existing).flatMap(({ id, size }) => (size <= LARGEST_SOURCE ? id : []));
   }
 
-  async contents(ids: string[]): Promise<Map<string, Buffer>> {
+  async contents(ids: string[]): Promise<Buffer[]> {
     const objects = await this.#explained(this.#contents.ask(ids));
-    return new Map(objects.map(existing).map(({ id, bytes }) => [id, bytes]));
+    return objects.map((object) => existing(object).bytes);
   }
 
   /** The newest commit that the checkout shares with the main branch; none if there is no such branch. */
@@ -240,9 +229,8 @@ export class Git {
         commit: /^\d+ (\w+)/.exec(text)?.[1] ?? "",
       })),
     );
-    const contents = await this.contents(
-      await this.fetchedAmong([...new Set(written.flatMap(({ id }) => idOf(id) ?? []))]),
-    );
+    const ids = await this.fetchedAmong([...new Set(written.flatMap(({ id }) => idOf(id) ?? []))]);
+    const contents = new Map((await this.contents(ids)).map((bytes, i) => [ids[i], bytes]));
     return written.flatMap(({ id, ...version }) => {
       const bytes = contents.get(id);
       return bytes ? { ...version, bytes } : [];

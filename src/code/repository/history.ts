@@ -15,6 +15,7 @@ export type Standing =
   | { is: "unknown"; commit?: undefined; fork?: undefined };
 
 const TREES_KEPT = 6;
+const PARTS_KEPT = 1000;
 
 /** The past of one checked-out commit. That changes only with a fetch, so answers are kept. */
 export class History {
@@ -25,6 +26,7 @@ export class History {
   readonly #git: Git;
   readonly #blobs: Blobs;
   readonly #answers = new Answers();
+  readonly #parts = new Answers(PARTS_KEPT);
   readonly #trees = new Answers(TREES_KEPT);
 
   constructor(git: Git, blobs: Blobs, head: string) {
@@ -33,8 +35,10 @@ export class History {
     this.head = head;
   }
 
-  treeAt(commit: string): Promise<Tree> {
-    return this.#trees.once(commit, async () => new Tree(await this.#git.files(commit), this.#blobs));
+  /** With `within`, it has only that file or folder, and is many times quicker to get. */
+  treeAt(commit: string, within?: string): Promise<Tree> {
+    const read = async () => new Tree(await this.#blobs.commits.of(commit, within), this.#blobs);
+    return within ? this.#parts.once(`${commit} ${within}`, read) : this.#trees.once(commit, read);
   }
 
   async standingOf(shortId: string): Promise<Standing> {

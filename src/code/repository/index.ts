@@ -1,6 +1,7 @@
 // A checkout's files, now and in its history.
 
 export { Blobs, isCommitted, UNCOMMITTED } from "./blobs.ts";
+export { CommitFiles } from "./commit-files.ts";
 export { isAbsent, isDenied, readPlainFile, stampOf } from "./disk.ts";
 export { Drafts } from "./drafts.ts";
 export { type Edit, Git, wasStopped } from "./git.ts";

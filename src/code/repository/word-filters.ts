@@ -6,6 +6,7 @@ const FORMAT = "inkwell word filters 3";
 const BITS_PER_WORD = 24;
 const PROBES = 8;
 const MOST_SAVED = 200_000;
+const FEW_FILES = 32;
 const MOST_ANSWERS = 32_000_000;
 
 /** A Bloom filter of the words in one version of a file. It says, without reading the file, that a word is absent. */
@@ -45,19 +46,31 @@ export class FilterTable {
 
   /** The places in `numbers` of the files that may hold all of the words, and of those that may declare the last. */
   holders(numbers: number[], words: string): { all: number[]; declaring: number[] } {
-    const [first, ...rest] = words ? words.split(",").map(Number) : [];
-    const filterAt = (place: number) => this.#filters[numbers[place] as number] as WordFilter;
-    if (first === undefined) {
-      const all = [...numbers.keys()].filter((place) => filterAt(place).length > 0);
+    const hashes = words ? words.split(",").map(Number) : [];
+    const last = hashes.at(-1);
+    if (last === undefined) {
+      const all = [...numbers.keys()].filter((place) => this.#filters[numbers[place] as number]?.length);
       return { all, declaring: all };
     }
-    const [answers, all] = [this.#answersFor(first), [] as number[]];
-    for (let place = 0; place < numbers.length; place++) {
+    let all: number[] | undefined;
+    for (const hash of hashes) all = this.#holding(hash, numbers, all);
+    return { all: all ?? [], declaring: this.#holding(~last, numbers, all) };
+  }
+
+  /** Those of the places, by default all, whose files may hold the word. */
+  #holding(hash: number, numbers: number[], places?: number[]): number[] {
+    const holding: number[] = [];
+    const count = (places ?? numbers).length;
+    // A few filters are not worth an array of answers.
+    const answers = count > FEW_FILES ? this.#answersFor(hash) : undefined;
+    for (let i = 0; i < count; i++) {
+      const place = places ? (places[i] as number) : i;
       const number = numbers[place] as number;
-      answers[number] ||= mayHold(filterAt(place), first) ? 2 : 1;
-      if (answers[number] === 2 && rest.every((hash) => mayHold(filterAt(place), hash))) all.push(place);
+      const answer = answers?.[number] || (mayHold(this.#filters[number] as WordFilter, hash) ? 2 : 1);
+      if (answers) answers[number] = answer;
+      if (answer === 2) holding.push(place);
     }
-    return { all, declaring: all.filter((place) => mayHold(filterAt(place), ~(rest.at(-1) ?? first))) };
+    return holding;
   }
 
   #answersFor(hash: number): Uint8Array {

@@ -1,0 +1,62 @@
+import { formatAnchor } from "../../entry/anchors.ts";
+import type { Note, Verdict } from "../checker.ts";
+import { type Claims, claimsIn, claimsOf, judgeAll, uncheckedOf, verdictOf } from "../judge/index.ts";
+import { type Read, type Snapshot, tracking } from "../repository/index.ts";
+import { factsAt, renewed } from "./facts.ts";
+import type { Saved, SavedVerdicts } from "./saved-verdicts.ts";
+
+/** A note's verdict, and the facts that it rests on. */
+export interface Judged extends Pick<Saved, "verdict" | "facts"> {
+  /** The verdict with its details, which holds only in the snapshot of that `state`. */
+  detailed?: { verdict?: Verdict; state: string };
+}
+
+/** Takes the saved verdict if its facts still hold, and otherwise judges the note. */
+export async function verdictOn(
+  note: Note,
+  isDetailed: boolean,
+  snapshot: Snapshot,
+  cache: SavedVerdicts,
+): Promise<Judged> {
+  const saved = cache.get(note);
+  const standing = saved && (await renewed(saved.facts, snapshot));
+  if (standing && !(isDetailed && saved.verdict)) return { verdict: saved.verdict, facts: standing };
+
+  const start = performance.now();
+  const { claims, gap, facts: dayFacts } = await claimsWithFacts(note, snapshot, saved?.found);
+  const reads = new Set(dayFacts.map(({ read }) => read));
+  const outcomes = await tracking(reads, () => judgeAll(note, claims, snapshot));
+  // What was judged without part of the history holds only until a fetch.
+  const isProvisional = gap || outcomes.some((outcome) => outcome.obstacle || outcome.lacksHistory);
+  const facts = await factsAt(isProvisional ? reads.add("history ") : reads, snapshot);
+  const verdictWith = (details: boolean) =>
+    verdictOf(outcomes, uncheckedOf(outcomes, gap), details, snapshot);
+  const verdict = await verdictWith(false);
+  if (!isProvisional) {
+    const anchors = Object.fromEntries(
+      claims.map(({ mention, anchor }) => [mention.ref, formatAnchor(anchor)]),
+    );
+    const found = note.anchors || note.isByLine ? undefined : { anchors, facts: dayFacts };
+    cache.set(note, { verdict, facts, found }, standing ? 0 : performance.now() - start);
+  }
+  return {
+    verdict,
+    facts,
+    detailed: isDetailed ? { verdict: await verdictWith(true), state: snapshot.state } : undefined,
+  };
+}
+
+/** Finding what a note without a record named is the slow part of its check, and no edit changes the answer. */
+async function claimsWithFacts(
+  note: Note,
+  snapshot: Snapshot,
+  found: Saved["found"],
+): Promise<Claims & Pick<Saved, "facts">> {
+  const facts = found && (await renewed(found.facts, snapshot));
+  if (facts) return { claims: claimsIn(found.anchors, note), facts };
+  const reads = new Set<Read>();
+  return {
+    ...(await tracking(reads, () => claimsOf(note, snapshot))),
+    facts: await factsAt(reads, snapshot),
+  };
+}
