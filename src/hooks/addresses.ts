@@ -1,6 +1,7 @@
 // Where stdio servers wait for hooks. Each is listed in a folder that is private to its user.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt, isSystemError } from "../base/errors.ts";
 import { parseJson } from "../base/json.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
 
@@ -44,12 +45,8 @@ export function listedAddresses(): Address[] {
   return (existsSync(folder()) ? readdirSync(folder()) : []).flatMap((name) => {
     const file = join(folder(), name);
     if (!name.endsWith(".json")) return { file, path: file };
-    try {
-      const listed = parseJson<Address>(readFileSync(file, "utf8"));
-      return listed?.path && listed.passwords ? { ...listed, file } : [];
-    } catch {
-      // Its server has just stopped.
-      return [];
-    }
+    // The file is gone if its server has just stopped.
+    const listed = attempt(() => parseJson<Address>(readFileSync(file, "utf8")), isSystemError);
+    return listed?.path && listed.passwords ? { ...listed, file } : [];
   });
 }

@@ -1,9 +1,10 @@
 // An MCP call does not say where its agent works, but the hook before it is told. The hook leaves that folder in a
 // file named after the call, and the server takes it from there. Changing the call's arguments instead would need
 // the hook to allow the call.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { systemCode } from "../base/errors.ts";
+import { ABSENT, attempt, DENIED } from "../base/errors.ts";
+import { namesIn } from "../base/files.ts";
 import { shortHash } from "../base/hash.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../base/private-files.ts";
 import { DAY_MS } from "../base/time.ts";
@@ -42,25 +43,17 @@ export function announceCall(call: Call, folder: string): void {
 
 /** The folder that a hook last announced for this call, if any did. It is given out once. */
 export function takeFolderOf(call: Call): string | undefined {
+  if (!existsSync(callsFolder())) return undefined;
   const [newest] = announcements(nameOf(call)).sort((a, b) => b.time - a.time);
-  const folder = newest && unlessMissing(() => readFileSync(newest.path, "utf8"));
+  const folder = newest && attempt(() => readFileSync(newest.path, "utf8"), [ABSENT, DENIED]);
   if (newest) rmSync(newest.path, { force: true });
   return folder || undefined;
 }
 
 function announcements(prefix: string): { path: string; time: number }[] {
-  const names = unlessMissing(() => readdirSync(callsFolder())) ?? [];
+  const names = namesIn(callsFolder());
   return names
     .filter((name) => name.startsWith(prefix))
     .map((name) => join(callsFolder(), name))
     .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }));
-}
-
-function unlessMissing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "EACCES"].includes(systemCode(error) ?? "")) return undefined;
-    throw error;
-  }
 }

@@ -1,3 +1,4 @@
+import { InkwellError, isSystemError } from "../base/errors.ts";
 import type { Conversation } from "./conversation.ts";
 import type { HookEvent } from "./events.ts";
 import type { Memory } from "./memory.ts";
@@ -7,6 +8,9 @@ import type { Memory } from "./memory.ts";
  * `exit_code` and `output`, the number of `tool_calls`, `headless`, and `may_be_dropped` for the answer.
  */
 export type HookInput = Record<string, unknown>;
+
+/** The store or its server refused, or the cache folder cannot be used. */
+export const HOOK_FAILURE = [InkwellError, isSystemError];
 
 /** In Claude Code's form. */
 export interface Answer {

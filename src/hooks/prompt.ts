@@ -1,5 +1,14 @@
+import { ignoring } from "../base/errors.ts";
 import type { Output } from "../operations/index.ts";
-import { addContext, claimUnseen, type Handler, type Hook, takesContext, textOf } from "./hook.ts";
+import {
+  addContext,
+  claimUnseen,
+  type Handler,
+  HOOK_FAILURE,
+  type Hook,
+  takesContext,
+  textOf,
+} from "./hook.ts";
 import { hasTimeFor, isReportOwed } from "./owed-report.ts";
 import { isRoutine, queriesFor, typedIn } from "./prompt-text.ts";
 import { MOST_NOTES, quotedNotes, REPLY_TOKENS } from "./quote.ts";
@@ -22,9 +31,9 @@ export const promptSubmitted: Handler = async (hook) => {
   const found = isHeard && queries.length > 0 ? await bestAnswer(hook, queries) : undefined;
   const { brokenNotes, noteWhatIsStale } = await import("./broken-notes.ts");
   // Failing at either must not cost the notes. A report that fails stays owed.
-  const report = isOwed && (await brokenNotes(hook).catch(() => {}));
+  const report = isOwed && (await brokenNotes(hook).catch(ignoring(HOOK_FAILURE)));
   // What the user changed between turns is not the agent's doing.
-  if (!isOwed || hasTimeFor(1)) await noteWhatIsStale(hook).catch(() => {});
+  if (!isOwed || hasTimeFor(1)) await noteWhatIsStale(hook).catch(ignoring(HOOK_FAILURE));
   const text = [report, found && notesFor(hook, typed, found)].filter(Boolean).join("\n\n");
   return text ? addContext(hook, text) : undefined;
 };

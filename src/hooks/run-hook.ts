@@ -1,5 +1,5 @@
 import { sleep } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { attempt, InkwellError, invalid } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import { readStdin, writeStdout } from "../runtime/stdio.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -71,12 +71,7 @@ async function answer(event: HookEvent, input: HookInput, memory: Memory, client
 }
 
 function parseInput(text: string): HookInput {
-  try {
-    return { ...JSON.parse(text.trim()) };
-  } catch {
-    throw new InkwellError(
-      "invalid",
-      "A hook reads the client's event as JSON on stdin; pipe one in, such as {}.",
-    );
-  }
+  const input = attempt(() => ({ ...JSON.parse(text.trim()) }), SyntaxError);
+  if (!input) throw invalid("A hook reads the client's event as JSON on stdin; pipe one in, such as {}.");
+  return input;
 }

@@ -1,4 +1,5 @@
-import { type Answer, addContext, forgetShown, type Handler, type Hook } from "./hook.ts";
+import { attempt, ignoring, isSystemError } from "../base/errors.ts";
+import { type Answer, addContext, forgetShown, type Handler, HOOK_FAILURE, type Hook } from "./hook.ts";
 import { quotedText } from "./quote.ts";
 
 const LEAD =
@@ -7,16 +8,16 @@ const LEAD =
 /** Also runs after compaction, which drops the previous brief from the agent's context. */
 export const sessionStart: Handler = async (hook) => {
   const { source } = hook.input;
-  try {
+  // An unusable cache folder must not block the brief.
+  attempt(() => {
     if (source === "clear") hook.conversation?.end();
     if (source === "compact") forgetShown(hook);
     hook.conversation?.deleteExpired();
-  } catch {
-    // An unusable cache folder must not block the brief.
-  }
+  }, isSystemError);
   const output = await brief(hook);
   // After compaction the agent is still at work, and has yet to be told what it broke.
-  if (source !== "compact") await (await import("./broken-notes.ts")).noteWhatIsStale(hook).catch(() => {});
+  if (source !== "compact")
+    await (await import("./broken-notes.ts")).noteWhatIsStale(hook).catch(ignoring(HOOK_FAILURE));
   return output;
 };
 

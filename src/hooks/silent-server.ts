@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InkwellError } from "../base/errors.ts";
+import { attempt, InkwellError, isSystemError } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
 import { serverAddress } from "../remote/address.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
@@ -31,13 +31,12 @@ export class SilentServer {
   /** Starts a pause, and returns the error to report. */
   pause(): InkwellError {
     const times = this.#last().times + 1;
-    try {
+    const pauseMs = attempt(() => {
       mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
       writeFileSync(this.#path, String(times));
-      return this.#error(pauseAfter(times));
-    } catch {
-      return this.#error(0);
-    }
+      return pauseAfter(times);
+    }, isSystemError);
+    return this.#error(pauseMs ?? 0);
   }
 
   forget(): void {
@@ -45,11 +44,11 @@ export class SilentServer {
   }
 
   #last(): { times: number; at: number } {
-    try {
-      return { times: Number(readFileSync(this.#path, "utf8")) || 0, at: statSync(this.#path).mtimeMs };
-    } catch {
-      return { times: 0, at: 0 };
-    }
+    const read = () => ({
+      times: Number(readFileSync(this.#path, "utf8")) || 0,
+      at: statSync(this.#path).mtimeMs,
+    });
+    return attempt(read, isSystemError) ?? { times: 0, at: 0 };
   }
 
   #error(pauseMs: number): InkwellError {
