@@ -70,7 +70,8 @@ test("a key is not kept on disk, and a restart does not go without it", async ()
   const { data, inkwell, start } = folderWithCommands();
   const { url, pid } = await start("--api-key", "the-secret-key");
   expect((await httpClient(url).request("GET", "/api/tags")).status).toBe(401);
-  expect(JSON.stringify(readFiles(data))).not.toContain("the-secret-key");
+  // SQLite's journal may go while the files are read.
+  await eventually(() => expect(JSON.stringify(readFiles(data))).not.toContain("the-secret-key"));
   expect((await inkwell("restart")).error).toContain("INKWELL_API_KEY");
   expect((await inkwell("status")).pid).toBe(pid);
 });

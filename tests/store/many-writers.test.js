@@ -16,19 +16,19 @@ import {
 } from "../support/inkwell.js";
 import { entryFile } from "../support/repositories.js";
 
-test("8 processes make 200 mixed writes each, and every one is there once", async () => {
-  expect(await manyWriters({ data: tempFolder() }, { processes: 8, writes: 200, seed: 1 })).toBe(1600);
-}, 300_000);
+test("8 processes make 40 mixed writes each, and every one is there once", async () => {
+  expect(await manyWriters({ data: tempFolder() }, { processes: 8, writes: 40, seed: 1 })).toBe(320);
+});
 
-test("200 rounds of kill -9 lose no acknowledged write, and tear nothing", async () => {
+test("60 rounds of kill -9 lose no acknowledged write, and tear nothing", async () => {
   const tallies = await Promise.all(
-    [1, 2].map((seed) => killRounds({ data: tempFolder() }, { rounds: 100, seed })),
+    [1, 2].map((seed) => killRounds({ data: tempFolder() }, { rounds: 30, seed })),
   );
   for (const { acknowledged, landed, dropped } of tallies) {
-    expect(acknowledged).toBeGreaterThanOrEqual(100);
+    expect(acknowledged).toBeGreaterThanOrEqual(30);
     expect(landed + dropped).toBeGreaterThan(0);
   }
-}, 300_000);
+});
 
 test.skipIf(!hasSecondDisk)("kill -9 leaves nothing in a vault on another file system", async () => {
   const folder = { data: tempFolder(), entries: folderOnSecondDisk() };

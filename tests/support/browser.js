@@ -26,7 +26,11 @@ export function browserTests() {
       const problems = [];
       const visit = async (server, path = "/", options) =>
         open(await launched, server, path, problems, options);
-      await body({ dashboard, visit });
+      await body({ dashboard, visit }).catch(async (error) => {
+        for (const page of (await launched).contexts().flatMap((context) => context.pages()))
+          console.error(`${page.url()} shows:\n${await page.innerText("body")}`);
+        throw error;
+      });
       expect(problems).toEqual([]);
     });
   return browserTest;
