@@ -4,7 +4,7 @@ import { ROOT, readFiles } from "./support/inkwell.js";
 
 // From the top. A folder imports only from itself and from those after it.
 const LAYERS =
-  "main.ts index.ts cli dashboard setup hooks http mcp wiring settings remote operations sync teams importers knowledge code store search embed entry git runtime base".split(
+  "main.ts index.ts cli dashboard setup hooks http mcp wiring settings remote operations sync teams importers past knowledge code store search embed entry git runtime base".split(
     " ",
   );
 

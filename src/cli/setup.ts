@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import { claudeFolder } from "../base/claude-folder.ts";
 import { type Failure, InkwellError, invalid, toFailure } from "../base/errors.ts";
 import { clip, closest } from "../base/text.ts";
 import { claudeMemoryFolders } from "../importers/markdown/claude-folders.ts";
 import type { Settings } from "../settings/settings.ts";
-import { allClients, type Client, claudeFolder, isInstalled } from "../setup/clients.ts";
+import { allClients, type Client, isInstalled } from "../setup/clients.ts";
 import { type Action, type SetupResult, setUp } from "../setup/set-up.ts";
 import { shellLine } from "../setup/shell.ts";
 import { type Invocation, isOn } from "./command.ts";

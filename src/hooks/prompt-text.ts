@@ -1,17 +1,10 @@
+import { withoutWrappers } from "../base/prompt-wrappers.ts";
 import { words } from "../base/text.ts";
 import { errorQueries, withoutOperators } from "./error-queries.ts";
 
 /** Of a long prompt, such as a pasted log, this much of each end is read: the error is usually last. */
 const END_CHARACTERS = 1000;
 const FEW_LINES = 3;
-
-/** What a client sends in the user's name, such as the news that a background task has ended. */
-const CLIENT_BLOCK =
-  /<(task-notification|system-reminder|(?:local-)?command-[a-z]+|bash-[a-z]+|ide_[a-z_]+|subagent_notification|turn_aborted|environment_context|user-prompt-submit-hook|hook_context)\b[^>]*>[\s\S]*?(?:<\/\1>|$)|^\[Request interrupted[^\]]*\]/g;
-
-/** Some clients send the Stop hook's answer as the next prompt. */
-const OWN_REQUEST =
-  /^(?:Nothing was stored in Inkwell during|Changes during your work made these Inkwell notes stale)[\s\S]*/;
 
 const wordSet = (text: string) => new Set(text.split(/\s+/));
 const SMALL_TALK =
@@ -32,10 +25,7 @@ const ROUTINE_START =
 
 /** What the user wrote, without a leading slash command. */
 export function typedIn(prompt: string): string {
-  return prompt
-    .replace(OWN_REQUEST, "")
-    .replace(CLIENT_BLOCK, "")
-    .trim()
+  return withoutWrappers(prompt)
     .replace(/^\/[\w:-]+(?=\s|$)/, "")
     .trim();
 }

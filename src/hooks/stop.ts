@@ -1,3 +1,4 @@
+import { REMINDER } from "../base/hook-words.ts";
 import { isHeadless } from "./headless.ts";
 import type { Handler, Hook } from "./hook.ts";
 import { toolCalls } from "./transcript.ts";
@@ -5,9 +6,6 @@ import { toolCalls } from "./transcript.ts";
 // Either threshold counts as enough work to deserve the reminder.
 const EDITS = 3;
 const TOOL_CALLS = 15;
-
-const REMINDER =
-  "Nothing was stored in Inkwell during this work. If you learned something that the code and its history cannot tell (a decision and its reason, a root cause, a procedure, a preference), remember it. If not, just stop: this reminder comes once.";
 
 export const beforeStop: Handler = async (hook) => {
   // The agent's reply to this hook would replace the result of a headless run.

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { claudeFolder } from "../base/claude-folder.ts";
 import { cursorHooksFile } from "../hooks/dialects/cursor.ts";
 import { vscodeHooksFile } from "../hooks/dialects/vscode.ts";
 import {
@@ -43,10 +44,6 @@ const DESKTOP_FILE = "claude_desktop_config.json";
 
 const typedStdio = (launch: Launch) => ({ type: "stdio", ...launch });
 const typedHttp = (remote: Remote) => ({ type: "http", ...remote });
-
-export function claudeFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
-}
 
 /** A client that has moved is listed once for each of its homes. */
 export function allClients(): Client[] {
