@@ -2,7 +2,7 @@ import { CAUTION, REMINDER } from "./hook-words.ts";
 
 /** What a client sends in the user's name, such as the news that a background task has ended. */
 const CLIENT_BLOCK =
-  /<(task-notification|system-reminder|system_instruction|(?:local-)?command-[a-z]+|bash-[a-z]+|ide_[a-z_]+|subagent_notification|teammate-message|turn_aborted|environment_context|user-prompt-submit-hook|hook_context|session_context)\b[^>]*>[\s\S]*?(?:<\/\1>|$)|^\[Request interrupted[^\]]*\]/g;
+  /<((?:task|agent)-notification|system[-_]reminder|system_notification|system_instruction|(?:local-)?command-[a-z]+|bash-[a-z]+|ide_[a-z_]+|subagent_notification|teammate-message|turn_aborted|environment_context|user-prompt-submit-hook|hook_context|session_context)\b[^>]*>[\s\S]*?(?:<\/\1>|$)|^\[Request interrupted[^\]]*\]/g;
 
 /** The quoted lines that follow a hook's first line, with the headings between them. */
 const QUOTED_LINES = /^(?:\n+(?:>.*|(?:Also recall|Recall) any that fits:))*/;

@@ -1,26 +1,30 @@
 import { basename, join } from "node:path";
 import { claudeFolder } from "../../base/claude-folder.ts";
 import { namesIn } from "../../base/files.ts";
+import { sha256 } from "../../base/hash.ts";
 import type { Repository } from "../repository.ts";
 import type { Client, Message } from "./client.ts";
+import { jsonLinesTranscript, type Parser } from "./json-lines.ts";
 import {
+  answerTo,
   blocksIn,
   type JsonRecord,
-  jsonLinesTranscript,
   objectIn,
-  type Parser,
+  paragraphs,
+  proseIn,
   textIn,
   timeIn,
-} from "./json-lines.ts";
+} from "./records.ts";
 
 /** Claude Code cuts a folder's name here, and adds a hash. */
 const LONGEST_NAME = 200;
 /** A name that is no encoded path was chosen by the user, and says nothing of the repository. */
 const ENCODED_PATH = /^(?:-|[A-Za-z]--)/;
 
-/** The kinds of record that hold nobody's words. */
-const BOOKKEEPING = new Set(
-  `system summary progress file-history-snapshot last-prompt api-request-blob custom-title ai-title tag agent-name
+/** The kinds of record. All but the first four hold nobody's words. */
+const KNOWN = new Set(
+  `user assistant attachment queue-operation
+   system summary progress file-history-snapshot last-prompt api-request-blob custom-title ai-title tag agent-name
    agent-color agent-setting pr-link mode permission-mode worktree-state attribution-snapshot content-replacement
    saved_hook_context`.split(/\s+/),
 );
@@ -28,6 +32,8 @@ const REFUSAL =
   /^The user doesn't want to proceed[\s\S]*?the user said:\s*([\s\S]*?)(?:\n\nNote: The user's next message[\s\S]*)?$/;
 /** The model's own plan, which starts a new conversation in the person's name. */
 const PLAN = "Implement the following plan";
+/** In the queue: a slash command, which gets a record of its own when it runs, or news of a task. */
+const NO_PROMPT = /^(?:\/[\w:-]+(?:\s|$)|\{"task_id")/;
 
 export const claudeCode: Client = {
   name: "claude-code",
@@ -46,16 +52,30 @@ export const claudeCode: Client = {
 };
 
 function parser(repository: Repository, session: string): Parser {
-  const messages: Message[] = [];
-  /** What was typed during a turn, by its text. It may come again as a prompt, which then stands for it. */
-  const queued = new Map<string, Message>();
+  const messages = new Set<Message>();
+  /** What was typed during a turn. It may come again, alone or joined with more, and that record then stands for it. */
+  const queued = new Set<Message>();
   let isOurs = false;
 
-  const addQueued = (text: string, time?: number) => {
-    if (!text || queued.has(text)) return;
-    const message: Message = { by: "person", text, time, id: time ? `${time} ${text}` : undefined };
-    queued.set(text, message);
-    messages.push(message);
+  const dropQueued = (text: string) => {
+    for (const message of queued)
+      if (`\n${text}\n`.includes(`\n${message.text}\n`) && queued.delete(message)) messages.delete(message);
+  };
+
+  const takeQueueOperation = ({ operation, content }: JsonRecord, time?: number) => {
+    const text = proseIn(content).trim();
+    // The person took it back to edit it.
+    if (operation === "popAll") dropQueued(text);
+    if (operation !== "enqueue" || !text || NO_PROMPT.test(text)) return;
+    const message: Message = { by: "person", text, time, id: time ? sha256(`${time} ${text}`) : undefined };
+    queued.add(message);
+    messages.add(message);
+  };
+
+  const takeMessage = (record: JsonRecord, time?: number) => {
+    if (record.type === "user") dropQueued(proseIn(objectIn(record.message).content).trim());
+    const spoken = spokenIn(record);
+    if (spoken?.text) messages.add({ ...spoken, time, id: textIn(record.uuid) || undefined });
   };
 
   return {
@@ -64,33 +84,23 @@ function parser(repository: Repository, session: string): Parser {
       // A step into a folder of no repository, such as the temporary one, does not change the subject.
       const owner = repository.ownerOf(textIn(record.cwd));
       if (owner !== "none") isOurs = owner === "this";
-      if (type === "queue-operation") {
-        if (isOurs && record.operation === "enqueue") addQueued(proseIn(record.content), time);
-      } else if (type === "attachment") {
-        const attachment = objectIn(record.attachment);
-        if (isOurs && attachment.type === "queued_command" && !record.isSidechain && isByPerson(attachment))
-          addQueued(proseIn(attachment.prompt), time);
-      } else if (type === "user" || type === "assistant") {
-        const spoken = isOurs && !record.isSidechain && spokenIn(record);
-        if (!spoken?.text) return true;
-        const earlier = type === "user" && queued.get(spoken.text);
-        if (earlier && queued.delete(spoken.text)) messages.splice(messages.lastIndexOf(earlier), 1);
-        messages.push({ ...spoken, time, id: textIn(record.uuid) || undefined });
-      } else return BOOKKEEPING.has(type);
-      return true;
+      if (isOurs && !record.isSidechain) {
+        const { type: attached, prompt, ...flags } = objectIn(record.attachment);
+        if (type === "queue-operation") takeQueueOperation(record, time);
+        else if (type === "user" || type === "assistant") takeMessage(record, time);
+        else if (attached === "queued_command")
+          takeMessage({ ...flags, type: "user", uuid: record.uuid, message: { content: prompt } }, time);
+      }
+      return KNOWN.has(type);
     },
-    result: () => ({ session, messages }),
+    result: () => ({ session, messages: [...messages] }),
   };
 }
 
-function proseIn(content: unknown): string {
-  return blocksIn(content)
-    .flatMap((block) => (block.type === "text" ? textIn(block.text) : []))
-    .join("\n\n");
-}
-
-function isByPerson({ isMeta, isCompactSummary, origin }: JsonRecord): boolean {
-  return !isMeta && !isCompactSummary && (objectIn(origin).kind ?? "human") === "human";
+function isByPerson({ isMeta, isCompactSummary, origin, commandMode = "prompt" }: JsonRecord): boolean {
+  return (
+    !isMeta && !isCompactSummary && commandMode === "prompt" && (objectIn(origin).kind ?? "human") === "human"
+  );
 }
 
 function spokenIn(record: JsonRecord): Pick<Message, "by" | "text"> | undefined {
@@ -102,8 +112,8 @@ function spokenIn(record: JsonRecord): Pick<Message, "by" | "text"> | undefined 
   const refusals = blocksIn(content)
     .filter((block) => block.type === "tool_result" && block.is_error)
     .flatMap((block) => REFUSAL.exec(proseIn(block.content))?.[1] ?? []);
-  const answers = Object.entries(objectIn(objectIn(record.toolUseResult).answers)).map(
-    ([question, answer]) => `${textIn(answer)} (asked: ${question})`,
+  const answers = Object.entries(objectIn(objectIn(record.toolUseResult).answers)).map(([question, answer]) =>
+    answerTo(question, answer),
   );
-  return { by: "person", text: [...refusals, ...answers, prose].filter(Boolean).join("\n\n") };
+  return { by: "person", text: paragraphs([...refusals, ...answers, prose]) };
 }
