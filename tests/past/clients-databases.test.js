@@ -2,16 +2,18 @@ import { describe, expect, test } from "bun:test";
 import { rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { databaseFinder } from "../../src/past/clients/database.ts";
 import { Unreadable } from "../../src/past/clients/index.ts";
-import { afterTest, readFiles } from "../support/inkwell.js";
+import { readFiles } from "../support/inkwell.js";
 import { repository } from "../support/repositories.js";
 import {
   changeDatabase,
   DATABASES,
   finderOf,
+  holdOpen,
   readAll,
   saidIn,
   useHome,
   writeOpencode,
+  writeOpencode2,
 } from "./transcripts.js";
 
 const TALK = [
@@ -26,17 +28,6 @@ const TABLES = {
   },
   editor: { text: "cursorDiskKV SET value = replace(value" },
 };
-
-/** Another process that runs `sql`, and keeps the database open. Resolves to the function that kills it. */
-async function holdOpen(path, sql) {
-  const script = `const db = new (require("node:sqlite").DatabaseSync)(${JSON.stringify(path)});
-    db.exec(${JSON.stringify(sql)}); console.log("open"); setInterval(() => db, 1000);`;
-  const child = Bun.spawn([process.execPath, "-e", script], { stderr: "inherit" });
-  const kill = () => child.kill("SIGKILL") ?? child.exited;
-  afterTest(kill);
-  expect((await child.stdout.getReader().read()).done).toBe(false);
-  return kill;
-}
 
 describe.each(DATABASES)("the database of %s (%s)", (client, version, write) => {
   const { sessions, text } = TABLES[version];
@@ -144,4 +135,31 @@ test("OpenCode's subagents are left out", async () => {
     write(home, app, TALK, { parent: "ses_1" });
     expect(finderOf("opencode", app)()).toEqual([]);
   }
+});
+
+test("where OpenCode 2 has copied the sessions of version 1, the later of each counts, and a deleted copy is gone", async () => {
+  const [home, app] = [useHome(), repository("app")];
+  const write = (writer, session, time) =>
+    writer(home, app, [["person", `${session} ${time}`]], { session, time });
+  for (const session of ["copied", "deleted"]) write(writeOpencode, session, 1);
+  for (const session of ["copied", "resumed in 1", "resumed in 2"]) write(writeOpencode2, session, 4);
+  write(writeOpencode, "resumed in 1", 5);
+  write(writeOpencode, "resumed in 2", 3);
+  const { path } = write(writeOpencode, "new in 1", 6);
+  changeDatabase(path, (db) =>
+    db.exec("CREATE TABLE kv AS SELECT 'migration.v1-v2' AS key, 2 AS time_created"),
+  );
+  const texts = (await readAll(finderOf("opencode", app)())).flatMap(saidIn).map(([, text]) => text);
+  expect(texts.sort()).toEqual(["copied 4", "new in 1 6", "resumed in 1 5", "resumed in 2 4"]);
+});
+
+test("OpenCode 2 may keep the parts of a reply in a table of their own", async () => {
+  const [home, app] = [useHome(), repository("app")];
+  const { path } = writeOpencode2(home, app, TALK);
+  changeDatabase(path, (db) =>
+    db.exec(`CREATE TABLE session_part AS
+      SELECT id AS message_id, 0 AS ordinal, data -> '$.content[0]' AS data FROM session_message WHERE type = 'assistant';
+      UPDATE session_message SET data = json_replace(data, '$.content', json('[]'))`),
+  );
+  expect((await readAll(finderOf("opencode", app)())).map(saidIn)).toEqual([TALK]);
 });

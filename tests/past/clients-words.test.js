@@ -145,6 +145,11 @@ describe("Claude Code", () => {
         ].map((tag) => user(`<${tag}>No.</${tag}>`)),
         user([text("[Request interrupted by user]")]),
         user("Implement the following plan:\n\n# Plan"),
+        user("Operation stopped by hook: No."),
+        user("<task-notification>No.</task-notification>\nRead the output file to retrieve the result: a"),
+        failed(
+          `${REFUSED} To tell you how to proceed, the user said:\nThe user wants to clarify these questions.`,
+        ),
       ],
       [],
     ],
@@ -351,7 +356,7 @@ describe("Codex", () => {
       event("user_message", { message: "Why?" }),
       agent("Because."),
     ];
-    const parent = { type: "session_meta", payload: { id: "parent" } };
+    const parent = { type: "session_meta", payload: { id: "parent", session_id: "parent" } };
     expect(await idsWithFork("codex", writeCodex, turn, [parent, ...turn])).toBe(3);
   });
 });
@@ -385,6 +390,8 @@ describe("Gemini CLI", () => {
         user("<session_context>No.</session_context>"),
         user([{ text: "Why?\n\n<hook_context>No.</hook_context>" }]),
         user("System: Please continue."),
+        model([{ text: "[The previous response was interrupted before it completed.]" }]),
+        user("[System: You previously returned an empty response.]"),
         user("I ran the following shell command:\nls"),
       ],
       [person("Why?")],
@@ -499,6 +506,17 @@ describe("OpenCode 2", () => {
       [agent("Look.")],
     ],
     [
+      "a bare refusal, but not a rule's",
+      [
+        assistant(
+          ...["Use pnpm.", "Permission denied: shell"].map((message) =>
+            tool("shell", { error: { type: "permission.rejected", message } }),
+          ),
+        ),
+      ],
+      [person("Use pnpm.")],
+    ],
+    [
       "the client's messages",
       ["synthetic", "system", "compaction", "idle"].map((type) => ({ type, text: "No." })),
       [],
@@ -520,6 +538,18 @@ describe("Copilot CLI", () => {
     event("tool.execution_complete", { toolCallId, result: { content: "User selected: Postgres" } });
 
   cases("copilot", writeCopilot, [
+    [
+      "the refusal of a plan",
+      ["human_response", "host_automation"].map((actor) =>
+        event("human_response.recorded", { actor, response: { feedback: "Use pnpm." } }),
+      ),
+      [person("Use pnpm.")],
+    ],
+    [
+      "the agent's last word on a task",
+      [event("session.task_complete", { summary: "Fixed." })],
+      [agent("Fixed.")],
+    ],
     [
       "what was typed, without what hooks add",
       [event("user.message", { content: "Why?", transformedContent: "No." })],

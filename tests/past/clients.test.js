@@ -22,6 +22,7 @@ import {
   cursorName,
   DATABASES,
   finderOf,
+  holdOpen,
   homeEnv,
   readAll,
   saidIn,
@@ -192,7 +193,12 @@ test.each([
     const clients = "claude-code codex codex gemini opencode copilot cursor cursor".split(" ");
     expect(await lines()).toEqual(clients.map((name) => `${name} 2`));
     expect(readFiles(home, "latin1")).toEqual(before);
-    writeFiles(home, { ".local/share/opencode/opencode.db": "not a database ".repeat(100) });
+    const database = join(home, ".local/share/opencode/opencode.db");
+    const kill = await holdOpen(database, "DELETE FROM part WHERE rowid = 1");
+    expect(await lines()).toContain("opencode 1");
+    await kill();
+    rmSync(`${database}-wal`);
+    writeFileSync(database, "not a database ".repeat(100));
     expect(await lines()).toContain("opencode true");
   },
 );
@@ -283,6 +289,12 @@ describe("Gemini CLI's files", () => {
     expect(await find()[0].read()).toMatchObject({ session: "s-1", skipped: 1 });
     writeFiles(hashed, { "session-a.json": "{" });
     await expect(find()[0].read()).rejects.toThrow(Unreadable);
+  });
+
+  test("those of its sandbox count", async () => {
+    const [home, app] = [useHome(), repository("app")];
+    writeGemini(join(home, ".cache"), app, about("sandboxed"));
+    expect(await textsFound(finderOf("gemini", app))).toEqual(["sandboxed"]);
   });
 
   test("a subagent's are left out", async () => {

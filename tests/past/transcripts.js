@@ -45,6 +45,17 @@ export function changeDatabase(path, job) {
   }
 }
 
+/** Another process that runs `sql`, and keeps the database open. Resolves to the function that kills it. */
+export async function holdOpen(path, sql) {
+  const script = `const db = new (require("node:sqlite").DatabaseSync)(${JSON.stringify(path)});
+    db.exec(${JSON.stringify(sql)}); console.log("open"); setInterval(() => db, 1000);`;
+  const child = Bun.spawn([process.execPath, "-e", script], { stderr: "inherit" });
+  const kill = () => child.kill("SIGKILL") ?? child.exited;
+  afterTest(kill);
+  if ((await child.stdout.getReader().read()).done) throw new Error(`SQLite refused: ${sql}`);
+  return kill;
+}
+
 const stored = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 const iso = (time) => new Date(time).toISOString();
 let conversations = 0;

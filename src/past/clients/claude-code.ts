@@ -26,12 +26,16 @@ const KNOWN = new Set(
   `user assistant attachment queue-operation
    system summary progress file-history-snapshot last-prompt api-request-blob custom-title ai-title tag agent-name
    agent-color agent-setting pr-link mode permission-mode worktree-state attribution-snapshot content-replacement
-   saved_hook_context`.split(/\s+/),
+   saved_hook_context api-request api-request-route api-request-shape atis-latch isolation-latch cost-state tools-used
+   file-history-delta bridge-session fork-context-ref frame-link session-owner relocated continued-in`.split(
+    /\s+/,
+  ),
 );
 const REFUSAL =
   /^The user doesn't want to proceed[\s\S]*?the user said:\s*([\s\S]*?)(?:\n\nNote: The user's next message[\s\S]*)?$/;
-/** The model's own plan, which starts a new conversation in the person's name. */
-const PLAN = "Implement the following plan";
+/** Unflagged, in the person's name: the model's plan, a hook's reason, news of a task, and a button's text. */
+const BY_CLIENT =
+  /^(?:Implement the following plan|Operation stopped by hook:|<(?:task|agent)-notification>|The user wants to clarify these questions)/;
 /** In the queue: a slash command, which gets a record of its own when it runs, or news of a task. */
 const NO_PROMPT = /^(?:\/[\w:-]+(?:\s|$)|\{"task_id")/;
 
@@ -66,7 +70,7 @@ function parser(repository: Repository, session: string): Parser {
     const text = proseIn(content).trim();
     // The person took it back to edit it.
     if (operation === "popAll") dropQueued(text);
-    if (operation !== "enqueue" || !text || NO_PROMPT.test(text)) return;
+    if (operation !== "enqueue" || !text || NO_PROMPT.test(text) || BY_CLIENT.test(text)) return;
     const message: Message = { by: "person", text, time, id: time ? sha256(`${time} ${text}`) : undefined };
     queued.add(message);
     messages.add(message);
@@ -108,10 +112,11 @@ function spokenIn(record: JsonRecord): Pick<Message, "by" | "text"> | undefined 
   const prose = proseIn(content);
   if (record.type === "assistant")
     return record.isApiErrorMessage || model === "<synthetic>" ? undefined : { by: "agent", text: prose };
-  if (!isByPerson(record) || record.planContent || prose.startsWith(PLAN)) return undefined;
+  if (!isByPerson(record) || record.planContent || BY_CLIENT.test(prose)) return undefined;
   const refusals = blocksIn(content)
     .filter((block) => block.type === "tool_result" && block.is_error)
-    .flatMap((block) => REFUSAL.exec(proseIn(block.content))?.[1] ?? []);
+    .flatMap((block) => REFUSAL.exec(proseIn(block.content))?.[1] ?? [])
+    .filter((words) => !BY_CLIENT.test(words));
   const answers = Object.entries(objectIn(objectIn(record.toolUseResult).answers)).map(([question, answer]) =>
     answerTo(question, answer),
   );

@@ -111,8 +111,8 @@ function parser(repository: Repository): Parser {
   return {
     take(record) {
       const [payload, time] = [objectIn(record.payload), timeIn(record.timestamp)];
-      // A fork has its parent's record after its own.
-      if (record.type === "session_meta") session ??= textIn(payload.id);
+      // A fork has its parent's record after its own. Hooks get `session_id`, which older versions lack.
+      if (record.type === "session_meta") session ??= textIn(payload.session_id) || textIn(payload.id);
       else if (record.type === "event_msg") takeEvent(payload, time);
       else if (record.type === "response_item") takeResponseItem(payload, time);
       else if (record.type === "turn_context") {

@@ -9,7 +9,7 @@ import { answerTo, type JsonRecord, objectIn, textIn, timeIn } from "./records.t
 
 /** The families of events. All but a few of their members hold nobody's words. */
 const KNOWN =
-  /^(?:abort$|(?:session|user|assistant|tool|hook|system|permission|subagent|skill|model|user_input|elicitation|external_tool|command|exit_plan_mode|mcp)\.)/;
+  /^(?:abort$|(?:assistant|external_tool|hook|human_response|mcp|permission|session|skill|subagent|system|tool|tool_search|user)\.)/;
 const ANSWER = /^User (?:responded|selected): ([\s\S]*)/;
 
 export const copilot: Client = {
@@ -46,6 +46,8 @@ function parser(repository: Repository, folderName: string): Parser {
       return data.isAutopilotContinuation || (data.source ?? "user") !== "user" ? "" : data.content;
     if (type === "permission.completed")
       return result.kind === "denied-interactively-by-user" && result.feedback;
+    if (type === "human_response.recorded")
+      return data.actor === "human_response" && objectIn(data.response).feedback;
     if (type === "tool.execution_complete" && asked.has(data.toolCallId))
       return answerTo(asked.get(data.toolCallId), ANSWER.exec(textIn(result.content))?.[1]);
     return "";
@@ -63,10 +65,10 @@ function parser(repository: Repository, folderName: string): Parser {
         const { question, message } = objectIn(data.arguments);
         asked.set(data.toolCallId, question ?? message);
       }
-      const by = type === "assistant.message" ? "agent" : "person";
-      const text = textIn(by === "agent" ? data.content : personsWords(type, data));
+      const by = type === "assistant.message" || type === "session.task_complete" ? "agent" : "person";
+      const text = textIn(by === "agent" ? (data.content ?? data.summary) : personsWords(type, data));
       // A subagent's events are in its parent's file. The person may still refuse one of its calls.
-      const isSubagents = type.endsWith(".message") && Boolean(record.agentId || data.parentToolCallId);
+      const isSubagents = type !== "permission.completed" && Boolean(record.agentId || data.parentToolCallId);
       if (isOurs && !isSubagents && text.trim())
         messages.push({ by, text, time: timeIn(record.timestamp), id: isUuid(id) ? id : undefined });
       return KNOWN.test(type);

@@ -10,7 +10,7 @@ import { objectIn, paragraphs, proseIn, textIn } from "./records.ts";
 
 const BOOKKEEPING = new Set(["turn_ended", "metadata", "error", "system", "tool"]);
 const QUERY = /<user_query>([\s\S]*?)<\/user_query>/g;
-/** In a reply, this stands for the reasoning that was left out. */
+/** It appends the model's reasoning to a reply, unmarked. Only this stand-in for hidden reasoning can be told apart. */
 const LEFT_OUT = /\s*^\[REDACTED\]$/gm;
 
 export const cursor: Client = {

@@ -72,7 +72,9 @@ function query<T>(path: string, job: (db: DatabaseSync) => T): T {
   } catch (error) {
     if (!isError(error, ["ERR_SQLITE_ERROR", "ERR_OUT_OF_RANGE"])) throw error;
     if (!isBusy(error) && !wasWritten())
-      throw new Unreadable(`it is damaged or of an unknown version (${messageOf(error)})`);
+      throw new Unreadable(
+        `it cannot be opened, is damaged or is of an unknown version (${messageOf(error)})`,
+      );
   } finally {
     db?.close();
   }

@@ -23,9 +23,10 @@ const HASH = /^[0-9a-f]{64}$/;
 const NOTICES = new Set(["info", "warning", "error"]);
 /** What the client sends in the person's name. */
 const BY_CLIENT =
-  /^(?:System: |I ran the following shell command:|This is the Gemini CLI\. We are setting up)/;
+  /^(?:\[?System: |I ran the following shell command:|This is the Gemini CLI\. We are setting up)/;
+const INTERRUPTED = "[The previous response was interrupted before it completed.]";
 const REFERENCED_FILES = /\s*--- Content from referenced files ---[\s\S]*/;
-const SUMMARY = /^\s*(?:<scratchpad>[\s\S]*)?<state_snapshot>/;
+const SUMMARY = /^\s*(?:(?:<scratchpad>[\s\S]*)?<state_snapshot>|### \[System Note: )/;
 const REFUSAL = /^Plan rejected\. User feedback: ([\s\S]*?)(?:\n\nThe plan is stored at: [\s\S]*)?$/;
 
 export const gemini: Client = {
@@ -39,10 +40,15 @@ export const gemini: Client = {
       return false;
     };
     return () => {
-      const projects = join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini", "tmp");
-      const current = namesIn(projects).filter((name) => isOurs(join(projects, name)));
-      const paths = [...repository.worktrees.map((path) => sha256(path)), ...current]
-        .map((project) => join(projects, project, "chats"))
+      const home = process.env.GEMINI_CLI_HOME || homedir();
+      // In its sandbox on macOS it uses the second.
+      const [usual, sandboxed] = [join(home, ".gemini", "tmp"), join(home, ".cache", ".gemini", "tmp")];
+      const older = repository.worktrees.map((path) => join(usual, sha256(path)));
+      const current = [usual, sandboxed].flatMap((folder) =>
+        namesIn(folder).map((name) => join(folder, name)),
+      );
+      const paths = [...older, ...current.filter(isOurs)]
+        .map((project) => join(project, "chats"))
         .flatMap((chats) => namesIn(chats).flatMap((name) => (SESSION.test(name) ? join(chats, name) : [])));
       // It copies a conversation to the newer kind of folder, and to a `.jsonl` file once that is resumed.
       const newest = new Map(paths.map((path) => [basename(path), path]));
@@ -115,7 +121,7 @@ function textOf(content: unknown): string {
 function spokenIn({ type, content, displayContent, toolCalls }: JsonRecord): Pick<Message, "by" | "text">[] {
   if (type === "gemini")
     return [
-      { by: "agent", text: textOf(content) },
+      { by: "agent", text: textOf(content).replace(INTERRUPTED, "") },
       { by: "person", text: paragraphs(listIn(toolCalls).map(objectIn).flatMap(personsWordsIn)) },
     ];
   // `displayContent` is what was typed, where the client has expanded that.

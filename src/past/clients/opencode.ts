@@ -7,6 +7,7 @@ import type { Client, Message } from "./client.ts";
 import { databaseFinder, type Stored } from "./database.ts";
 import {
   answerTo,
+  blocksIn,
   type JsonRecord,
   listIn,
   objectIn,
@@ -26,10 +27,13 @@ const REFUSAL = /^(?:Error: )?The user rejected permission .*? with the followin
 const VERSION_1 = { sessions: "session", content: "part", read: readVersion1 };
 const VERSION_2 = { sessions: "session_v2", content: "session_message", read: readVersion2 };
 
+const hasTable = (db: DatabaseSync, name: string) =>
+  db.prepare("SELECT 1 FROM sqlite_master WHERE name = ?").get(name);
+
 export const opencode: Client = {
   name: "opencode",
   finder(repository) {
-    const find = databaseFinder((db) => sessionsIn(db, repository));
+    const find = databaseFinder((db) => allSessionsIn(db, repository));
     return () => {
       // It uses these folders on macOS and Windows too.
       const data = process.env.XDG_DATA_HOME || join(homedir(), ".local", "share");
@@ -38,9 +42,28 @@ export const opencode: Client = {
   },
 };
 
-function sessionsIn(db: DatabaseSync, repository: Repository): Stored[] {
-  const isVersion2 = db.prepare("SELECT 1 FROM sqlite_master WHERE name = ?").get(VERSION_2.sessions);
-  const { sessions, content, read } = isVersion2 ? VERSION_2 : VERSION_1;
+/**
+ * Version 2 copies the sessions of version 1 once, and leaves their rows even when it deletes a copy. Such a row counts
+ * only if version 1 has written to it since.
+ */
+function allSessionsIn(db: DatabaseSync, repository: Repository): Stored[] {
+  if (!hasTable(db, VERSION_2.sessions)) return sessionsIn(db, repository, VERSION_1);
+  const copied =
+    hasTable(db, "kv") && db.prepare("SELECT time_created FROM kv WHERE key = 'migration.v1-v2'").get();
+  const since = timeIn(objectIn(copied).time_created) ?? 0;
+  const older = hasTable(db, VERSION_1.sessions) ? sessionsIn(db, repository, VERSION_1) : [];
+  const both = [
+    ...older.filter(({ modified }) => modified > since),
+    ...sessionsIn(db, repository, VERSION_2),
+  ];
+  return [...new Map(both.sort((a, b) => a.modified - b.modified).map((one) => [one.session, one])).values()];
+}
+
+function sessionsIn(
+  db: DatabaseSync,
+  repository: Repository,
+  { sessions, content, read }: typeof VERSION_1,
+): Stored[] {
   const state = db.prepare(
     `SELECT count(*) AS count, total(time_updated) AS total, max(time_updated) AS latest FROM ${content} WHERE session_id = ?`,
   );
@@ -80,16 +103,20 @@ function readVersion1(db: DatabaseSync, session: string): ReturnType<Stored["rea
 }
 
 function readVersion2(db: DatabaseSync, session: string): ReturnType<Stored["read"]> {
-  const rows = db.prepare("SELECT type, data FROM session_message WHERE session_id = ? ORDER BY seq");
+  const rows = db.prepare("SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq");
+  // Where a reply has rows in this table, they stand for its `content`.
+  const partsOf =
+    hasTable(db, "session_part") &&
+    db.prepare("SELECT data FROM session_part WHERE message_id = ? ORDER BY ordinal");
   const messages: Message[] = [];
   let skipped = 0;
-  for (const { type, data } of rows.iterate(session)) {
+  for (const { id, type, data } of rows.iterate(session)) {
     const message = recordIn(data);
-    if (message && type === "user")
-      messages.push(...messagesIn(message, "person", [{ type: "text", text: message.text }]));
-    else if (message && type === "assistant")
-      messages.push(...messagesIn(message, "agent", listIn(message.content).map(objectIn)));
-    else if (!BOOKKEEPING.has(textIn(type))) skipped++;
+    if (message && type === "user") messages.push(...messagesIn(message, "person", blocksIn(message.text)));
+    else if (message && type === "assistant") {
+      const parts = partsOf?.all(textIn(id)).map((part) => recordIn(part.data));
+      messages.push(...messagesIn(message, "agent", blocksIn(parts?.length ? parts : message.content)));
+    } else if (!BOOKKEEPING.has(textIn(type))) skipped++;
   }
   return { messages, skipped };
 }
@@ -112,12 +139,21 @@ function messagesIn(message: JsonRecord, author: Message["by"], parts: JsonRecor
 
 function personsWordsIn({ tool, name = tool, state }: JsonRecord): string {
   const { input, metadata, error } = objectIn(state);
-  const refusal = REFUSAL.exec(textIn(error) || textIn(objectIn(error).message))?.[1];
-  if (refusal || name !== "question") return refusal ?? "";
+  if (error) return refusalIn(error);
+  if (name !== "question") return "";
   const answers = listIn(objectIn(metadata).answers);
   return paragraphs(
     listIn(objectIn(input).questions).map((asked, index) =>
       answerTo(objectIn(asked).question, answers[index]),
     ),
   );
+}
+
+function refusalIn(error: unknown): string {
+  const { type, message = error } = objectIn(error);
+  const text = textIn(message);
+  // Version 2 has the words alone, and the same type where a rule refused.
+  const isBare =
+    type === "permission.rejected" && !/^(?:Permission denied: |The user rejected permission )/.test(text);
+  return isBare ? text : (REFUSAL.exec(text)?.[1] ?? "");
 }
