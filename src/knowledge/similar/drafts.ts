@@ -5,7 +5,7 @@ import type { Probe } from "../../search/engine.ts";
 import { type Catalog, isCurrent } from "../catalog/index.ts";
 import { linksOut } from "../link-graph.ts";
 import { duplicateScore } from "./duplicates.ts";
-import { Comparer, type Neighbour, type Scored } from "./likeness.ts";
+import { type Candidate, Comparer, type Scored } from "./likeness.ts";
 import { Profile, type Text } from "./profile.ts";
 import { LINKS, linkScore } from "./rules.ts";
 
@@ -17,7 +17,7 @@ export function duplicatesOf(catalog: Catalog, probe: Probe, draft: Text, test: 
     const { analyser } = index.planner;
     const query = { vector, accepts: catalog.keyTest(test), limit: DUPLICATE_CANDIDATES };
     const own = new Profile(draft, analyser);
-    return ranked(await new Comparer(catalog, index).neighboursOf(probe.text, query), ({ entry, meaning }) =>
+    return ranked(await new Comparer(catalog, index).candidatesFor(probe.text, query), ({ entry, meaning }) =>
       duplicateScore(own, new Profile(entry, analyser), meaning),
     );
   });
@@ -33,14 +33,18 @@ export function linksToSuggest(catalog: Catalog, probe: Probe, entry: Entry) {
   const accepts = catalog.keyTest((other) => !known.has(other.id) && isCurrent(catalog, other));
   return probe.read(async (index, vector) => {
     const query = { vector, accepts, limit: LINKS.most };
-    return ranked(await new Comparer(catalog, index).neighboursOf(probe.text, query), linkScore).slice(
+    const comparer = new Comparer(catalog, index);
+    const candidates = await comparer.candidatesFor(probe.text, query);
+    // Words count only where there is no vector, and take longer to compare.
+    const needsWords = candidates.some(({ meaning }) => meaning === undefined);
+    return ranked(needsWords ? await comparer.neighboursOf(probe.text, query) : candidates, linkScore).slice(
       0,
       LINKS.most,
     );
   });
 }
 
-function ranked(neighbours: Neighbour[], scoreOf: (neighbour: Neighbour) => number | undefined): Scored[] {
+function ranked(neighbours: Candidate[], scoreOf: (neighbour: Candidate) => number | undefined): Scored[] {
   return neighbours
     .map((neighbour) => ({ entry: neighbour.entry, score: scoreOf(neighbour) ?? 0 }))
     .filter(({ score }) => score > 0)

@@ -46,8 +46,8 @@ export class LikenessGraph {
     this.format = format;
   }
 
-  hasAllEdges(node: Node): boolean {
-    return this.waiting.size === 0 || this.#fresh.has(node);
+  isFresh(node: Node): boolean {
+    return this.#fresh.has(node);
   }
 
   /** Whether the node learns of a waiting one only when that one is compared. */

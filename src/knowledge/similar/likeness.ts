@@ -28,6 +28,8 @@ export interface Neighbour extends Likeness {
   entry: Entry;
 }
 
+export type Candidate = Pick<Neighbour, "entry" | "meaning">;
+
 export interface Scored {
   entry: Entry;
   score: number;
@@ -86,37 +88,44 @@ export class Comparer {
     return this.#subjects.size > 1000;
   }
 
-  /** In no order. No model runs: a stored entry has the vector that the cache holds. */
-  async neighboursOf(
+  /** The entries that the index proposes, in no order, with their `meaning` if the query has a vector. */
+  async candidatesFor(
     text: Text,
     { also = [], accepts, limit, vector }: NeighbourQuery,
-  ): Promise<Neighbour[]> {
-    const { backend, embedder } = this.index;
+  ): Promise<Candidate[]> {
     const own = this.#subjectOf(text);
     await this.#weigh([own]);
     const terms = this.#searchTerms(own);
-    const found =
-      terms.length || vector ? await backend.candidates({ terms, vector, limit, accepts, required: [] }) : [];
-    const keys = new Set(found.map(({ key }) => key).concat(also));
-    const entries = [...keys]
-      .map((key) => this.#catalog.byKey.get(key))
-      .filter((entry) => entry !== undefined);
-    const others = entries.map((entry) => this.#subjectOf(entry));
+    const query = { terms, vector, limit, accepts, required: [] };
+    const found = terms.length || vector ? await this.index.backend.candidates(query) : [];
+    const nearness = new Map(found.map(({ key, cosines }) => [key, cosines?.[0]]));
+    return [...new Set([...nearness.keys(), ...also])].flatMap((key) => {
+      const entry = this.#catalog.byKey.get(key);
+      return entry ? { entry, meaning: this.#calibrated(nearness.get(key)) } : [];
+    });
+  }
+
+  /** The candidates, each with its whole likeness. No model runs: a stored entry has the vector that the cache holds. */
+  async neighboursOf(text: Text, query: NeighbourQuery): Promise<Neighbour[]> {
+    const candidates = await this.candidatesFor(text, query);
+    const entries = candidates.map(({ entry }) => entry);
+    const [own, others] = [this.#subjectOf(text), entries.map((entry) => this.#subjectOf(entry))];
     await this.#weigh(others);
-    if (embedder && !vector) this.#readVectors([text, ...entries], [own, ...others]);
+    if (this.index.embedder && !query.vector) this.#readVectors([text, ...entries], [own, ...others]);
 
     this.#mark(own, 1);
-    const neighbours = entries.map((entry, i) => {
+    const neighbours = candidates.map(({ entry, meaning }, i) => {
       const other = others[i] as Subject;
-      const nearness = vector
-        ? found.find(({ key }) => key === entry.key)?.cosines?.[0]
-        : own.vector && other.vector && cosine(own.vector, other.vector);
-      const meaning =
-        embedder && nearness !== undefined ? calibrated(nearness, embedder.calibration) : undefined;
-      return this.#measure(own, other, entry, meaning);
+      const nearness = own.vector && other.vector && cosine(own.vector, other.vector);
+      return this.#measure(own, other, entry, meaning ?? this.#calibrated(nearness));
     });
     this.#mark(own, -1);
     return neighbours;
+  }
+
+  #calibrated(nearness: number | undefined): number | undefined {
+    const { embedder } = this.index;
+    return embedder && nearness !== undefined ? calibrated(nearness, embedder.calibration) : undefined;
   }
 
   /** `own` must be marked. */

@@ -32,8 +32,10 @@ const FORMAT = `inkwell pairs 4 ${JSON.stringify(SUBJECT)}`;
 /** An entry is compared with this many. If half of them are on its subject, there may be more: it is crowded. */
 const CANDIDATES = 16;
 const CANDIDATES_IN_CROWD = 4;
-/** So few waiting entries are compared before a lookup. */
+/** So few waiting entries are compared before a lookup, and before a server exits. */
 const SMALL_BACKLOG = 20;
+/** Background work waits for a pause in the writes. By then a changed entry has its vector, and is compared only once. */
+const QUIET_MS = 500;
 /** How long a call may have to wait for the work on a backlog. */
 const SLICE_MS = 4;
 const DROP_CACHES_AFTER_MS = 2000;
@@ -49,6 +51,7 @@ export class PairIndex {
   #graph: LikenessGraph | undefined;
   #comparer: Comparer | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
+  #pause: NodeJS.Timeout | undefined;
   #isWorking = false;
   #closed = false;
 
@@ -65,6 +68,7 @@ export class PairIndex {
   changed(key: string): void {
     if (!this.#graph) return;
     this.#changed.add(key);
+    this.#pause?.refresh();
     this.#workInBackground();
   }
 
@@ -74,11 +78,10 @@ export class PairIndex {
     const known = this.#changed.size === 0 && this.#graph ? lookUp() : [];
     if (entries.every((entry, i) => this.#isAnswer(entry, test, known[i]))) return known;
     await this.#run(async (graph, comparer) => {
-      if (graph.waiting.size <= SMALL_BACKLOG)
-        for (const node of graph.waiting) await this.#compare(node, graph, comparer);
+      await this.#finishIfSmall(graph, comparer);
       for (const entry of entries) {
         const node = graph.nodes.get(entry.key);
-        if (node && !graph.hasAllEdges(node)) await this.#compare(node, graph, comparer);
+        if (node && this.#lacksEdges(node, graph)) await this.#compare(node, graph, comparer);
         if (node?.isCrowded && !this.#isAnswer(entry, test, this.#known(entry, test, 1)))
           await this.#searchCrowd(node, entry, test, graph, comparer);
       }
@@ -124,10 +127,30 @@ export class PairIndex {
     return this.#run(async (graph) => graph.save(this.#path));
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#closed = true;
+    clearTimeout(this.#pause);
+    // Otherwise the next process would do it before its first answer.
+    if (this.#isWorking)
+      await this.#run((graph, comparer) => this.#finishIfSmall(graph, comparer)).catch(
+        ignoring(isIndexFailure),
+      );
     clearTimeout(this.#idleTimer);
     return this.#jobs.idle();
+  }
+
+  /** The waiting nodes that a lookup needs. A server compares the others, which it has compared before, when idle. */
+  #due(graph: LikenessGraph): IteratorObject<Node> {
+    return graph.waiting.values().filter(({ text }) => text === 0 || !this.#parts.background);
+  }
+
+  #lacksEdges(node: Node, graph: LikenessGraph): boolean {
+    return !graph.isFresh(node) && !this.#due(graph).next().done;
+  }
+
+  async #finishIfSmall(graph: LikenessGraph, comparer: Comparer): Promise<void> {
+    const due = [...this.#due(graph).take(SMALL_BACKLOG + 1)];
+    for (const node of due.length > SMALL_BACKLOG ? [] : due) await this.#compare(node, graph, comparer);
   }
 
   #known(entry: Entry, test: PartnerTest, most: number): Scored[] {
@@ -143,7 +166,7 @@ export class PairIndex {
   /** Whether the known partners can be relied on. For a crowded node, none at all is no answer yet. */
   #isAnswer({ key }: Entry, test: PartnerTest, known: Scored[] | undefined): boolean {
     const node = this.#graph?.nodes.get(key);
-    if (!known || !node || !this.#graph?.hasAllEdges(node)) return false;
+    if (!known || !node || !this.#graph || this.#lacksEdges(node, this.#graph)) return false;
     return known.length > 0 || !node.isCrowded || Boolean(this.#searched.get(test)?.has(node));
   }
 
@@ -241,7 +264,8 @@ export class PairIndex {
     const { background, onIdle, log } = this.#parts;
     if (!background || this.#isWorking || this.#closed) return;
     this.#isWorking = true;
-    later(50, async () => {
+    this.#pause = later(QUIET_MS, async () => {
+      this.#pause = undefined;
       try {
         while (!this.#closed && (this.#changed.size > 0 || this.#graph?.waiting.size)) await this.finish();
         if (!this.#closed) onIdle();

@@ -33,7 +33,7 @@ export function subjectScore({ words, titles, names, meaning = SUBJECT.neutralMe
 }
 
 /** A score up to 1 if a link between two entries is worth suggesting, else 0. */
-export function linkScore({ words, meaning = 1.5 * words }: Likeness): number {
+export function linkScore({ words = 0, meaning = 1.5 * words }: Partial<Likeness>): number {
   return meaning >= LINKS.leastScore ? Math.min(1, meaning) : 0;
 }
 
