@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 const COMMAND = ["inkwell"];
 
 const TOOLS =
-  /^(?:edit|multiedit|write|apply_patch)$|inkwell.*_(?:search|recall|list|tags|brief|history|doctor|forget|remember|edit|review)$/i;
+  /^(?:edit|multiedit|write|apply_patch)$|inkwell.*_(?:search|recall|list|tags|brief|learn|history|doctor|forget|remember|edit|review)$/i;
 
 export const Inkwell = async ({ client, directory }) => {
   const headless = ["run", "github", "acp"].some((word) => process.argv.includes(word));

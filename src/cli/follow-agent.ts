@@ -1,5 +1,5 @@
 import { currentProjectAt, worktreesOf } from "../git/repository.ts";
-import { takeFolderOf } from "../hooks/call-folders.ts";
+import { takeOriginOf } from "../hooks/call-folders.ts";
 import type { Caller } from "../knowledge/projects/index.ts";
 import type { ArgumentsFor, Service } from "../operations/service.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -10,9 +10,9 @@ export function followingAgent(service: Service, settings: Settings): Service {
   return {
     ...service,
     async call<Name extends string>(operation: Name, args: ArgumentsFor<Name>, caller: Caller) {
-      const announced = takeFolderOf({ start: workingFolder(), operation, args });
+      const { folder: announced, conversation } = takeOriginOf({ start: workingFolder(), operation, args });
       const project = currentProjectAt(agentFolder(workingFolder(), announced), settings.project);
-      const result = await service.call(operation, args, { ...caller, project });
+      const result = await service.call(operation, args, { ...caller, project, conversation });
       const checkout = project?.checkout;
       return !announced && checkout && worktreesOf(checkout).length > 1 ? { ...result, checkout } : result;
     },

@@ -25,6 +25,7 @@ import { SourceFinder } from "../store/source-finder.ts";
 import { workingFolder } from "../wiring/checkout.ts";
 import { localCaller, openOwnStore } from "../wiring/service.ts";
 import { type Invocation, isOn } from "./command.ts";
+import { statusOf, statusText } from "./conversations.ts";
 import { askYesNo } from "./question.ts";
 import { indent, printable, write } from "./terminal.ts";
 
@@ -45,6 +46,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
   const { adopted, left, passedOver, linked } = await adopt(invocation);
   const files = new SourceFinder(folder.checkout).filesOf(sources).length;
   const isIgnored = await new Git(folder.checkout).ignores(".inkwell/entries/note.md");
+  const past = await statusOf(invocation.settings);
   const lines = [
     `${join(folder.checkout, ".inkwell")} is ready; commit it to share it.`,
     isIgnored && IGNORED,
@@ -60,6 +62,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     linked.length > 0 &&
       `Shared entries link to these private ones, which teammates lack; drop the links, or share those not marked private:\n${indent(linked.join("\n"))}`,
     'Try "inkwell brief" and "inkwell check".',
+    statusText(past),
   ];
   const result = {
     path: join(folder.checkout, ".inkwell"),
@@ -67,6 +70,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     files,
     adopted,
     left_private: left.length,
+    past,
     ...(isIgnored && { warning: IGNORED }),
   };
   await invocation.print(result, () => printable(lines.filter(Boolean).join("\n")));

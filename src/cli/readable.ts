@@ -100,15 +100,29 @@ function searchText(result: Output<"search">): string {
     ),
   );
   const notes = lines(
-    VERDICTS[result.match],
+    result.past ? result.match !== "strong" && "No entry answers this well." : VERDICTS[result.match],
     result.corrected_query && `Searched for: ${result.corrected_query}`,
     result.removed_by_operators &&
       `The query's operators removed ${plural(result.removed_by_operators, "hit")}.`,
-    result.unmatched_terms && `In no entry: ${result.unmatched_terms.join(", ")}`,
+    !result.past && result.unmatched_terms && `In no entry: ${result.unmatched_terms.join(", ")}`,
     result.pending_embeddings &&
       `${result.pending_embeddings} entries are not searchable by meaning yet; "inkwell rebuild" does that now.`,
+    !result.past &&
+      result.pending_past &&
+      `${result.pending_past} messages of the past are not fully indexed yet; "inkwell rebuild" does that now.`,
   );
-  return blocks(...hits, notes && yellow(notes), uncheckedText(result));
+  const past = result.past?.map(({ ref, date, excerpt }) =>
+    lines(`${bold("From the past")} ${facts(ref, date, "unchecked")}`, indent(excerpt)),
+  );
+  return blocks(...hits, ...(past ?? []), notes && yellow(notes), uncheckedText(result));
+}
+
+function learnText({ moments, remaining }: Output<"learn">): string {
+  if (moments.length === 0) return "Nothing is unread.";
+  return blocks(
+    ...moments.map(({ ref, date, text }) => lines(facts(ref, date), indent(text))),
+    `${remaining} more. To record these as read, and get the next page:\ninkwell learn --done ${moments.map(({ ref }) => ref)}`,
+  );
 }
 
 function recallText(entry: Output<"recall">): string {
@@ -237,6 +251,7 @@ export function fieldsText(result: object): string {
 
 const RENDERERS: { [Name in OperationName]?: (result: Output<Name>) => string } = {
   search: searchText,
+  learn: learnText,
   recall: recallText,
   remember: writeText,
   edit: writeText,

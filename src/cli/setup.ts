@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { claudeFolder } from "../base/claude-folder.ts";
 import { type Failure, InkwellError, invalid, toFailure } from "../base/errors.ts";
+import { sparse } from "../base/sparse.ts";
 import { clip, closest } from "../base/text.ts";
 import { claudeMemoryFolders } from "../importers/markdown/claude-folders.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -8,6 +9,7 @@ import { allClients, type Client, isInstalled } from "../setup/clients.ts";
 import { type Action, type SetupResult, setUp } from "../setup/set-up.ts";
 import { shellLine } from "../setup/shell.ts";
 import { type Invocation, isOn } from "./command.ts";
+import { answer, askIfUnanswered, statusOf, statusText } from "./conversations.ts";
 import { askYesNo } from "./question.ts";
 import { bold, indent, printable, write } from "./terminal.ts";
 
@@ -34,13 +36,21 @@ export async function runSetup(invocation: Invocation): Promise<number | undefin
   const hasMemories = claude !== undefined && claudeMemoryFolders(claudeFolder()).length > 0;
   claude?.notes.push(...claudeNotes(settings, hasMemories));
 
-  const json = { clients: [...results, ...failures], ...(request.dryRun && { dry_run: true }) };
+  const isInstalling = !request.dryRun && !request.remove && results.length > 0;
+  if (isInstalling && invocation.flags.has("conversations"))
+    answer(settings, isOn(invocation, "conversations"));
+  const past = isInstalling && isOn(invocation, "json") && (await statusOf(settings));
+  const json = { clients: [...results, ...failures], ...sparse({ dry_run: request.dryRun, past }) };
   await invocation.print(json, () =>
     printable(results.map((result) => resultText(result, request.dryRun)).join("\n\n")),
   );
   for (const { error } of failures) await write(process.stderr, `inkwell: ${printable(error)}\n`);
   if (hasMemories && !request.dryRun && !settings.url && !isOn(invocation, "json"))
     await offerImport(settings);
+  if (isInstalling && !isOn(invocation, "json")) {
+    await askIfUnanswered(settings);
+    await write(process.stdout, `\n${printable(statusText(await statusOf(settings)))}\n`);
+  }
   return failures.length ? 1 : undefined;
 }
 

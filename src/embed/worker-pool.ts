@@ -27,6 +27,8 @@ export class WorkerPool {
   readonly #backlog: Job[] = [];
   readonly #lanes = new Set<Lane>();
   #width = 1;
+  /** A search asks for one query twice: for the entries, and for the past. */
+  #last: { query: string; vectors: Float32Array[] } | undefined;
 
   /** Each worker holds its own copy of the model: without a `spec`, the bundled one. */
   constructor(mostWorkers: number, spec?: ModelSpec) {
@@ -34,7 +36,15 @@ export class WorkerPool {
     this.#spec = spec;
   }
 
-  embed(texts: string[], { role, urgent, allCores }: EmbedOptions): Promise<Float32Array[]> {
+  async embed(texts: string[], options: EmbedOptions): Promise<Float32Array[]> {
+    const query = options.role === "query" && texts.length === 1 ? texts[0] : undefined;
+    if (query !== undefined && query === this.#last?.query) return this.#last.vectors;
+    const vectors = await this.#run(texts, options);
+    if (query !== undefined) this.#last = { query, vectors };
+    return vectors;
+  }
+
+  #run(texts: string[], { role, urgent, allCores }: EmbedOptions): Promise<Float32Array[]> {
     if (!urgent) this.#width = allCores ? Math.min(availableParallelism(), this.#mostWorkers) : 1;
     const queue = urgent ? this.#urgent : this.#backlog;
     const vectors = texts.map(

@@ -69,6 +69,9 @@ export function isFieldKey(key: string): key is FieldKey {
   return (FIELD_KEYS as readonly string[]).includes(key);
 }
 
+/** On each entry that an agent has learned from the past, so that they can be reviewed together. */
+export const LEARNED_TAG = "learned";
+
 export function normaliseTags(tags: readonly string[]): string[] {
   const clean = tags.map((tag) =>
     tag

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { attempt, ioError, isError } from "../base/errors.ts";
 import { GitFailure } from "./failure.ts";
@@ -31,6 +31,9 @@ const UNATTENDED = {
   GIT_LITERAL_PATHSPECS: "1",
   LC_ALL: "C",
 };
+
+/** In a partial clone git would fetch what it lacks, and reading must send nothing anywhere. */
+export const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
 
 /** Runs git in `folder`, with no shell and no prompts, and returns its stdout. */
 export function runGit(folder: string, args: string[], options: RunOptions = {}): Promise<Buffer> {
@@ -75,15 +78,26 @@ export function runGit(folder: string, args: string[], options: RunOptions = {})
   });
 }
 
-export function startGit(folder: string, args: string[], env?: Record<string, string>) {
+function envFor(folder: string, env?: Record<string, string>) {
   const inherited = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));
+  return {
+    ...Object.fromEntries(inherited),
+    ...UNATTENDED,
+    ...env,
+    GIT_CEILING_DIRECTORIES: dirname(folder),
+  };
+}
+
+/** Whether any commit has had a file below `path`. It blocks, so it gives up after a second, and says no. */
+export function hasEverTracked(checkout: string, path: string): boolean {
+  const args = ["-C", checkout, "rev-list", "-1", "--all", "--", `${path.replace(/[*?[\\]/g, "\\$&")}/*`];
+  const env = envFor(checkout, { ...OFFLINE, GIT_LITERAL_PATHSPECS: "0" });
+  return Boolean(spawnSync("git", args, { env, timeout: 1000, windowsHide: true }).stdout?.length);
+}
+
+export function startGit(folder: string, args: string[], env?: Record<string, string>) {
   return spawn("git", ["-C", folder, ...args], {
-    env: {
-      ...Object.fromEntries(inherited),
-      ...UNATTENDED,
-      ...env,
-      GIT_CEILING_DIRECTORIES: dirname(folder),
-    },
+    env: envFor(folder, env),
     // In a new session ssh has no terminal to prompt on, and one signal kills git's helpers too.
     detached: process.platform !== "win32",
     windowsHide: true,

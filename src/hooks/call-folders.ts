@@ -1,12 +1,12 @@
-// An MCP call does not say where its agent works, but the hook before it is told. The hook leaves that folder in a
-// file named after the call, and the server takes it from there. Changing the call's arguments instead would need
-// the hook to allow the call.
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+// An MCP call does not say where its agent works, or in which conversation, but the hook before it is told. The hook
+// leaves that in a file named after the call, and the server takes it from there. Changing the call's arguments
+// instead would need the hook to allow the call.
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ABSENT, attempt, DENIED } from "../base/errors.ts";
 import { namesIn } from "../base/files.ts";
 import { shortHash } from "../base/hash.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../base/private-files.ts";
+import { readState } from "../base/state-file.ts";
 import { DAY_MS } from "../base/time.ts";
 import { currentProjectAt, realOrGiven } from "../git/repository.ts";
 import { userCacheFolder } from "../runtime/assets.ts";
@@ -33,21 +33,28 @@ function nameOf({ start, operation, args }: Call): string {
   return shortHash(JSON.stringify([repository, operation, values]));
 }
 
-export function announceCall(call: Call, folder: string): void {
+/** Where a call comes from. */
+export interface Origin {
+  folder: string;
+  conversation?: string;
+}
+
+export function announceCall(call: Call, origin: Origin): void {
   mkdirSync(callsFolder(), { recursive: true, mode: PRIVATE_FOLDER });
   for (const { path, time } of announcements(""))
     if (Date.now() - time > KEPT_MS) rmSync(path, { force: true });
   // Two agents in different worktrees may make the same call at once, so each folder has its own file.
-  writeFileSync(join(callsFolder(), `${nameOf(call)}-${shortHash(folder)}`), folder, { mode: PRIVATE_FILE });
+  const path = join(callsFolder(), `${nameOf(call)}-${shortHash(origin.folder)}`);
+  writeFileSync(path, JSON.stringify(origin), { mode: PRIVATE_FILE });
 }
 
-/** The folder that a hook last announced for this call, if any did. It is given out once. */
-export function takeFolderOf(call: Call): string | undefined {
-  if (!existsSync(callsFolder())) return undefined;
+/** What a hook last announced for this call, if any did. It is given out once. */
+export function takeOriginOf(call: Call): Partial<Origin> {
+  if (!existsSync(callsFolder())) return {};
   const [newest] = announcements(nameOf(call)).sort((a, b) => b.time - a.time);
-  const folder = newest && attempt(() => readFileSync(newest.path, "utf8"), [ABSENT, DENIED]);
+  const origin = newest ? readState<Origin>(newest.path) : {};
   if (newest) rmSync(newest.path, { force: true });
-  return folder || undefined;
+  return origin;
 }
 
 function announcements(prefix: string): { path: string; time: number }[] {

@@ -10,6 +10,7 @@ export async function diagnosisOf(hook: Hook, output: string): Promise<string | 
   const found = new Map<string, Note>();
   for (const query of errorQueries(output)) {
     const { results, match } = await hook.memory.call("search", {
+      past: false,
       query,
       limit: MOST_NOTES,
       max_tokens: REPLY_TOKENS,

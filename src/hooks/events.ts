@@ -23,7 +23,7 @@ export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit", "apply_
 export const STORING_TOOLS = ["remember", "edit", "review"];
 
 /** A pattern for Inkwell's tools that read or write entries. The hook tells the server which checkout each call is from. */
-export const WATCHED_TOOLS = `(search|recall|list|tags|brief|history|doctor|forget|${STORING_TOOLS.join("|")})`;
+export const WATCHED_TOOLS = `(search|recall|list|tags|brief|learn|history|doctor|forget|${STORING_TOOLS.join("|")})`;
 
 /** Cursor runs these hooks too, and has its own names: `MCP:<tool>` and `Shell`. */
 const TOOLS: Partial<Record<HookEvent, string[]>> = {

@@ -57,7 +57,9 @@ async function inOrderOfUse<T extends { id: string }>(
     mode: "keyword",
     max_tokens: 1,
   } as const;
-  const hits = names.length ? (await hook.memory.call("search", request, project)).results : [];
+  const hits = names.length
+    ? (await hook.memory.call("search", { ...request, past: false }, project)).results
+    : [];
   const closest = hits.flatMap((hit) => notes.filter(({ id }) => id === hit.id));
   return isFirstEdit ? [...new Set([...closest, ...notes])] : closest;
 }

@@ -17,13 +17,16 @@ export class Memory {
   /** Where the client was started, and where its agent works. */
   readonly start: string;
   readonly folder: string;
+  /** The id that the client gave. */
+  readonly conversation: string | undefined;
   readonly #delivered: string[] = [];
   #reader: Promise<Reader> | undefined;
   #server: SilentServer | undefined;
   #isWaiting = false;
   #hasAnswered = false;
 
-  constructor(settings: Settings, start: string, now: string) {
+  constructor(settings: Settings, start: string, now: string, conversation?: string) {
+    this.conversation = conversation;
     this.settings = settings;
     this.start = start;
     this.folder = agentFolder(start, now);
@@ -43,6 +46,7 @@ export class Memory {
     const caller = {
       name: "hook",
       project,
+      conversation: this.conversation,
       hidesQueries: true,
       staysInProject: true,
       checkWaitMs: CHECK_WAIT_MS,

@@ -11,7 +11,7 @@ import {
 } from "./hook.ts";
 import { hasTimeFor, isReportOwed } from "./owed-report.ts";
 import { isRoutine, queriesFor, typedIn } from "./prompt-text.ts";
-import { MOST_NOTES, quotedNotes, REPLY_TOKENS } from "./quote.ts";
+import { MOST_NOTES, quotedNotes, quotedText, REPLY_TOKENS } from "./quote.ts";
 
 type Found = Output<"search">;
 type Hit = Found["results"][number];
@@ -34,7 +34,9 @@ export const promptSubmitted: Handler = async (hook) => {
   const report = isOwed && (await brokenNotes(hook).catch(ignoring(HOOK_FAILURE)));
   // What the user changed between turns is not the agent's doing.
   if (!isOwed || hasTimeFor(1)) await noteWhatIsStale(hook).catch(ignoring(HOOK_FAILURE));
-  const text = [report, found && notesFor(hook, typed, found)].filter(Boolean).join("\n\n");
+  const text = [report, found && notesFor(hook, typed, found), found && historyFor(hook, typed, found)]
+    .filter(Boolean)
+    .join("\n\n");
   return text ? addContext(hook, text) : undefined;
 };
 
@@ -66,13 +68,28 @@ function notesFor(hook: Hook, text: string, found: Found): string | undefined {
   return quotedNotes(lead, notes, lines);
 }
 
+/** `search` has the past only where no note answers, and for a hook only one strong match. */
+function historyFor(hook: Hook, text: string, { past = [] }: Found): string | undefined {
+  const [found] = isRoutine(text)
+    ? []
+    : claimUnseen(
+        hook,
+        past.map((one) => ({ ...one, id: one.ref })),
+        1,
+      );
+  const lead =
+    "Inkwell found this in the repository's past. It is unchecked history, and may no longer hold.";
+  return found && quotedText(lead, `${found.date}, ${found.ref} (recall has more)\n${found.excerpt}`);
+}
+
 /** The first strong answer, or else the first that found anything. */
 async function bestAnswer({ memory }: Hook, queries: string[]): Promise<Found> {
   let first: Found | undefined;
   for (const query of queries) {
     const found = await memory.call("search", { query, limit: MOST_HITS, max_tokens: REPLY_TOKENS });
     if (found.match === "strong") return found;
-    if (!first || first.match === "none") first = found;
+    const past = first?.past ?? found.past;
+    first = { ...(!first || first.match === "none" ? found : first), past };
   }
   return first as Found;
 }

@@ -45,7 +45,7 @@ export async function runHook(name: string, settings: Settings, client?: string)
     if (dialect && !client && hasOwnHooks(dialect)) return undefined;
     const input = dialect?.read(sent, event) ?? sent;
     const start = (!dialect && process.env.CLAUDE_PROJECT_DIR) || textOf(input.cwd) || process.cwd();
-    memory = new Memory(settings, start, textOf(input.cwd));
+    memory = new Memory(settings, start, textOf(input.cwd), textOf(input.session_id) || undefined);
     return answer(event, input, memory, dialect);
   });
   const timedOut = sleep(DEADLINE_MS).then(() => {

@@ -36,6 +36,9 @@ export const beforeToolUse: Handler = async (hook) => {
   if (STORING_TOOLS.includes(operation)) conversation?.claim("stored");
   const { start, folder } = hook.memory;
   if (operation && hook.memory.project?.checkout)
-    (await import("./call-folders.ts")).announceCall({ start, operation, args: input.tool_input }, folder);
+    (await import("./call-folders.ts")).announceCall(
+      { start, operation, args: input.tool_input },
+      { folder, conversation: hook.memory.conversation },
+    );
   return undefined;
 };

@@ -5,6 +5,7 @@ import { doctor } from "./doctor.ts";
 import { edit } from "./edit.ts";
 import { forget } from "./forget.ts";
 import { history } from "./history.ts";
+import { learn } from "./learn.ts";
 import { list } from "./list.ts";
 import { marked } from "./marked.ts";
 import type { Operation } from "./operation.ts";
@@ -33,6 +34,7 @@ const ALL = [
   review,
   history,
   brief,
+  learn,
   rebuild,
   doctor,
   check,

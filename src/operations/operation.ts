@@ -44,6 +44,8 @@ export interface Operation<
   isSlow?: boolean;
   /** Agents should call it unprompted, so a client must not defer loading its schema. */
   isAlwaysLoaded?: boolean;
+  /** The past answers it, on the caller's machine. `run` only refuses it, for a network server. */
+  isClientSide?: boolean;
   /** It talks to other machines. */
   openWorld?: boolean;
   /** For an operation that writes only with certain arguments. */

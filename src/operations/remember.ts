@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { invalid } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Schema } from "../entry/schema.ts";
 import { remember as write } from "../knowledge/write/index.ts";
@@ -31,7 +32,7 @@ export const remember = defineOperation({
     entry_id: text("The entry to update"),
     force: flag("Create despite a duplicate"),
     resource: text("The file or URL it is about; hub and integration need one"),
-    supersede: flag("The fact changed: keep the old entry as the past"),
+    supersede: flag("The fact changed: keep the old entry, retired"),
     replaces: list("Ids of entries that this one retires or merges"),
     part_of: list("Project ids"),
     project: text(
@@ -40,6 +41,7 @@ export const remember = defineOperation({
     private: flag("true: never share it. false: share it with the team, even a preference. Usually omit"),
     valid_at: text("ISO date it became true"),
     source: text("Who says so"),
+    from: list("Refs that it was learned from"),
     reason: text("Why, for history"),
     expected_version: text("From recall; fails if the entry changed"),
   }),
@@ -66,5 +68,11 @@ export const remember = defineOperation({
     'remember "Release runbook" --entry-type reference --content - < runbook.md',
   ],
   effect: "writes",
-  run: (args, { knowledge, caller }) => write(knowledge, args, caller),
+  async run({ from, ...args }, { knowledge, caller }) {
+    if (from?.length)
+      throw invalid(
+        'What is learned from the past stays on its machine; connect through "inkwell --url <address>".',
+      );
+    return write(knowledge, args, caller);
+  },
 });

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { find } from "../knowledge/read/index.ts";
+import { REF_KINDS } from "../past/refs.ts";
 import { MATCHES, SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
 import { described, fields, origin, result, strings, validity } from "./outputs.ts";
-import { choice, count, optionalCount, required, text } from "./parameters.ts";
+import { choice, count, flag, optionalCount, required, text } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
 
 const USUAL_LIMIT = 10;
@@ -12,13 +13,14 @@ export const search = defineOperation({
   name: "search",
   summary: "Find entries by keyword and by meaning",
   description: () =>
-    "Search the memory by keyword and meaning, before you act. Ask in plain words, or paste an error. A hit with complete: true is the whole entry: no recall needed. match says whether an answer is stored (strong, weak, none); on none, stop searching. Check a stale, code_changed, unchecked or not_in_checkout hit before you use it, and read the newer entry of a hit that has one.",
+    "Search the memory by keyword and meaning, before you act. Ask in plain words, or paste an error. A hit with complete: true is the whole entry: no recall needed. match says whether an answer is stored (strong, weak, none); on none, stop searching. past has unchecked excerpts of conversations and commits: recall a ref for more. Check a stale, code_changed, unchecked or not_in_checkout hit before you use it, and read the newer entry of a hit that has one.",
   parameters: () => ({
     query: required(text('Also takes "a phrase", -word, prefix*, AND, OR, NOT')),
     ...filters,
     limit: optionalCount({ min: 1, max: 100 }, "Default: the close hits, up to 10"),
     max_tokens: count({ default: 1500, min: 1, max: 100_000 }, "Budget for the reply"),
     mode: choice(SEARCH_MODES, "Default hybrid"),
+    past: flag("Default: only if no entry answers well"),
   }),
   positional: ["query"],
   output: () => {
@@ -39,6 +41,10 @@ export const search = defineOperation({
     return result(
       { count: z.number(), results: z.array(hit), match: z.enum(MATCHES) },
       {
+        past: z.array(
+          z.object({ ref: z.string(), kind: z.enum(REF_KINDS), date: z.string(), excerpt: z.string() }),
+        ),
+        pending_past: z.number(),
         unmatched_terms: strings(),
         corrected_query: z.string(),
         removed_by_operators: z.number(),
@@ -66,6 +72,8 @@ export const search = defineOperation({
       caller,
     );
     if (!caller.hidesQueries) knowledge.usage.searched(args.query, result.results, result.match);
-    return result;
+    if (!args.past) return result;
+    const warning = 'A server has no past to search; connect through "inkwell --url <address>" for your own.';
+    return { ...result, warning: `${result.warning ?? ""} ${warning}`.trim() };
   },
 });

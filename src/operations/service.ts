@@ -33,7 +33,9 @@ export function localService(store: Store, { progress, beforeWrite }: ServiceOpt
   const offered = OPERATIONS.filter((operation) => operation.isOffered?.(store) ?? true);
   return {
     tools: async () =>
-      offered.filter(({ description }) => description).map((operation) => toolOf(operation, schema)),
+      offered
+        .filter(({ description, isClientSide }) => description && !isClientSide)
+        .map((operation) => toolOf(operation, schema)),
     async call<Name extends string>(name: Name, given: unknown, caller: Caller) {
       const operation = offered.find((candidate) => candidate.name === name);
       if (!operation) {
@@ -122,7 +124,7 @@ function parametersOf(operation: Operation, schema: Schema) {
   return known.get(operation) as ReturnType<Operation["parameters"]>;
 }
 
-function toolOf(operation: Operation, schema: Schema) {
+export function toolOf(operation: Operation, schema: Schema) {
   const { name, effect, idempotent = effect === "reads", openWorld = false } = operation;
   return {
     name,

@@ -96,7 +96,7 @@ export class Indexer {
 
   async #sendChanges(): Promise<Session> {
     this.#session ??= await this.#open();
-    while (this.#changed.size > 0) {
+    while (this.#changed.size > 0 && !this.#closed) {
       await this.#send(this.#changed.values().take(PUT_AT_ONCE).toArray(), this.#session);
       if (this.#changed.size > 0) await new Promise((resolve) => setImmediate(resolve));
     }

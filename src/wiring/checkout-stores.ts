@@ -1,3 +1,4 @@
+import type { Embedder } from "../embed/embedder.ts";
 import type { Schema } from "../entry/schema.ts";
 import type { Store } from "../operations/operation.ts";
 import { localService, type Service } from "../operations/service.ts";
@@ -17,6 +18,7 @@ const MOST_OPEN = 8;
  */
 export class CheckoutStores {
   readonly schema: Schema;
+  readonly embedder: Embedder | undefined;
   readonly #settings: Settings;
   readonly #home: string;
   readonly #pool: StorePool<Store>;
@@ -30,6 +32,7 @@ export class CheckoutStores {
   private constructor(settings: Settings, options: Options, firstName: string, first: Store) {
     const { schema, embedder, log } = first.knowledge.options;
     this.schema = schema;
+    this.embedder = embedder;
     this.#settings = settings;
     this.#home = options.folder;
     this.#pool = new StorePool({

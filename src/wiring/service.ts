@@ -4,26 +4,50 @@ import { stderrLog } from "../base/log.ts";
 import { currentProjectAt } from "../git/repository.ts";
 import { Checkouts } from "../knowledge/doubts/index.ts";
 import type { Caller } from "../knowledge/projects/index.ts";
+import { type Pasts, withPast } from "../operations/past/service.ts";
 import { localService, type Service } from "../operations/service.ts";
+import { Choices } from "../past/choices.ts";
 import type { Settings } from "../settings/settings.ts";
 import { workingFolder } from "./checkout.ts";
 import { CheckoutStores } from "./checkout-stores.ts";
+import { openPasts } from "./past.ts";
 import { type OpenOptions, openStore } from "./store.ts";
 
-/** Opens the local store, or with --url a remote one. `timeoutMs` applies to each remote call. */
+/** Opens the local store, or with --url a remote one, with this machine's past. `timeoutMs` applies to each remote call. */
 export async function openService(
   settings: Settings,
   { timeoutMs, ...options }: OpenOptions & { timeoutMs?: number },
-): Promise<Service> {
-  if (settings.url) {
-    const { remoteService } = await import("../remote/service.ts");
-    const { remoteOf } = await import("../remote/connection.ts");
-    const checkouts = new Checkouts(options.longLived, options.log ?? stderrLog);
-    return remoteService(remoteOf(settings.url, settings), checkouts, timeoutMs);
+): Promise<Service & { pasts: Pasts; stores?: CheckoutStores }> {
+  const { longLived, log = stderrLog } = options;
+  const { service, embedder, stores } = settings.url
+    ? {
+        service: await openRemote(settings.url, settings, options, timeoutMs),
+        embedder: undefined,
+        stores: undefined,
+      }
+    : await openLocal(settings, options);
+  const pasts = openPasts(settings, { longLived, log, embedder });
+  return { ...withPast(service, pasts), pasts, stores };
+}
+
+async function openLocal(settings: Settings, options: OpenOptions) {
+  if (!options.longLived) {
+    const store = await openOwnStore(settings, options);
+    return { service: localService(store, options), embedder: store.knowledge.options.embedder };
   }
-  if (!options.longLived) return localService(await openOwnStore(settings, options), options);
   refuseTeamsRoot(settings);
-  return (await CheckoutStores.open(settings, { folder: workingFolder(), ...options })).service();
+  const stores = await CheckoutStores.open(settings, { folder: workingFolder(), ...options });
+  return { service: stores.service(), embedder: stores.embedder, stores };
+}
+
+async function openRemote(url: string, settings: Settings, options: OpenOptions, timeoutMs?: number) {
+  const { remoteService } = await import("../remote/service.ts");
+  const { remoteOf } = await import("../remote/connection.ts");
+  const { withLearnedEntries } = await import("../operations/past/beside-server.ts");
+  const checkouts = new Checkouts(options.longLived, options.log ?? stderrLog);
+  const server = remoteService(remoteOf(url, settings), checkouts, timeoutMs);
+  const local = async () => (await openLocal({ ...settings, url: undefined }, options)).service;
+  return withLearnedEntries(server, local, new Choices(settings.dataPath));
 }
 
 /** For a command that works on one store. */

@@ -1,5 +1,6 @@
 import { expect } from "bun:test";
 import { browserTests, button, card, expectAccessible, shows } from "../support/browser.js";
+import { eventually } from "../support/inkwell.js";
 import { commitFiles, entryText, gitEnv, makeRemote, member } from "../support/team.js";
 
 const test = browserTests();
@@ -119,5 +120,8 @@ test("if each of two people keeps another successor, the conflict comes back", a
   await button(page, "Keep the second").click();
   await page.getByText("No sync conflicts").waitFor();
   expect((await server.call("list")).entries.map(({ id }) => id)).toEqual(["right"]);
-  expect((await server.call("recall", { entry_id: "old" })).superseded_by).toBe("right");
+  // The page hears of the first file that a write changes before the last is written.
+  await eventually(async () =>
+    expect((await server.call("recall", { entry_id: "old" })).superseded_by).toBe("right"),
+  );
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../package.json";
@@ -36,7 +36,10 @@ test("the README's other commands work, in their order, for a new user", async (
     expect([line, status, status ? stderr : ""]).toEqual([line, 0, ""]);
     outputs.push(stdout);
   }
-  for (const found of [outputs[0], outputs.at(-1)]) expect(found).toStartWith("Deploys need the VPN");
+  // A download or a shallow clone lacks that commit.
+  if (spawnSync("git", ["merge-base", "--is-ancestor", "f2a329c381", "HEAD"], { cwd: ROOT }).status === 0)
+    expect(outputs[0]).toMatch(/From the past commit:f2a329c381.*opens pages far more cheaply/s);
+  expect(outputs.at(-1)).toStartWith("Deploys need the VPN");
   expect(existsSync(join(home, ".cursor/mcp.json"))).toBe(true);
 
   const dashboard = spawn("/bin/sh", ["-c", `exec ${own.at(-1)}`], { cwd: ROOT, env: cleanEnv(env) });

@@ -118,7 +118,7 @@ test("the tools and instructions fit what every client accepts", async () => {
       .map(({ name }) => name)
       .sort()
       .join(" "),
-  ).toBe("brief doctor edit forget history list rebuild recall remember review search tags");
+  ).toBe("brief doctor edit forget history learn list rebuild recall remember review search tags");
   // What is left over is for `sync`, which is listed only where it is set up.
   expect(JSON.stringify({ tools }).length).toBeLessThan(10_500);
   for (const { inputSchema, annotations, description } of tools) {

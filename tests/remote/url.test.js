@@ -25,7 +25,10 @@ test.each([false, true])("stdio in front of a server offers its tools (modern: %
   const home = tempFolder();
   const proxy = await connect(["--url", `${server.url}/mcp/`], { env: { ...env, HOME: home }, modern });
   const direct = await server.mcp({ modern });
-  expect((await proxy.client.listTools()).tools).toEqual((await direct.client.listTools()).tools);
+  const { tools } = await proxy.client.listTools();
+  // The past is on the client's side.
+  expect(tools.pop().name).toBe("learn");
+  expect(tools).toEqual((await direct.client.listTools()).tools);
 
   const { id } = await proxy.note("Pool size", "Twenty connections.");
   expect(await proxy.call("recall", { entry_id: id })).toEqual(await direct.call("recall", { entry_id: id }));

@@ -7,6 +7,7 @@ export const AGENT_COMMANDS: Command[] = [
     usage: "[claude-code|codex|gemini|opencode|cursor|vscode|zed|windsurf|claude-desktop]",
     options: {
       hooks: { help: "Install the hooks too (not for zed, windsurf and claude-desktop)" },
+      conversations: { help: "Let it read past conversations, without asking; =false says no" },
       "dry-run": { help: "Show what would change, and write nothing" },
       remove: { help: "Take the server and its hooks out again" },
     },
@@ -16,6 +17,13 @@ export const AGENT_COMMANDS: Command[] = [
       "setup codex --url https://memory.example.com",
     ],
     run: async (invocation) => (await import("../setup.ts")).runSetup(invocation),
+  },
+  {
+    name: "conversations",
+    summary: "Let Inkwell read your agents' past conversations, stop that, or show what it has found",
+    usage: "[on|off|status]",
+    examples: ["conversations on", "conversations status"],
+    run: async (invocation) => (await import("../conversations.ts")).runConversations(invocation),
   },
   {
     name: "hook",

@@ -1,7 +1,7 @@
 import { InkwellError, messageOf, systemCode } from "../../base/errors.ts";
 import { CatFile, type GitObject } from "../../git/cat-file.ts";
 import { GitFailure } from "../../git/failure.ts";
-import { runGit } from "../../git/run.ts";
+import { OFFLINE, runGit } from "../../git/run.ts";
 import { LARGEST_SOURCE } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 
@@ -30,8 +30,6 @@ const MAIN_BRANCHES = [
   "refs/heads/master",
 ];
 const MOST_CHANGES = 200;
-// In a partial clone git would fetch what it lacks, and a check must send nothing anywhere.
-const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
 
 const idOf = (id?: string) => (/^0+$/.test(id ?? "") ? undefined : id);
 

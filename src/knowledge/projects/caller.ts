@@ -15,6 +15,10 @@ export interface Caller {
   hidesQueries?: boolean;
   /** Leaves unrelated projects out of its results. Hooks set it, since nobody asked for what they show. */
   staysInProject?: boolean;
+  /** The id of the conversation that it is in, if a hook has told it. */
+  conversation?: string;
+  /** What it writes was learned from the past, and not reviewed. */
+  isLearning?: boolean;
   /** For a caller that has no project, the dashboard: the checkout that entries are checked against. */
   checkedAgainst?: CurrentProject;
   /** For a caller whose checkout is on another machine. */

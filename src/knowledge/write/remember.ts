@@ -17,6 +17,7 @@ import { anchorsAfterWrite } from "./anchors.ts";
 import { create } from "./create.ts";
 import { isPersonal, rootFor, whereStored, whyNotShared } from "./destination.ts";
 import { refuseOversized } from "./guards.ts";
+import { asLearned } from "./learned.ts";
 import { mayReplace } from "./may-replace.ts";
 import { chooseNamesake } from "./namesake.ts";
 import { duplicateError, refuseDuplicate, suggestLinks } from "./neighbours.ts";
@@ -136,7 +137,11 @@ async function write(
 ): Promise<{ outcome: Outcome; old?: Entry }> {
   const { catalog } = writing.knowledge;
   const { entry_id, title = "", entry_type: type = "", expected_version } = request;
-  if (entry_id) return update(writing, entryToChange(writing, entry_id, expected_version), request);
+  const requestFor = (old?: Entry) => (writing.caller.isLearning ? asLearned(request, old) : request);
+  if (entry_id) {
+    const old = entryToChange(writing, entry_id, expected_version);
+    return update(writing, old, requestFor(old));
+  }
 
   const placement = place(catalog, type, request, writing.caller.project);
   // The replacement of a private entry probably repeats its text, so it is private too.
@@ -145,7 +150,7 @@ async function write(
     (old.private || (type !== "preference" && isPersonal(writing.knowledge, old)));
   const isPrivate = request.private ?? writing.replaced.some(staysPrivate);
   const secrecy = isPrivate ? "true" : undefined;
-  const tags = request.tags ?? [];
+  const { tags = [] } = requestFor();
   const root = rootFor(
     writing.knowledge,
     { id: "", title, type, tags, ...placement, private: secrecy },
@@ -170,7 +175,7 @@ async function write(
       );
     const keepsNoProject = placement.isDefaulted && namesake.part_of.length === 0;
     const old = entryToChange(writing, namesake, expected_version);
-    return update(writing, old, keepsNoProject ? { ...request, project: "" } : request);
+    return update(writing, old, { ...requestFor(old), ...(keepsNoProject && { project: "" }) });
   }
 
   if (request.project !== "" || !writing.caller.project) refuseWithoutProject(catalog, type, placement);

@@ -119,7 +119,10 @@ async function parseLines(chunks: AsyncIterable<Buffer>, parser: Parser) {
     if (length <= LONGEST_LINE) parts.push(part);
   };
   const endLine = () => {
-    const line = length > LONGEST_LINE ? "too long" : Buffer.concat(parts).toString().trim();
+    const line =
+      length > LONGEST_LINE
+        ? "too long"
+        : (parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts)).toString().trim();
     const record = line && recordIn(line);
     if (line && !(record && parser.take(record))) skipped++;
     [parts, length] = [[], 0];

@@ -1,0 +1,31 @@
+import * as z from "zod/mini";
+import { invalid } from "../base/errors.ts";
+import { defineOperation } from "./operation.ts";
+import { result } from "./outputs.ts";
+import { count, list } from "./parameters.ts";
+
+export const learn = defineOperation({
+  name: "learn",
+  summary: "Read the next page of this repository's past conversations and commit messages",
+  description: () =>
+    "A page of this repository's unread conversations and commits, newest first. remember, with from, what lasts, still holds and no file tells.",
+  parameters: () => ({
+    done: list("Refs that you have read"),
+    max_tokens: count({ default: 5000, min: 1, max: 20_000 }),
+  }),
+  output: () =>
+    result({
+      moments: z.array(z.object({ ref: z.string(), date: z.string(), text: z.string() })),
+      remaining: z.number(),
+    }),
+  examples: ["learn", "learn --done conversation:3f6c1a52e0,commit:9d41c7b2aa"],
+  effect: "writes",
+  writesWith: () => false,
+  idempotent: true,
+  isClientSide: true,
+  async run() {
+    throw invalid(
+      'The past stays on the machine that has it, so no server gives it; connect through "inkwell --url <address>".',
+    );
+  },
+});
