@@ -69,6 +69,7 @@ function inkwell(args: string[], input = "") {
   const start = performance.now();
   const { stdout, stderr, status } = spawnSync(BINARY, [...args, "--data-path", data], {
     input,
+    cwd: repository,
     env: { ...process.env, ...env },
   });
   if (status !== 0 || stderr.length) throw new Error(`${args.join(" ")}: ${stderr}`);
