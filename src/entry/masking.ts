@@ -5,12 +5,13 @@ const MASK = "[secret]";
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[\s\S]{0,12000}?-----END [A-Z -]{0,50}|(?:\s|\\n|[\w+/=]{16,})*)/g;
 const NAME = "pass(?:word|wd|phrase)|_pass\\b|pwd|secret|token|(?:api|access|private)[_ -]?key|credential";
-/** A value that is assigned to such a name: in quotes, or after `NAME=` as in a pasted `.env`, or alone after `password:`. */
+/** A value that is assigned to such a name: in quotes, in an address, after `NAME=` as in a pasted `.env`, or alone after `password:`. */
 const ASSIGNED = [
   new RegExp(
     `((?:${NAME})\\w{0,20}\\\\?["']?\\]?[ \\t]*(?::=|=>|[:=(])[ \\t]*\\\\?["'])(?![$<{])[^"'\\\\\\n]{4,200}`,
     "gi",
   ),
+  /(:\/\/[^\s:/@]{0,100}:)(?![$<{[])[^\s/@]{4,200}(?=@)/g,
   /((?:PASS(?:WORD|WD)?|PWD|SECRET|TOKEN|KEY)=)(?![$<{["'])\S{4,}/g,
   /(pass(?:word|wd)\W{0,2}[:=][ *]*)[^\s$<{["'(.]{10,}(?=[ \t]*$)/gim,
 ];

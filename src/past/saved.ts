@@ -2,7 +2,7 @@ import { readCacheFile, writeCacheFile } from "../base/cache-file.ts";
 import { attempt, isSystemError } from "../base/errors.ts";
 
 /** Raise the number whenever a reader or the masking would give another text. */
-const FORMAT = "inkwell past 3";
+const FORMAT = "inkwell past 4";
 
 export function loadList<T>(path: string): T[] {
   return JSON.parse(readCacheFile(path, FORMAT)?.[0]?.toString() ?? "[]");

@@ -86,6 +86,7 @@ test.each([
     "Basic authentication",
   ].map((text) => [text, text]),
   ...[
+    "postgres://u:V@localhost/x",
     "Pwd=V;",
     "DB_PASS=V",
     "SECRET_KEY_BASE=V",
