@@ -57,6 +57,11 @@ export function later(ms: number, job: () => unknown): NodeJS.Timeout {
   return setTimeout(job, ms).unref();
 }
 
+/** Pauses long work, so that waiting calls are served. */
+export function letOthersRun(): Promise<void> {
+  return new Promise((resolve) => setImmediate(resolve));
+}
+
 const SLICE_MS = 15;
 
 /** Runs a long loop in time slices, yielding between them so that other calls (the MCP handshake) are served. */
@@ -66,7 +71,7 @@ export async function inSlices<T>(items: Iterable<T>, step: (item: T) => void): 
   for (const item of items) {
     step(item);
     if (++done % 16 === 0 && performance.now() > deadline) {
-      await new Promise((resolve) => setImmediate(resolve));
+      await letOthersRun();
       deadline = performance.now() + SLICE_MS;
     }
   }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { claudeFolder } from "../base/claude-folder.ts";
+import { claudeFolder } from "../base/client-folders.ts";
 import { type Failure, InkwellError, invalid, toFailure } from "../base/errors.ts";
 import { sparse } from "../base/sparse.ts";
 import { clip, closest } from "../base/text.ts";

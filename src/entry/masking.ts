@@ -1,6 +1,5 @@
-import { secretsIn } from "./secrets.ts";
+import { MASK, redact } from "./secrets.ts";
 
-const MASK = "[secret]";
 /** Also one that was cut off. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[\s\S]{0,12000}?-----END [A-Z -]{0,50}|(?:\s|\\n|[\w+/=]{16,})*)/g;
@@ -36,8 +35,7 @@ const maskWords = (text: string) =>
  * here costs only a word. `before` is what the text answers.
  */
 export function maskSecrets(text: string, before = ""): string {
-  let masked = text.replace(PRIVATE_KEY, MASK);
-  for (const secret of secretsIn(masked)) masked = masked.replaceAll(secret.text, MASK);
+  let masked = redact(text.replace(PRIVATE_KEY, MASK));
   for (const pattern of ASSIGNED) masked = masked.replace(pattern, `$1${MASK}`);
   masked = masked.replace(AFTER_NAME, (_, name, rest) => name + maskWords(rest));
   return ASKS_FOR_SECRET.test(before.slice(-200)) ? masked.replace(/.*/, maskWords) : masked;

@@ -61,6 +61,12 @@ export function secretsIn(text: string): Secret[] {
   return found;
 }
 
+export const MASK = "[secret]";
+
+export function redact(text: string): string {
+  return secretsIn(text).reduce((rest, secret) => rest.replaceAll(secret.text, MASK), text);
+}
+
 function isPlaceholder(secret: string): boolean {
   if (/example|x{6}|placeholder|redacted|your[_-]/i.test(secret) || secret === SAMPLE_SIGNATURE) return true;
   const rest = secret.replace(/^api\d\d-/, "").replace(STAND_IN_WORDS, "");

@@ -61,7 +61,7 @@ export async function runHook(name: string, settings: Settings, client?: string)
 }
 
 async function answer(event: HookEvent, input: HookInput, memory: Memory, client?: Dialect): Promise<void> {
-  const id = textOf(input.session_id);
+  const id = memory.conversation;
   const conversation = id ? await Conversation.open(id) : undefined;
   // Not every event of a run shows it.
   if (input.headless) conversation?.claim("headless");

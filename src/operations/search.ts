@@ -7,7 +7,11 @@ import { described, fields, origin, result, strings, validity } from "./outputs.
 import { choice, count, flag, optionalCount, required, text } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
 
-const USUAL_LIMIT = 10;
+export const USUAL_LIMIT = 10;
+
+export function withWarning<Reply extends { warning?: string }>(reply: Reply, warning: string): Reply {
+  return { ...reply, warning: `${reply.warning ?? ""} ${warning}`.trim() };
+}
 
 export const search = defineOperation({
   name: "search",
@@ -74,6 +78,6 @@ export const search = defineOperation({
     if (!caller.hidesQueries) knowledge.usage.searched(args.query, result.results, result.match);
     if (!args.past) return result;
     const warning = 'A server has no past to search; connect through "inkwell --url <address>" for your own.';
-    return { ...result, warning: `${result.warning ?? ""} ${warning}`.trim() };
+    return withWarning(result, warning);
   },
 });

@@ -27,7 +27,7 @@ export function eraseCache(dataPath: string): void {
  * Erases the words of deleted conversations from the caches of other repositories, in which no agent may ever work
  * again. Their vectors hold no words, and save the next index most of its work.
  */
-export function sweepCaches(dataPath: string, own: string | undefined): void {
+export function sweepCaches(dataPath: string, own: string): void {
   for (const folder of namesIn(folderOfStore(dataPath)).map((name) => join(folderOfStore(dataPath), name))) {
     if (folder === own || loadList<string>(join(folder, PATHS_FILE)).every(existsSync)) continue;
     deleteSavedIndex(folder);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { letOthersRun } from "../base/async.ts";
 import { isError, isSystemError, messageOf } from "../base/errors.ts";
 import { CLIENTS, type Reading, type Transcript, Unreadable } from "./clients/index.ts";
 import type { Repository } from "./repository.ts";
@@ -66,7 +67,7 @@ export class Conversations {
         if (!goesOn()) return;
         this.#set(transcript.key, await this.#read(client, transcript));
         this.pending--;
-        await new Promise((resolve) => setImmediate(resolve));
+        await letOthersRun();
       }
     };
   }

@@ -2,6 +2,5 @@
 
 export { eraseCache } from "./cache.ts";
 export { MOST_COMMITS } from "./commits.ts";
-export type { Excerpt } from "./excerpts.ts";
-export { Past, type PastAnswer, type PastOptions } from "./past.ts";
+export { Past } from "./past.ts";
 export { Repository } from "./repository.ts";

@@ -1,3 +1,4 @@
+import { letOthersRun } from "../base/async.ts";
 import { Refusal } from "../embed/embedder.ts";
 import type { EntryVectors, Vector } from "./backend.ts";
 import type { CachedEmbedder, Outcomes } from "./cached-embedder.ts";
@@ -102,7 +103,7 @@ export class Backlog {
           : [];
       });
       await this.#deliver(found);
-      if (this.#unchecked.size > 0) await new Promise((resolve) => setImmediate(resolve));
+      if (this.#unchecked.size > 0) await letOthersRun();
     }
   }
 

@@ -1,4 +1,4 @@
-import { later, Queue } from "../base/async.ts";
+import { later, letOthersRun, Queue } from "../base/async.ts";
 import type { Stemming } from "./analysis/languages.ts";
 import type { EntryVectors, IndexedEntry, IndexedVersion, IsCurrent, SearchBackend } from "./backend.ts";
 import { Backlog } from "./backlog.ts";
@@ -98,7 +98,7 @@ export class Indexer {
     this.#session ??= await this.#open();
     while (this.#changed.size > 0 && !this.#closed) {
       await this.#send(this.#changed.values().take(PUT_AT_ONCE).toArray(), this.#session);
-      if (this.#changed.size > 0) await new Promise((resolve) => setImmediate(resolve));
+      if (this.#changed.size > 0) await letOthersRun();
     }
     return this.#session;
   }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { claudeFolder } from "../base/claude-folder.ts";
+import { claudeFolder, codexFolder } from "../base/client-folders.ts";
 import { cursorHooksFile } from "../hooks/dialects/cursor.ts";
 import { vscodeHooksFile } from "../hooks/dialects/vscode.ts";
 import {
@@ -54,7 +54,7 @@ export function allClients(): Client[] {
   const applications =
     roaming ?? (platform === "darwin" ? join(home, "Library", "Application Support") : config);
   const claude = join(env.CLAUDE_CONFIG_DIR || home, ".claude.json");
-  const codex = env.CODEX_HOME || join(home, ".codex");
+  const codex = codexFolder();
   const opencode = join(config, "opencode", "opencode.json");
   const gemini = join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json");
   const desktop = join(applications, "Claude", DESKTOP_FILE);

@@ -5,7 +5,7 @@ import { parseJson } from "../base/json.ts";
 import type { Log } from "../base/log.ts";
 import { sparse } from "../base/sparse.ts";
 import { clip, words } from "../base/text.ts";
-import { secretsIn } from "../entry/secrets.ts";
+import { redact } from "../entry/secrets.ts";
 import { appendLine, withoutLines } from "./json-lines.ts";
 import type { Ledger, RecallCount, UsageEvent } from "./ledger.ts";
 
@@ -128,8 +128,4 @@ export class Usage {
       this.#log("warn", "The query log could not be written", { cause: messageOf(error) });
     }
   }
-}
-
-function redact(query: string): string {
-  return secretsIn(query).reduce((text, secret) => text.replaceAll(secret.text, "[secret]"), query);
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Queue, waitAtMost } from "../../base/async.ts";
+import { letOthersRun, Queue, waitAtMost } from "../../base/async.ts";
 import { InkwellError, messageOf, systemCode } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
 import { sparse } from "../../base/sparse.ts";
@@ -200,7 +200,7 @@ export class Checkout {
         if (isFinal) return;
       }
       if (performance.now() < sliceEnd) continue;
-      await new Promise((resolve) => setImmediate(resolve));
+      await letOthersRun();
       sliceEnd = performance.now() + SLICE_MS;
     }
   }

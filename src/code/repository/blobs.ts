@@ -1,4 +1,4 @@
-import { inSlices, Queue } from "../../base/async.ts";
+import { inSlices, letOthersRun, Queue } from "../../base/async.ts";
 import { memoised } from "../../base/collections.ts";
 import { isText, kindOf, Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
@@ -85,7 +85,7 @@ export class Blobs {
           const isData = bytes && bytes.length > LARGEST_CONFIG && kindOf(path) === "config";
           filters.set(id, filterOf(bytes && !isData ? bytes : new Uint8Array()));
         });
-        await new Promise((resolve) => setImmediate(resolve));
+        await letOthersRun();
       }
       if (this.#unsaved >= WORTH_SAVING) {
         this.#unsaved = 0;

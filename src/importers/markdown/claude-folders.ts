@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
+import { claudeNameOf } from "../../base/client-folders.ts";
 import { namesIn } from "../../base/files.ts";
 import { type CurrentProject, currentProjectAt } from "../../git/repository.ts";
 import { isMarkdown } from "../../store/entry-files.ts";
@@ -26,17 +27,15 @@ export function claudeProject(folder: string): CurrentProject {
   const encoded = basename(folder);
   const drive = /^([A-Z])--/.exec(encoded)?.[1];
   const top = drive ? `${drive}:\\` : parse(folder).root;
-  const path = decoded(top, encoded.slice(encode(top).length));
+  const path = decoded(top, encoded.slice(claudeNameOf(top).length));
   if (path) return currentProjectAt(path) ?? { name: basename(path) };
   return { name: encoded.replace(/^(?:[A-Z]-)?-(?:(?:Users|home)-[^-]+-+)?/, "") || encoded };
 }
 
-const encode = (path: string) => path.replace(/[^A-Za-z0-9]/g, "-");
-
 /** A dash may have been any punctuation, so only the disk can tell which path was meant. */
 function decoded(folder: string, rest: string): string | undefined {
   for (const name of namesIn(folder).sort()) {
-    const step = encode(name);
+    const step = claudeNameOf(name);
     if (rest === step && existsSync(join(folder, name, "."))) return join(folder, name);
     const found = rest.startsWith(`${step}-`) && decoded(join(folder, name), rest.slice(step.length + 1));
     if (found) return found;

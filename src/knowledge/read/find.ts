@@ -24,7 +24,7 @@ export interface FindRequest
 }
 
 /** An id takes about this many more tokens than ordinary text of its length. */
-const ID_SURCHARGE = 12;
+export const ID_SURCHARGE = 12;
 const LEAST_SNIPPET_TOKENS = 45;
 /** However small the budget, an ordinary hit keeps all its fields. */
 const LEAST_FIELD_TOKENS = 250;

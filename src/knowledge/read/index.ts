@@ -9,7 +9,7 @@ export { originalOf, syncConflicts } from "./conflicts.ts";
 export { deletedEntries, deletedEntry, hasOverwritten, overwritten } from "./deleted.ts";
 export { mayBeAbout } from "./file-index.ts";
 export { filterFor, filterWithMarks, timeArgument } from "./filters.ts";
-export { find } from "./find.ts";
+export { find, ID_SURCHARGE } from "./find.ts";
 export { graphView, wholeGraph } from "./graph.ts";
 export { listingOf } from "./listing.ts";
 export { originOf, sourceOf } from "./origin.ts";

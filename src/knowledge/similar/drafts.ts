@@ -37,10 +37,10 @@ export function linksToSuggest(catalog: Catalog, probe: Probe, entry: Entry) {
     const candidates = await comparer.candidatesFor(probe.text, query);
     // Words count only where there is no vector, and take longer to compare.
     const needsWords = candidates.some(({ meaning }) => meaning === undefined);
-    return ranked(needsWords ? await comparer.neighboursOf(probe.text, query) : candidates, linkScore).slice(
-      0,
-      LINKS.most,
-    );
+    return ranked(
+      needsWords ? await comparer.measured(probe.text, candidates, query) : candidates,
+      linkScore,
+    ).slice(0, LINKS.most);
   });
 }
 

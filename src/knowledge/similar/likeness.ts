@@ -105,9 +105,12 @@ export class Comparer {
     });
   }
 
-  /** The candidates, each with its whole likeness. No model runs: a stored entry has the vector that the cache holds. */
   async neighboursOf(text: Text, query: NeighbourQuery): Promise<Neighbour[]> {
-    const candidates = await this.candidatesFor(text, query);
+    return this.measured(text, await this.candidatesFor(text, query), query);
+  }
+
+  /** The query's candidates, each with its whole likeness. No model runs: a stored entry has the vector that the cache holds. */
+  async measured(text: Text, candidates: Candidate[], query: NeighbourQuery): Promise<Neighbour[]> {
     const entries = candidates.map(({ entry }) => entry);
     const [own, others] = [this.#subjectOf(text), entries.map((entry) => this.#subjectOf(entry))];
     await this.#weigh(others);

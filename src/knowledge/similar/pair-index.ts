@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { later, type Progress, Queue } from "../../base/async.ts";
+import { later, letOthersRun, type Progress, Queue } from "../../base/async.ts";
 import { causeOf, ignoring } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import type { Entry } from "../../entry/entry.ts";
@@ -108,7 +108,7 @@ export class PairIndex {
         return graph.waiting.size;
       });
       progress?.("Comparing", Math.max(0, total - left), total);
-      await new Promise((resolve) => setImmediate(resolve));
+      await letOthersRun();
     }
   }
 

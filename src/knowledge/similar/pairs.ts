@@ -1,3 +1,4 @@
+import { letOthersRun } from "../../base/async.ts";
 import { type Entry, validFrom } from "../../entry/entry.ts";
 import type { SearchEngine } from "../../search/engine.ts";
 import type { History } from "../../store/history.ts";
@@ -114,7 +115,7 @@ export class Pairs {
       };
       for (const [i, others] of (await this.index.closest(batch, test, MOST_REVIEWED)).entries())
         visit(batch[i] as Entry, others, cachedProfileOf);
-      await new Promise((resolve) => setImmediate(resolve));
+      await letOthersRun();
     }
   }
 

@@ -7,7 +7,7 @@ import type { Caller } from "../../knowledge/projects/index.ts";
 import type { Choices } from "../../past/choices.ts";
 import { MATCHES } from "../../search/request.ts";
 import type { Output } from "../index.ts";
-import { search } from "../search.ts";
+import { search, USUAL_LIMIT } from "../search.ts";
 import type { ResultFor, Service } from "../service.ts";
 import { argumentsIn } from "./call.ts";
 import { withinBudget } from "./search.ts";
@@ -51,7 +51,7 @@ export function withLearnedEntries(
 async function searchBoth(server: Service, local: Service, given: Record<string, unknown>, caller: Caller) {
   const {
     tags = [],
-    limit = 10,
+    limit = USUAL_LIMIT,
     max_tokens,
   } = argumentsIn(search, { given }, ["tags", "limit", "max_tokens"]);
   const [shared, own] = (await Promise.all([

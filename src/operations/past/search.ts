@@ -4,8 +4,9 @@ import { fold } from "../../base/text.ts";
 import { parseTime } from "../../base/time.ts";
 import { countTokens, offsetAfterTokens } from "../../base/tokens.ts";
 import { titleFromKey } from "../../git/project-keys.ts";
+import { ID_SURCHARGE } from "../../knowledge/read/index.ts";
 import type { Output } from "../index.ts";
-import { search } from "../search.ts";
+import { search, withWarning } from "../search.ts";
 import { filters } from "../shared-parameters.ts";
 import { argumentsIn, type Call } from "./call.ts";
 
@@ -18,7 +19,6 @@ const FOR_HOOKS = { most: 1, tokens: 250 };
 const SHARE = { better: 0.7, otherwise: 0.5, least: 0.15 };
 /** So many entries are shortened rather than dropped. */
 const KEPT_HITS = 3;
-const ID_SURCHARGE = 12;
 
 const sizeOf = (reply: Reply) => countTokens(JSON.stringify(reply)) + ID_SURCHARGE * reply.results.length;
 
@@ -47,8 +47,9 @@ async function addPast(found: Reply, call: Call, isWanted: boolean | undefined):
     mode = "hybrid",
     limit,
     max_tokens,
-  } = argumentsIn(search, call, ["query", "mode", "limit", "max_tokens"]);
-  const { since, as_of } = argumentsIn(search, call, ["since", "as_of"]);
+    since,
+    as_of,
+  } = argumentsIn(search, call, ["query", "mode", "limit", "max_tokens", "since", "as_of"]);
   const answer = await past.search({
     query,
     mode,
@@ -89,11 +90,6 @@ function hasFilter({ given, caller }: Call): boolean {
   };
   return Object.keys(filters).some((name) => name !== "include_superseded" && isSet(name));
 }
-
-const withWarning = (reply: Reply, warning: string) => ({
-  ...reply,
-  warning: `${reply.warning ?? ""} ${warning}`.trim(),
-});
 
 /** Takes the excess from the last hits: it drops them, or shortens those that must stay. */
 export function withinBudget(reply: Reply, tokens: number, keepsHits = false): Reply {

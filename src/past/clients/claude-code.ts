@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { claudeFolder } from "../../base/claude-folder.ts";
+import { claudeFolder, claudeNameOf } from "../../base/client-folders.ts";
 import { namesIn } from "../../base/files.ts";
 import { sha256 } from "../../base/hash.ts";
 import type { Repository } from "../repository.ts";
@@ -43,9 +43,7 @@ export const claudeCode: Client = {
   name: "claude-code",
   finder: (repository) => () => {
     const projects = join(claudeFolder(), "projects");
-    const starts = repository.worktrees.map((path) =>
-      path.replace(/[^A-Za-z0-9]/g, "-").slice(0, LONGEST_NAME),
-    );
+    const starts = repository.worktrees.map((path) => claudeNameOf(path).slice(0, LONGEST_NAME));
     // `app-2` starts like a subfolder of `app`, so each message's own folder decides.
     return namesIn(projects)
       .filter((name) => !ENCODED_PATH.test(name) || starts.some((start) => name.startsWith(start)))

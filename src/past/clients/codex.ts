@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { basename, join } from "node:path";
+import { codexFolder } from "../../base/client-folders.ts";
 import { listFolder } from "../../base/files.ts";
 import { isUuid } from "../../base/hash.ts";
 import { isObject } from "../../base/json.ts";
@@ -37,7 +37,7 @@ export const codex: Client = {
       return type === "session_meta" && isWithPerson(meta) && repository.has(textIn(meta.cwd), remote);
     });
     return () => {
-      const home = process.env.CODEX_HOME || join(homedir(), ".codex");
+      const home = codexFolder();
       return ["sessions", "archived_sessions"]
         .flatMap((folder) => rolloutsIn(join(home, folder)))
         .filter(isWanted)
