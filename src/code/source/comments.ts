@@ -14,6 +14,7 @@ const SYNTAXES = [
     String.raw`${HASH}|(?=r?["']{3})(?<=(?:^|[^(,\s]\s*\n)[ \t]*)r?(?:${TRIPLE_QUOTED})`,
     `${TRIPLE_QUOTED}|${STRING}`,
   ),
+  syntax(/\.json$/, "(?!)"),
   syntax(/\.ps[md]?1$/, String.raw`<#[\s\S]*?(?:#>|$)|${HASH}`),
   syntax(/\.(?:php|tf|tfvars|hcl|nix)$/, `${SLASHES}|${HASH}`),
   syntax(
@@ -27,12 +28,16 @@ const SYNTAXES = [
   syntax(/^/, SLASHES, String.raw`${STRING}|(?<!\\)\x60(?:\\.|[^\x60\\])*\x60`),
 ];
 
+/** Matches each comment, as its first group, and each string. */
+export function commentsAndStringsOf(path: string): RegExp {
+  return (SYNTAXES.find(([files]) => files.test(path)) as (typeof SYNTAXES)[number])[1];
+}
+
 /** The text with spaces in place of its comments, so that offsets and lines stay as they are. */
 export function withoutComments(path: string, text: string): string {
   if (path.endsWith(".json")) return text;
-  const [, pattern] = SYNTAXES.find(([files]) => files.test(path)) as (typeof SYNTAXES)[number];
   return text.replace(
-    pattern,
+    commentsAndStringsOf(path),
     (whole, comment?: string) => comment?.replace(/.+/g, ({ length }) => " ".repeat(length)) ?? whole,
   );
 }

@@ -4,3 +4,4 @@ export { codeOf, type Excerpt, excerptsOf, hashOf, Role, termsIn, tokensOf } fro
 export { kindOf } from "./file-kinds.ts";
 export { occurrencesIn } from "./occurrences.ts";
 export { isText, LARGEST_SOURCE, Source } from "./source.ts";
+export { meaningOf, type Token, tokenise } from "./tokens.ts";
