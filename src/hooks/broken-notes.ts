@@ -38,8 +38,8 @@ async function newMarks(conversation: Conversation, memory: Memory) {
 /** What is marked before the agent starts is not its doing, unless it has yet to be told of its last turn. */
 export async function noteWhatIsStale({ conversation, memory }: Hook): Promise<void> {
   if (!conversation || !memory.project?.checkout || isReportOwed(conversation)) return;
-  const { marks, cursor = "" } = await newMarks(conversation, memory);
-  conversation.add("baseline", ...marks, CURSOR + cursor);
+  const { marks, cursor = "", isComplete } = await newMarks(conversation, memory);
+  conversation.add("baseline", ...marks, CURSOR + cursor, isComplete ? "saw all" : "saw part");
 }
 
 export async function noteEdits(hook: Hook, paths: string[]): Promise<void> {
@@ -83,9 +83,10 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
   const ownCommits = await new (await import("../code/repository/index.ts")).Git(checkout).commitsMadeSince(
     start,
   );
+  // An uncommitted change may be the user's, unless every note was checked before the turn.
+  const sawAll = !conversation.isLater("saw part", "saw all");
   const isOwnDoing = ({ path = "", commit }: { path?: string; commit?: string }) =>
-    !commit ||
-    ownCommits.some((id) => id.startsWith(commit.split(" ")[0] as string)) ||
+    (commit ? ownCommits.some((id) => id.startsWith(commit.split(" ")[0] as string)) : sawAll) ||
     conversation.count(editedMark(resolve(checkout, path))) > 0;
   const isOwnCause = ({ reason, id, path = id, commit }: Cause) =>
     (reason === "code" || reason === "missing") && isOwnDoing({ path, commit });

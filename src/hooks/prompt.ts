@@ -27,7 +27,6 @@ export const promptSubmitted: Handler = async (hook) => {
   const queries = queriesFor(typed);
   const isHeard = takesContext(hook, hook.event);
   const isOwed = isHeard && isReportOwed(hook.conversation);
-  if (queries.length === 0 && !isOwed) return undefined;
   const found = isHeard && queries.length > 0 ? await bestAnswer(hook, queries) : undefined;
   const { brokenNotes, noteWhatIsStale } = await import("./broken-notes.ts");
   // Failing at either must not cost the notes. A report that fails stays owed.

@@ -57,7 +57,7 @@ test.each(
   expect(await shop.marks()).toEqual({});
   const absent = async () =>
     (await shop.json("list")).entries.flatMap((entry) => entry.not_in_checkout ?? []);
-  expect(await absent()).toEqual(["src/jitter.ts", "addJitter"]);
+  expect((await absent()).sort()).toEqual(["addJitter", "retryDelay", "src/jitter.ts"]);
   // Confirming on main keeps what main has not received.
   for (const entry of [id, "Jitter"]) await shop.json("review", entry, "confirm");
 
@@ -224,4 +224,26 @@ test("a repository without commits works, and so does a write without git", asyn
     env: { PATH: tempFolder() },
   });
   expect(written).toMatchObject({ status: 0, stderr: "" });
+});
+
+test.each([
+  ["2 **", "3 **", ["retryDelay"]],
+  ["attempt: number", "attempt: Count", undefined],
+])("where a checkout lacks the edit from %j to %j, not_in_checkout is %j", async (from, to, expected) => {
+  const shop = project();
+  const id = await shop.note("Delay", "retryDelay grows.");
+  const older = join(tempFolder(), "older");
+  shop.git("worktree", "add", "-q", "--detach", older);
+  const absentIn = async (checkout) => (await checkout.json("recall", id)).not_in_checkout;
+  shop.git("switch", "-qc", "feature");
+  shop.replace(FILE, from, to);
+  shop.commit();
+  await shop.json("remember", "--entry-id", id, "--content", "retryDelay grows fast.");
+  shop.git("switch", "-q", "main");
+  expect([await absentIn(shop), await absentIn(shop.at(older))]).toEqual([expected, expected]);
+
+  shop.git("merge", "-q", "feature");
+  await shop.json("review", id, "confirm");
+  expect([await absentIn(shop), await absentIn(shop.at(older))]).toEqual([undefined, expected]);
+  expect(await shop.at(older).marks()).toEqual({});
 });

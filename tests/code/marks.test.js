@@ -416,7 +416,7 @@ test("the record holds the note's words, paths, commits and hashes, and is the s
   expect(records[0].split("\n")).toEqual([
     expect.stringMatching(/^ {2}@repository: [0-9a-f]{12}$/),
     `  retry.ts: ${FILE}@${commit}`,
-    expect.stringMatching(`^  retryDelay: ${FILE}@${commit} [0-9a-f]{8}$`),
+    expect.stringMatching(`^  retryDelay: ${FILE}@${commit} 02[0-9a-f]{8}$`),
   ]);
   expect(records[1]).toBe(records[0]);
 });

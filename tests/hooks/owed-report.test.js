@@ -47,3 +47,19 @@ test("what an agent breaks while it answers Stop comes with the next prompt", as
   expect(await hooks.send("Stop", { stop_hook_active: true })).toBeUndefined();
   expect(await hooks.prompt(ABOUT_DELAYS)).toMatch(/> Status .*> Delay between retries/s);
 });
+
+test.each([
+  ["ok continue", false],
+  ["/review", false],
+  ["", false],
+  ["Now describe the billing schema", true],
+])(
+  "the user's edit before the prompt %j is not the agent's doing (git is slow: %j)",
+  async (prompt, isSlow) => {
+    const { hooks, git } = await afterBreaking();
+    if (isSlow) git.on();
+    await hooks.prompt(prompt);
+    if (isSlow) git.off();
+    expect(await hooks.send("Stop")).toBeUndefined();
+  },
+);

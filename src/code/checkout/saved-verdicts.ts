@@ -10,7 +10,7 @@ import type { Read } from "../repository/index.ts";
 import { type Fact, factOf } from "./facts.ts";
 
 // Raise the number whenever a rule changes.
-const FORMAT = `inkwell ${VERSION} verdicts 12`;
+const FORMAT = `inkwell ${VERSION} verdicts 13`;
 const MOST_SAVED = 200_000;
 const KEY_LENGTH = 24;
 /** Judging that took less than this is quicker to repeat than to save. */

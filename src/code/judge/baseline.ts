@@ -1,7 +1,7 @@
 import type { Anchor } from "../../entry/anchors.ts";
 import type { Mention } from "../mentions/index.ts";
 import { type Snapshot, trackRead } from "../repository/index.ts";
-import { excerptsOf, hashOf, type Source } from "../source/index.ts";
+import { type Excerpt, excerptsOf, hashOf, placesWithOldHash, type Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 
 /** One thing that a note names, as its record has it. */
@@ -17,10 +17,22 @@ export interface Baseline {
 }
 
 /** Whether the file has the very code that was recorded. */
-export function matches({ mention, anchor }: Claim, source: Source | undefined): boolean {
+export function matches({ mention, anchor: { hash } }: Claim, source: Source | undefined): boolean {
+  if (!source) return false;
   return (
-    source !== undefined && excerptsOf(source, mention).some((excerpt) => hashOf(excerpt) === anchor.hash)
+    placesWithOldHash(source, mention, hash).length > 0 ||
+    excerptsOf(source, mention).some((excerpt) => hashOf(excerpt) === hash)
   );
+}
+
+/** Whether this is the very code that was recorded. */
+export function isRecorded({ mention, anchor: { hash } }: Claim, place: Excerpt): boolean {
+  const isHere = ({ start, end }: Excerpt) => start === place.start || end === place.end;
+  return hashOf(place) === hash || placesWithOldHash(place.source, mention, hash).some(isHere);
+}
+
+export function recordedIn(claim: Claim, source: Source | undefined): Excerpt[] {
+  return source ? excerptsOf(source, claim.mention).filter((place) => isRecorded(claim, place)) : [];
 }
 
 /** Whether the file has the thing at all. */
@@ -82,17 +94,17 @@ function fits(claim: Claim, isGone: boolean, source: Source | undefined): boolea
 
 /** For code that no commit of this branch has. If it was written here, it has been changed since, unless it went to another branch. */
 async function baselineInDraft(
-  { drafts, tree, git, history }: Snapshot,
+  snapshot: Snapshot,
   claim: Claim,
   isGone: boolean,
   atFork: Source | undefined,
 ): Promise<Baseline | undefined> {
   const { path } = claim.anchor;
-  const draft = drafts?.of(claim.anchor);
+  const draft = snapshot.drafts?.of(claim.anchor);
   if (!draft) return undefined;
   // Other branches count too, and nothing cheaper hints that one has changed.
   trackRead("state");
-  const [current] = await tree.sources([path]);
+  const [current] = await snapshot.tree.sources([path]);
   const isUntouched =
     current &&
     atFork &&
@@ -100,8 +112,28 @@ async function baselineInDraft(
       matches({ ...claim, anchor: { ...claim.anchor, hash: hashOf(old) } }, current),
     );
   if (!isGone && isUntouched) return undefined;
+  const elsewhere = await versionsElsewhere(snapshot, path);
+  return elsewhere.some((source) => fits(claim, isGone, source)) ? undefined : { source: draft };
+}
+
+/** For code that this checkout has not received: the file that has it, if the clone or a draft has that. */
+export async function unreceivedVersionOf(snapshot: Snapshot, claim: Claim): Promise<Source | undefined> {
+  const { history, drafts } = snapshot;
+  const { path, commit: recorded, isAhead } = claim.anchor;
+  const { commit } = await history.standingOf(recorded);
+  const likeliest = isAhead
+    ? drafts?.of(claim.anchor)
+    : commit
+      ? (await (await history.treeAt(commit, path)).sources([path]))[0]
+      : undefined;
+  if (matches(claim, likeliest)) return likeliest;
+  trackRead("state");
+  return (await versionsElsewhere(snapshot, path)).find((source) => matches(claim, source));
+}
+
+/** The versions of a file that only other branches have. */
+async function versionsElsewhere({ git, history }: Snapshot, path: string): Promise<(Source | undefined)[]> {
   const otherBranches = ["--all", ...(history.head ? [`^${history.head}`] : [])];
-  const elsewhere = (await git.changesTo(path, otherBranches)).flatMap(({ after }) => after ?? []);
-  const { sources } = await history.versionsOf(path, elsewhere);
-  return sources.some((source) => fits(claim, isGone, source)) ? undefined : { source: draft };
+  const ids = (await git.changesTo(path, otherBranches)).flatMap(({ after }) => after ?? []);
+  return (await history.versionsOf(path, ids)).sources;
 }

@@ -1,11 +1,12 @@
 import { clip } from "../../base/text.ts";
 import { isInOwner } from "../locate/index.ts";
 import type { Edit, History } from "../repository/index.ts";
-import { excerptsOf, hashOf, Role, type Source } from "../source/index.ts";
+import { excerptsOf, Role, type Source } from "../source/index.ts";
 import { ifCloned } from "../unchecked.ts";
-import { holds } from "./baseline.ts";
+import { holds, isRecorded } from "./baseline.ts";
 import type { Outcome } from "./judge.ts";
 import { placesElsewhere } from "./moves.ts";
+import { upgraded } from "./old-anchors.ts";
 
 type Test = (version: Source) => boolean;
 
@@ -46,7 +47,7 @@ async function newHomeAfter(
   if (is !== "gone" || now || !before || before.role < Role.assigns || claim.mention.kind === "value")
     return undefined;
   const places = await placesElsewhere(claim.mention, claim.anchor.path, await history.treeAt(edit.commit));
-  const moved = places.find((place) => hashOf(place) === claim.anchor.hash || place.role === Role.declares);
+  const moved = places.find((place) => isRecorded(claim, place) || place.role === Role.declares);
   const earlier = moved && (await (await history.treeAt(since)).source(moved.source.path));
   return holds(claim, earlier) ? undefined : moved?.source.path;
 }
@@ -54,6 +55,7 @@ async function newHomeAfter(
 /** Whether a version of the file would not have earned the mark. */
 function testOf({ claim, is, source, before, isChange }: Outcome): Test {
   const { mention } = claim;
+  const recorded = upgraded(claim, before?.source);
   const isMember = before && isInOwner(mention, before);
   const placesIn = (version: Source) =>
     excerptsOf(version, mention).filter((place) => !isMember || isInOwner(mention, place));
@@ -63,8 +65,7 @@ function testOf({ claim, is, source, before, isChange }: Outcome): Test {
     return (version) => placesIn(version).some(({ role }) => role >= Role.assigns);
   return (version) =>
     placesIn(version).some(
-      (place) =>
-        hashOf(place) === claim.anchor.hash || (place.role === before?.role && isChange?.(place) === false),
+      (place) => isRecorded(recorded, place) || (place.role === before?.role && isChange?.(place) === false),
     );
 }
 

@@ -16,7 +16,7 @@ export async function verdictOf(
   snapshot: Snapshot,
 ): Promise<Verdict | undefined> {
   if (!unchecked && outcomes.every(({ is }) => is === "intact")) return undefined;
-  const { gone = [], changed = [], awaited = [] } = Object.groupBy(outcomes, ({ is }) => is);
+  const { gone = [], changed = [] } = Object.groupBy(outcomes, ({ is }) => is);
   const shown = new Set<string>();
   const findingsOf = (group: Outcome[]) =>
     Array.fromAsync(group, async (outcome, i) => {
@@ -31,10 +31,12 @@ export async function verdictOf(
   return {
     gone: await findingsOf(gone),
     changed: await findingsOf(changed),
-    awaited: awaited.map(({ claim }) => claim.mention.ref),
+    awaited: outcomes.filter(isNotReceived).map(({ claim }) => claim.mention.ref),
     unchecked,
   };
 }
+
+const isNotReceived = ({ is, obstacle }: Outcome) => is === "awaited" || (is === "unknown" && !obstacle);
 
 /** What of a note could not be checked, if anything. Of several reasons it gives the first. */
 export function uncheckedOf(outcomes: Outcome[], gap?: Claims["gap"]): Unchecked | undefined {

@@ -2,11 +2,22 @@ import { join } from "node:path";
 import { isInOwner, isLocalWord, likeliestExcerpt, placesOfMember } from "../locate/index.ts";
 import { type Mention, pathOf } from "../mentions/index.ts";
 import { type Snapshot, stampOf } from "../repository/index.ts";
-import { codeOf, type Excerpt, excerptsOf, hashOf, Role, type Source, tokensOf } from "../source/index.ts";
-import { CannotCheck, isNotCloned } from "../unchecked.ts";
-import { type Baseline, baselineAtNote, baselineOf, type Claim, holds, matches } from "./baseline.ts";
+import { codeOf, type Excerpt, excerptsOf, Role, type Source } from "../source/index.ts";
+import { CannotCheck, ifCloned, isNotCloned } from "../unchecked.ts";
+import {
+  type Baseline,
+  baselineAtNote,
+  baselineOf,
+  type Claim,
+  holds,
+  isRecorded,
+  matches,
+  recordedIn,
+  unreceivedVersionOf,
+} from "./baseline.ts";
 import { newNameOf, newPathOf, placesElsewhere } from "./moves.ts";
-import { isRelevantChange, isReworded, snippetTest, type Wording } from "./relevance.ts";
+import { baselineOfUnseenEdit, upgraded } from "./old-anchors.ts";
+import { isAnywhereIn, isRelevantChange, isReworded, type Wording } from "./relevance.ts";
 import { hasArrived, isSurelyKept } from "./without-history.ts";
 
 /**
@@ -61,7 +72,8 @@ const COMMON_FROM = 12;
 export async function judge(claim: Claim, context: Context): Promise<Outcome> {
   let outcome: Outcome;
   try {
-    outcome = await judgeIfReadable(claim, context);
+    // With the claim as it is stored, even if it was judged by a newer hash.
+    outcome = { ...(await judgeIfReadable(claim, context)), claim };
   } catch (error) {
     if (!(error instanceof CannotCheck) || error.reason === "git_failed") throw error;
     return { claim, is: "unknown", obstacle: error };
@@ -81,7 +93,10 @@ async function judgeIfReadable(claim: Claim, context: Context): Promise<Outcome>
   // A file that has come to be ignored is still there, but a folder in its place does not have its code.
   const exists = tree.has(path) ? !hash || tree.files.has(path) : stampOf(join(git.root, path)) !== "";
   const source = hash ? await tree.source(path) : undefined;
-  if (hash ? matches(claim, source) : exists) return { claim, is: "intact" };
+  if (hash ? matches(claim, source) : exists) {
+    const baseline = await ifCloned(baselineOfUnseenEdit(snapshot, claim, source, context.date));
+    return baseline ? judgeSince(baseline, claim, source, context) : { claim, is: "intact" };
+  }
   if (exists && !source) {
     const detail = `${path} is not read, as it is ignored, binary, a link, over 1 MB or Inkwell's own; confirm the note if it still holds.`;
     return { claim, is: "intact", obstacle: new CannotCheck("unreadable", detail) };
@@ -93,7 +108,12 @@ async function judgeIfReadable(claim: Claim, context: Context): Promise<Outcome>
     const baseline =
       (await baselineOf(snapshot, claim, isGone)) ??
       (await baselineAtNote(snapshot, claim, await context.noteCommit()));
-    return baseline ? await judgeSince(baseline, claim, source, context) : notReceived;
+    if (baseline) return await judgeSince(baseline, claim, source, context);
+    if (isGone) return notReceived;
+    // The version here may differ from the recorded one in nothing that matters to the note.
+    const other = { source: await ifCloned(unreceivedVersionOf(snapshot, claim)) };
+    const { is } = await judgeSince(other, claim, source, context);
+    return is === "intact" ? { claim, is } : notReceived;
   } catch (obstacle) {
     if (!isNotCloned(obstacle)) throw obstacle;
     if (!context.isCommitted() && !(await hasArrived(claim, context.date, snapshot.history)))
@@ -108,14 +128,16 @@ async function judgeIfReadable(claim: Claim, context: Context): Promise<Outcome>
 /** For a claim that held at `baseline` and does not now. `source` is its file, if that is still there. */
 async function judgeSince(
   baseline: Baseline,
-  claim: Claim,
+  stored: Claim,
   source: Source | undefined,
   context: Context,
 ): Promise<Outcome> {
   const { tree, history } = context.snapshot;
+  const claim = upgraded(stored, baseline.source);
   const { path, hash } = claim.anchor;
   const olds = baseline.source && hash ? excerptsOf(baseline.source, claim.mention) : [];
-  const before = olds.find((excerpt) => hashOf(excerpt) === hash) ?? likeliestExcerpt(olds, context.terms);
+  const before =
+    (hash ? recordedIn(claim, baseline.source)[0] : undefined) ?? likeliestExcerpt(olds, context.terms);
   // A file that was never committed can only have moved to one that is not committed either.
   const commit = baseline.commit ?? (baseline.source && history.head);
   const newPath = source
@@ -144,8 +166,7 @@ function judgePath(facts: Facts, newPath: string | undefined): Outcome {
 function judgeLine(facts: Facts, context: Context): Outcome {
   const { baseline, before, source } = facts;
   if (source && !baseline?.source) return { ...facts, is: "changed" };
-  if (!before || !source || snippetTest(tokensOf(source.code))(codeOf(before)))
-    return { ...facts, is: "intact" };
+  if (!before || !source || isAnywhereIn(source, before)) return { ...facts, is: "intact" };
   // A line that opens a function stands for that function.
   const [, ref] = /([\w$]+)\s*(?:=\s*(?:async\s*)?(?:function[\s\w$]*)?)?\(/.exec(codeOf(before)) ?? [];
   const declared = (file: Source) =>
@@ -202,7 +223,7 @@ async function judgeName(facts: Facts, context: Context): Promise<Outcome> {
   const fitting = elsewhere.filter(({ role }) => role >= least);
   const places = fitting.length ? fitting : (members ?? here);
 
-  const unchanged = places.find((excerpt) => hashOf(excerpt) === anchor.hash);
+  const unchanged = places.find((excerpt) => isRecorded(claim, excerpt));
   const after = unchanged ?? likeliestExcerpt(places, terms);
   // It may have been renamed here, while a namesake lives on elsewhere.
   const newName =
@@ -219,7 +240,7 @@ async function judgeName(facts: Facts, context: Context): Promise<Outcome> {
       now: (await wasThere(after, facts, snapshot)) ? undefined : after.source.path,
     };
   const isChange = (version: Excerpt) =>
-    hashOf(version) !== anchor.hash &&
+    !isRecorded(claim, version) &&
     !owners.has(mention.ref) &&
     (!before ||
       isReworded(mention, before, version) ||

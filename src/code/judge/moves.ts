@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { collapse } from "../../base/text.ts";
 import { type Mention, sharedTerms, termsOf } from "../mentions/index.ts";
 import { stemOf, type Tree, UNCOMMITTED } from "../repository/index.ts";
-import { codeOf, type Excerpt, excerptsOf, kindOf, Role, type Source, tokensOf } from "../source/index.ts";
+import { codeOf, type Excerpt, excerptsOf, kindOf, Role, type Source } from "../source/index.ts";
 
 const MOST_COMPARED = 30;
 const MOST_READ = 40;
@@ -36,7 +36,7 @@ export async function newPathOf(
   const converted = before && withOtherExtension(path, tree, before);
   if (copy || !old?.text.trim()) return copy || (namesakes.length === 1 ? namesakes[0] : converted);
 
-  const words = new Set(tokensOf(withoutHeader(old)));
+  const words = vocabularyOf(withoutHeader(old));
   const longest = [...words].sort((a, b) => b.length - a.length).slice(0, 3);
   const sharing = await Array.fromAsync(longest, async (word) => (await tree.pathsWith(word)).all);
   // The index leaves out prose, which is looked for beside where it was, and among the uncommitted files.
@@ -99,11 +99,16 @@ export function newNameOf(mention: Mention, old: Excerpt, now: Source): string |
       asBefore(lineAround(excerpt), ref) === oldLine &&
       (added.length === 1 || sharedTerms(termsOf(ref), mention.ref) > 0),
   );
-  const words = new Set(tokensOf(codeOf(old)));
+  const words = vocabularyOf(codeOf(old));
   if (old.role < Role.declares || words.size <= FIELD_TOKENS)
     return new Set(sameLine.map(({ ref }) => ref)).size === 1 ? sameLine[0]?.ref : undefined;
   return mostAlike(words, candidates, ({ ref, excerpt }) => asBefore(codeOf(excerpt), ref), RENAMED_FROM)
     ?.ref;
+}
+
+/** The words and operators of a text, by which a file or a definition is known again elsewhere. */
+function vocabularyOf(text: string): Set<string> {
+  return new Set(text.match(/[\p{L}\p{N}_$]+|[^\s"'`,;(){}]/gu));
 }
 
 function lineAround({ source: { code }, start }: Excerpt): string {
@@ -118,7 +123,7 @@ function mostAlike<T>(
   least: number,
 ): T | undefined {
   const scored = items.map((item) => {
-    const others = new Set(tokensOf(textOf(item)));
+    const others = vocabularyOf(textOf(item));
     return { item, likeness: words.intersection(others).size / Math.max(words.size, others.size) };
   });
   return scored.filter(({ likeness }) => likeness >= least).sort((a, b) => b.likeness - a.likeness)[0]?.item;

@@ -1,6 +1,16 @@
 import { diffArrays } from "diff";
 import { type Mention, termsOf } from "../mentions/index.ts";
-import { codeOf, type Excerpt, excerptsOf, Role, tokensOf } from "../source/index.ts";
+import {
+  codeOf,
+  type Excerpt,
+  excerptsOf,
+  meaningAt,
+  meaningOf,
+  Role,
+  type Source,
+  tokenise,
+} from "../source/index.ts";
+import { substanceOf } from "./substance.ts";
 
 /** A note is taken to speak of all of its main subject if that has at most this many tokens: some ten lines. */
 const SHORT_SUBJECT = 60;
@@ -10,6 +20,8 @@ const SHORT_OTHER = 15;
 const TERMS_THAT_MATTER = 2;
 const LONGEST_SWAP = 2;
 const MOST_HELPERS = 20;
+/** What only groups or separates. It adds nothing to the size of code, and a note that gives code often leaves it out. */
+const GROUPING = /^(?:["'`,;(){}]|\s+|<(?:in|de)dent>)$/;
 const LITERAL_OR_OPERATOR = /^(?:\d|[^\w$]|true$|false$|and$|or$)/i;
 
 /** Of a note: its words, and the bits of code that it gives. */
@@ -28,15 +40,21 @@ export function isRelevantChange(
   { terms, snippets }: Wording,
   isSubject: boolean,
 ): boolean {
-  const [old, now] = [substanceOf(before), substanceOf(after)];
-  if (before.role === Role.refers || old.join(" ") === now.join(" ")) return false;
+  const [exactOld, exactNow] = [substanceOf(before), substanceOf(after)];
+  if (before.role === Role.refers || exactOld.join("\n") === exactNow.join("\n")) return false;
+  const [old, now] = [ungrouped(exactOld), ungrouped(exactNow)];
   const isDefinition = before.role >= Role.assigns;
   if (isDefinition && old.length <= (isSubject ? SHORT_SUBJECT : SHORT_OTHER)) return true;
+  // Whoever changes only parentheses, a separator or an indentation means to change what the code does.
+  if (old.join(" ") === now.join(" ")) return withoutBraces(exactOld) !== withoutBraces(exactNow);
   const allNow = [...now, ...helpersOf(after, before)];
-  const [wasThere, isThere] = [snippetTest(old), snippetTest(allNow)];
-  const isLost = (snippet: string) => wasThere(snippet) && !isThere(snippet);
+  const [wasThere, isThere] = [sequenceTest(old), sequenceTest(allNow)];
+  const isLost = (snippet: string[]) => wasThere(snippet) && !isThere(snippet);
+  const given = snippets().map((snippet) =>
+    ungrouped(meaningOf(tokenise(before.source.path, snippet.replaceAll("`", "")))),
+  );
   // A single name that leaves code which the note names in passing says too little.
-  const telling = isSubject ? snippets() : snippets().filter((snippet) => tokensOf(snippet).length > 2);
+  const telling = isSubject ? given : given.filter(({ length }) => length > 2);
   if (telling.some(isLost)) return true;
   const oldTerms = termsOf([...old, ...helpersOf(before, after)].join(" "));
   const newTerms = termsOf(allNow.join(" "));
@@ -45,10 +63,22 @@ export function isRelevantChange(
   return (isSubject && comesOrGoes >= TERMS_THAT_MATTER) || hasSwap(old, now, terms);
 }
 
-/** A test for whether the tokens hold a snippet, whatever its layout. */
-export function snippetTest(tokens: string[]): (snippet: string) => boolean {
-  const spaced = ` ${tokens.join(" ")} `;
-  return (snippet) => spaced.includes(` ${tokensOf(snippet).join(" ")} `);
+const ungrouped = (meaning: string[]) => meaning.filter((text) => !GROUPING.test(text));
+/** Linters add and remove those around a single statement. */
+const withoutBraces = (meaning: string[]) =>
+  meaning.filter((text) => text !== "{" && text !== "}").join("\n");
+
+function sequenceTest(tokens: string[]): (part: string[]) => boolean {
+  const joined = `\n${tokens.join("\n")}\n`;
+  return (part) => joined.includes(`\n${part.join("\n")}\n`);
+}
+
+/** Whether the file has the excerpt's code, wherever and however it is laid out. */
+export function isAnywhereIn(source: Source, excerpt: Excerpt): boolean {
+  const test = source.cached("meaning", "", () =>
+    sequenceTest(meaningAt({ source, start: 0, end: source.text.length, role: Role.uses })),
+  );
+  return test(meaningAt(excerpt));
 }
 
 /** The tokens of the file's functions that one version calls and the other does not. Code moves into and out of those. */
@@ -58,7 +88,7 @@ function helpersOf(version: Excerpt, other: Excerpt): string[] {
     const helper = excerptsOf(version.source, { ref, kind: "name" }).find(
       ({ role }) => role === Role.declares,
     );
-    return helper ? substanceOf(helper) : [];
+    return helper ? ungrouped(substanceOf(helper)) : [];
   });
 }
 
@@ -80,29 +110,4 @@ function hasSwap(old: string[], now: string[], terms: Set<string>): boolean {
       !now.includes(token) && termsOf(token).size === 1 && termsOf(token).isSubsetOf(terms);
     return [...value, ...next.value].every((token) => LITERAL_OR_OPERATOR.test(token)) || value.some(isNamed);
   });
-}
-
-const TYPE = String.raw`(?:[\w."|? ]|\[(?:[^[\]]|\[(?:[^[\]]|\[[^\]]*\])*\])*\]|<[^<>\n]*>)+`;
-const SIGNATURE = /(?:^[\w$]+|\b(?:def|function) +[\w$]*)\s*\((?:[^()]|\([^()]*\))*\)/g;
-const PARAMETER_TYPE = new RegExp(String.raw`\??:${TYPE}`, "g");
-const OTHER_TYPE = new RegExp(
-  String.raw`(?<=\)) *->${TYPE}(?=:)|(?<=\)):${TYPE}(?=\{|=>)|(?<=\w):${TYPE}(?==[^=>])`,
-  "g",
-);
-const VERSION = /[~^<>=]*\d+\.\d+\.\d+[\w.-]*/g;
-
-/** Its tokens without type annotations, `var` or `const`, and version numbers: a note that cares gives the version. */
-function substanceOf(excerpt: Excerpt): string[] {
-  return excerpt.source.cached("substance", `${excerpt.start} ${excerpt.end}`, () =>
-    essentialTokens(excerpt),
-  );
-}
-
-function essentialTokens(excerpt: Excerpt): string[] {
-  const code = codeOf(excerpt);
-  const isTyped = /\.(?:pyi?|[cm]?tsx?)$/.test(excerpt.source.path);
-  const untyped = isTyped
-    ? code.replace(SIGNATURE, (text) => text.replace(PARAMETER_TYPE, "")).replace(OTHER_TYPE, "")
-    : code;
-  return tokensOf(untyped.replace(VERSION, "").replace(/\b(?:var|let|const)\b/g, ""));
 }

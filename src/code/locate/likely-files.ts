@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { memoised } from "../../base/collections.ts";
 import { compareText } from "../../base/text.ts";
-import type { Mention } from "../mentions/index.ts";
+import { hasScriptsOf, type Mention } from "../mentions/index.ts";
 import type { Holders, Tree } from "../repository/index.ts";
 import { kindOf } from "../source/index.ts";
 
@@ -42,13 +42,13 @@ const shapeOf = memoised((path) => ({
 
 /** The files to read for a mention, the likeliest first. */
 export function worthReading(
-  { ref, kind, isScript }: Mention,
+  { ref, kind, runner }: Mention,
   { all, declaring }: Holders,
   likelihood: Likelihood,
 ): string[] {
   const isPlain = kind === "word" && !/\.|\p{Ll}\p{Lu}/u.test(ref);
   const isCommon = all.length > (isPlain ? MOST_READ : MOST_HOLDERS);
-  const paths = isScript ? all.filter((path) => kindOf(path) === "config") : isCommon ? declaring : all;
+  const paths = runner ? all.filter((path) => hasScriptsOf(runner, path)) : isCommon ? declaring : all;
   // `RetryPolicy` is likelier to be defined in `retry-policy.ts`.
   const [name, declarers] = [letters(ref), new Set(declaring)];
   const ranked = paths.map((path) => ({

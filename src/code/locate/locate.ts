@@ -10,6 +10,7 @@ import {
   likeliestExcerpt,
   memberIn,
   preferLocal,
+  scriptIn,
   valueExcerpt,
 } from "./meant-excerpt.ts";
 
@@ -55,17 +56,14 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
     [...new Set(places.values().map(({ path }) => path))].filter((path) => kindOf(path) !== "generated"),
   );
   const found = await Array.fromAsync(holders, async ([mention, holding]) => {
+    const likeliest = () => tree.sources(worthReading(mention, holding, likelihood));
+    if (mention.runner)
+      return { mention, excerpt: scriptIn([...cited, ...(await likeliest())], mention, mention.runner) };
     const member = await memberIn(tree, mention, terms, cited, likelihood);
     if (member) return { mention, member, excerpt: member };
     const excerpt =
       definitionIn(cited, mention, terms) ??
-      bestExcerpt(
-        mention,
-        terms,
-        cited,
-        holding.all.length,
-        await tree.sources(worthReading(mention, holding, likelihood)),
-      );
+      bestExcerpt(mention, terms, cited, holding.all.length, await likeliest());
     return {
       mention,
       excerpt: excerpt && (await isOfOtherClass(mention, excerpt, tree)) ? undefined : excerpt,
@@ -73,7 +71,7 @@ export async function locate(tree: Tree, { text, mentions, folder = "", root }: 
   });
   const declarations = found.flatMap(({ excerpt }) => (excerpt?.role === Role.declares ? excerpt : []));
   for (const { mention, member, excerpt: anywhere } of found) {
-    const excerpt = preferLocal(mention, anywhere, terms, declarations, cited);
+    const excerpt = mention.runner ? anywhere : preferLocal(mention, anywhere, terms, declarations, cited);
     // `send` adds nothing to `res.send`.
     const isRepeat = inCode().some(
       ({ excerpt: { source, end } }) => source === excerpt?.source && end === excerpt.end,

@@ -1,6 +1,6 @@
 // Which of the places that have a name is the one that a note means.
 
-import { type Mention, sharedTerms } from "../mentions/index.ts";
+import { hasScriptsOf, type Mention, sharedTerms } from "../mentions/index.ts";
 import type { Tree } from "../repository/index.ts";
 import {
   codeOf,
@@ -77,6 +77,19 @@ export async function isOfOtherClass(mention: Mention, place: Excerpt, tree: Tre
   return !inherited.some(({ source, start }) => source.path === place.source.path && start === place.start);
 }
 
+/** Where the first of the files that the runner reads defines the script. In JSON, a key elsewhere is something else. */
+export function scriptIn(sources: Source[], mention: Mention, runner: string): Excerpt | undefined {
+  const isListed = ({ source, start }: Excerpt) =>
+    !/\.jsonc?$/.test(source.path) ||
+    ["scripts", "tasks"]
+      .flatMap((ref) => excerptsOf(source, { ref, kind: "name" }))
+      .some((list) => list.start < start && start < list.end);
+  return sources
+    .filter(({ path }) => hasScriptsOf(runner, path))
+    .flatMap((source) => excerptsOf(source, mention))
+    .find((place) => place.role === Role.assigns && isListed(place));
+}
+
 export function definitionIn(cited: Source[], mention: Mention, terms: Set<string>): Excerpt | undefined {
   const file = filesWith(cited, mention, terms).find(
     ({ source }) => mention.kind !== "word" || kindOf(source.path) !== "prose",
@@ -102,7 +115,6 @@ export function bestExcerpt(
   const outsideTests = all.filter(({ source }) => kindOf(source.path) !== "test");
   const found = outsideTests.length || mention.kind !== "name" ? outsideTests : all;
   const [first] = found;
-  if (mention.isScript) return found.find(({ role }) => role === Role.assigns)?.best();
   if (mention.kind === "word") {
     const definitions = found.filter(
       ({ role, best }) =>
@@ -129,7 +141,7 @@ export function preferLocal(
 ): Excerpt | undefined {
   const files = cited.filter(({ path }) => kindOf(path) !== "prose");
   const near = [...files, ...declarations.map(({ source }) => source)];
-  if (near.includes(found?.source as Source) || mention.isScript) return found;
+  if (near.includes(found?.source as Source)) return found;
   if (mention.kind === "text") return found && (filesWith(near, mention, terms)[0]?.best() ?? found);
   const inside = declarations.flatMap(({ source, start, end }) =>
     excerptsOf(source, mention).filter((place) => start < place.start && place.start < end),

@@ -1,3 +1,6 @@
+import { isPlainLanguage } from "./plain-language.ts";
+import { isRunnerAndWord, mayRunScript, runnerOf } from "./scripts.ts";
+
 /** Something in a note's text that may be part of the code. Only the repository can tell whether it is. */
 export interface Mention {
   /** The note's own words. */
@@ -9,6 +12,8 @@ export interface Mention {
   kind: (typeof KINDS)[number];
   /** It follows `npm run`, `make` or the like. */
   isScript?: boolean;
+  /** That command. */
+  runner?: string;
   /** The class that the note puts it in, as in `Pool.acquire`. */
   owner?: string;
 }
@@ -40,9 +45,6 @@ const SCRIPT_CHANGE =
   /(?<=\w)(?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}])|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}])(?=\w)/gu;
 const QUOTED =
   /(?<![\p{L}\p{N}])(?:"([^"\n]{2,200})"|'([^'\n]{2,200})'|“([^”\n]{2,200})”|‘([^’\n]{2,200})’|`([^`\n]{2,200})`)(?![\p{L}\p{N}])/gu;
-const SCRIPT_RUNNER =
-  /\b(?:(?:npm|pnpm|yarn|bun|deno|composer|poetry|pdm|uv) (?:run|task)|npm|yarn|pnpm|make|just|rake|task|tox -e|gradlew?) /;
-const RUNS_SCRIPT = new RegExp(`${SCRIPT_RUNNER.source}$`);
 /** Most words of a note are like this, and skipping them early halves the time. */
 const PLAIN_WORD = /^[A-Z]?[a-z]*$/;
 const BEFORE_MESSAGE =
@@ -110,7 +112,7 @@ export function mustBeCode({ ref, kind }: Mention, text: string): boolean {
 
 /** As in `make test`: the script's name stands for it, wherever else the command is spelt out. */
 export function isScriptCommand({ kind, ref }: Mention): boolean {
-  return kind === "text" && RUNS_SCRIPT.exec(ref.replace(/\S+$/, ""))?.index === 0;
+  return kind === "text" && isRunnerAndWord(ref);
 }
 
 /** The path of a `path` or `line` mention, as it would be written from the top of the repository. */
@@ -142,19 +144,21 @@ function* identifiersIn(text: string): Generator<Mention> {
   const spans = [...text.matchAll(CODE_SPAN)]
     .filter(([span]) => !SEVERAL_WORDS.test(span))
     .map(({ index, 0: span }) => [index, index + span.length] as const);
-  const mayRunScript = SCRIPT_RUNNER.test(text);
+  const hasRunner = mayRunScript(text);
   for (const { 0: written, index } of text.matchAll(IDENTIFIER)) {
     const after = text[index + written.length] ?? "";
-    const isMarked =
-      after === "(" || after === "=" || spans.some((span) => span[0] < index && index < span[1]);
-    if (!isMarked && !mayRunScript && PLAIN_WORD.test(written)) continue;
-    const before = text.slice(Math.max(0, index - 20), index);
+    // "file(s)" is no call.
+    const isCalled = after === "(" && !text.startsWith("(s)", index + written.length);
+    const isMarked = isCalled || after === "=" || spans.some((span) => span[0] < index && index < span[1]);
+    if (!isMarked && !hasRunner && PLAIN_WORD.test(written)) continue;
+    const before = text.slice(Math.max(0, index - 40), index);
     if (/[/\\]$/.test(before) || /[/\\]/.test(after)) {
       if (!/[a-z][A-Z]|\w_\w/.test(written) || /[.-]/.test(written)) continue;
     }
     const ref = written.replace(/[?!]$/, "");
-    if (RUNS_SCRIPT.test(before) && /^\w/.test(ref) && ref !== "run")
-      yield { ref, kind: /[:-]/.test(ref) ? "name" : "word", isScript: true };
+    const runner = hasRunner ? runnerOf(ref, before) : undefined;
+    if (runner) yield { ref, kind: /[:-]/.test(ref) ? "name" : "word", isScript: true, runner };
+    else if (!isMarked && !/^X-/.test(ref) && isPlainLanguage(ref, text, index)) continue;
     else if (ref.startsWith("-")) {
       if (/^--\w\w/.test(ref)) yield { ref, kind: "name" };
     } else if (/^[\w$]+(?:[:-]\w+)+(?:\.\d[\w-]*)*$/.test(ref)) {

@@ -2,8 +2,11 @@ import { shortHash } from "../../base/hash.ts";
 import { lineOf, type Mention, termsOf } from "../mentions/index.ts";
 import { declaresField } from "./fields.ts";
 import { kindOf } from "./file-kinds.ts";
+import { depthAt, lineStart } from "./indentation.ts";
 import { occurrencesIn } from "./occurrences.ts";
 import type { Source } from "./source.ts";
+import type { Token } from "./token.ts";
+import { meaningOf, tokensBetween } from "./tokens.ts";
 
 /** The code at one place where a mention occurs: a function with its body, a setting with its value, a call. */
 export interface Excerpt {
@@ -20,6 +23,8 @@ export interface Excerpt {
 export const Role = { refers: 0, uses: 1, assigns: 2, declares: 3 } as const;
 export type Role = (typeof Role)[keyof typeof Role];
 
+/** Starts each hash. Raise it when the same code comes to hash otherwise, and go on reading the old ones. */
+const HASH_VERSION = "02";
 const MOST_PLACES = 200;
 const LONGEST_EXCERPT = 40_000;
 const LONGEST_LINE = 300;
@@ -50,10 +55,14 @@ function findExcerpts(source: Source, mention: Mention): Excerpt[] {
   const { code } = source;
   return [...occurrencesIn(code, mention).take(MOST_PLACES)].flatMap(({ index, 0: found }) => {
     const before = code.slice(Math.max(lineStart(code, index), index - LONGEST_LINE), index);
-    const openQuote = quoteLeftOpen(before);
-    if (mention.kind === "text" && !openQuote && !HAS_BARE_TEXT.test(source.path)) return [];
+    const syntax = syntaxAt(source, index);
+    const openQuote = before.slice(
+      before.length - quoteLeftOpen(syntax.slice(index - before.length, index)).length,
+    );
+    const isInString = openQuote || startsInString(source, index);
+    if (mention.kind === "text" && !isInString && !HAS_BARE_TEXT.test(source.path)) return [];
     const start = startOf(code, index - openQuote.length, mention, Boolean(openQuote));
-    const end = Math.max(endOfStatement(code, start), index + found.length);
+    const end = Math.max(endOfStatement(syntax, start), index + found.length);
     const after = code.slice(index + found.length, Math.min(end + 1, index + 2000));
     // `<timeout>30</timeout>` is a setting.
     const isElement = before.endsWith("<") && /^>[^<\n]+<\//.test(after) && kindOf(source.path) === "config";
@@ -73,19 +82,34 @@ function startOf(code: string, offset: number, { kind }: Mention, isString: bool
   return offset - (lead.exec(code.slice(Math.max(0, offset - 100), offset))?.[0].length ?? 0);
 }
 
-/** Without layout, and without the punctuation that formatters add and remove. */
-export function tokensOf(code: string): string[] {
-  return (
-    code.replace(/\\\n|\\(?=["'])|(?<=\d)_(?=\d{3})/g, "").match(/[\p{L}\p{N}_$]+|[^\s"'`,;(){}]/gu) ?? []
-  );
+/** Whether the line at `offset` starts inside a string of several lines. */
+function startsInString({ code, outline }: Source, offset: number): boolean {
+  const start = lineStart(code, offset);
+  return start > 0 && outline[start - 1] === "_";
+}
+
+/** The text whose brackets and quote marks count at `offset`. A long string may hold code of its own, such as SQL. */
+function syntaxAt(source: Source, offset: number): string {
+  return startsInString(source, offset) ? source.code : source.outline;
 }
 
 export function codeOf({ source, start, end }: Excerpt): string {
   return source.code.slice(start, end);
 }
 
+/** The excerpt's `meaningOf`. Where indentation is syntax, a setting's includes how deep it is nested. */
+export function meaningAt(
+  { source, start, end, role }: Excerpt,
+  counts?: (token: Token) => boolean,
+): string[] {
+  const tokens = tokensBetween(source, start, end);
+  const meaning = meaningOf(counts ? tokens.filter(counts) : tokens);
+  const depth = role === Role.assigns ? depthAt(source.path, source.outline, start) : 0;
+  return depth ? [...Array(depth).fill("<indent>"), ...meaning] : meaning;
+}
+
 export function hashOf(excerpt: Excerpt): string {
-  excerpt.hash ??= shortHash(tokensOf(codeOf(excerpt)).join(" ")).slice(0, 8);
+  excerpt.hash ??= HASH_VERSION + shortHash(meaningAt(excerpt).join("\n")).slice(0, 8);
   return excerpt.hash;
 }
 
@@ -110,7 +134,9 @@ function excerptAtLine(source: Source, line: number): Excerpt[] {
   const lines = source.code.split("\n", line);
   const text = lines[line - 1] ?? "";
   const start = lines.join("\n").length - text.trimStart().length;
-  return /\w/.test(text) ? [{ source, start, end: endOfStatement(source.code, start), role: Role.uses }] : [];
+  return /\w/.test(text)
+    ? [{ source, start, end: endOfStatement(syntaxAt(source, start), start), role: Role.uses }]
+    : [];
 }
 
 /** The string that is still open at the end of `line`, from its quote on. */
@@ -156,6 +182,5 @@ function endOfStatement(code: string, start: number): number {
 }
 
 const isInTypeArguments = (code: string) => /\w<[\w\s,.[\]|&']*$/.test(code.slice(-200));
-const lineStart = (code: string, offset: number) => (offset ? code.lastIndexOf("\n", offset - 1) + 1 : 0);
 const indentAt = (code: string, start: number) =>
   /^[ \t]*/.exec(code.slice(start, start + 200))?.[0].length ?? 0;

@@ -1,11 +1,15 @@
-import { withoutComments } from "./comments.ts";
+import { outlineOf, withoutComments } from "./blanking.ts";
+import { scan } from "./scan.ts";
+import type { Span } from "./span.ts";
 
 /** One version of a text file. */
 export class Source {
   readonly path: string;
   /** With LF line ends. */
   readonly text: string;
+  #spans: Span[] | undefined;
   #code: string | undefined;
+  #outline: string | undefined;
   readonly #derived = new Map<string, Map<string, unknown>>();
 
   constructor(path: string, bytes: Uint8Array) {
@@ -13,10 +17,22 @@ export class Source {
     this.text = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   }
 
+  /** Its comments and strings. */
+  get spans(): Span[] {
+    this.#spans ??= scan(this.path, this.text);
+    return this.#spans;
+  }
+
   /** `text` with its comments blanked. */
   get code(): string {
-    this.#code ??= withoutComments(this.path, this.text);
+    this.#code ??= withoutComments(this.text, this.spans);
     return this.#code;
+  }
+
+  /** `code` with its strings blanked too. */
+  get outline(): string {
+    this.#outline ??= outlineOf(this.path, this.code, this.spans);
+    return this.#outline;
   }
 
   /** Keeps what `derive` works out from this text, since many notes ask the same of one file. */

@@ -1,27 +1,8 @@
-import { commentsAndStringsOf } from "./comments.ts";
 import { markIndentation } from "./indentation.ts";
 import { markLayout } from "./layout.ts";
-
-/**
- * A word or one other character. Text is split the same way in code, strings and comments, so that a fragment gives
- * the tokens that it has in its file.
- */
-export interface Token {
-  text: string;
-  start: number;
-  end: number;
-  /** The white space before it: none, a line break, or else as it stands. */
-  space: string;
-  /** That space is part of the meaning: exactly, as in a string, or by being there, as in a shell command. */
-  spacing?: "exact" | "present";
-  within: "code" | "string" | "comment";
-  /** A formatter may add or remove it: a trailing comma, a semicolon, parentheses that group nothing. */
-  isLayout: boolean;
-  /** It opens or closes a string that means the same in single and in double quotes. */
-  isQuoteMark?: boolean;
-  /** Where indentation is syntax, the first token of each statement has its column. */
-  indent?: number;
-}
+import { scan } from "./scan.ts";
+import type { Span } from "./span.ts";
+import type { Token } from "./token.ts";
 
 const TOKEN =
   /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])[\p{L}\p{M}\p{N}_])+|\S/gu;
@@ -37,28 +18,44 @@ const HAS_LITERAL_QUOTES =
 
 /** The tokens of a file, or of a fragment of one. `text` has LF line ends. */
 export function tokenise(path: string, text: string): Token[] {
-  const tokens = split(text);
+  return tokensBetween({ path, text, spans: scan(path, text) }, 0, text.length);
+}
+
+/** The tokens of part of a file. The rest of the file tells what is in a string, and how far the first line is indented. */
+export function tokensBetween(
+  { path, text, spans }: { path: string; text: string; spans: Span[] },
+  start: number,
+  end: number,
+): Token[] {
+  const tokens = split(text.slice(start, end), start);
+  const [hasStrings, hasBareWords] = [!HAS_NO_STRINGS.test(path), HAS_BARE_WORDS.test(path)];
   let next = 0;
-  for (const { 0: found, 1: comment, index } of text.matchAll(commentsAndStringsOf(path))) {
-    while ((tokens[next]?.start ?? Infinity) < index) next++;
+  for (let i = firstEndingAfter(spans, start); next < tokens.length && i < spans.length; i++) {
+    const span = spans[i] as Span;
+    while ((tokens[next]?.start ?? Infinity) < span.start) next++;
     const first = next;
-    while ((tokens[next]?.start ?? Infinity) < index + found.length) next++;
-    if (comment) markComment(tokens.slice(first, next));
-    else if (!HAS_NO_STRINGS.test(path))
-      markString(tokens.slice(first, next), !HAS_LITERAL_QUOTES.test(path) || !/[$\\]|#\{/.test(found));
+    while ((tokens[next]?.start ?? Infinity) < span.end) next++;
+    if (span.kind === "comment") markComment(tokens.slice(first, next));
+    else if (hasStrings) markString(tokens.slice(first, next), span, path, text);
   }
   const code = tokens.filter(({ within }) => within !== "comment");
   for (const [i, token] of code.entries())
     if (token.text === "\\" && token.within === "code" && text[token.end] === "\n") token.isLayout = true;
-    else if (
-      HAS_BARE_WORDS.test(path) &&
-      !SEPARATOR.test(token.text) &&
-      !SEPARATOR.test(code[i - 1]?.text ?? ",")
-    )
+    else if (hasBareWords && !SEPARATOR.test(token.text) && !SEPARATOR.test(code[i - 1]?.text ?? ","))
       token.spacing ??= "present";
   markIndentation(path, text, code);
   markLayout(path, code);
   return tokens;
+}
+
+function firstEndingAfter(spans: Span[], offset: number): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((spans[middle] as Span).end > offset) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }
 
 /** The code as a list that formatting and comments leave alone, and that any other edit changes. */
@@ -81,7 +78,7 @@ export function meaningOf(tokens: Token[]): string[] {
   return meaning;
 }
 
-function split(text: string): Token[] {
+function split(text: string, offset: number): Token[] {
   const tokens: Token[] = [];
   let end = 0;
   // Unicode's classes take several times as long, and most files need none.
@@ -90,11 +87,12 @@ function split(text: string): Token[] {
     end = index + found.length;
     tokens.push({
       // `30_000` is `30000`, and `0XFF` is `0xff`.
-      text: /^(?:\d{1,3}(?:_\d{3})+|0x[\da-f]+)$/i.test(found)
-        ? found.replaceAll("_", "").toLowerCase()
-        : found,
-      start: index,
-      end,
+      text:
+        found.length > 2 && found < ":" && /^(?:\d{1,3}(?:_\d{3})+|0x[\da-f]+)$/i.test(found)
+          ? found.replaceAll("_", "").toLowerCase()
+          : found,
+      start: offset + index,
+      end: offset + end,
       space: space.includes("\n") ? "\n" : space,
       within: "code",
       isLayout: false,
@@ -112,19 +110,20 @@ function markComment(tokens: Token[]): void {
   }
 }
 
-function markString(tokens: Token[], hasEitherQuote: boolean): void {
-  const marks =
-    tokens.length >= 6 && tokens.slice(0, 3).every(({ text }) => text === tokens[0]?.text) ? 3 : 1;
+function markString(tokens: Token[], { start, end, kind }: Span, path: string, text: string): void {
+  const string = text.slice(start, end);
+  const marks = kind !== "string" ? 0 : /^(["'])\1\1.../s.test(string) ? 3 : 1;
+  const hasEitherQuote = !(string[0] === "`" || HAS_LITERAL_QUOTES.test(path)) || !/[$\\]|#\{/.test(string);
   for (const [i, token] of tokens.entries()) {
+    const before = tokens[i - 1];
     token.within = "string";
-    if (i > 0) token.spacing = "exact";
-    const isQuote = /^["']$/.test(token.text);
-    if (i < marks || i >= tokens.length - marks) token.isQuoteMark = isQuote && hasEitherQuote;
-    else if (isQuote && tokens[i - 1]?.text === "\\" && !token.space) {
+    if (token.start > start && kind !== "text") token.spacing = "exact";
+    if (token.start < start + marks || token.end > end - marks)
+      token.isQuoteMark = marks > 0 && hasEitherQuote;
+    else if (marks && before?.text === "\\" && !token.space && /^["']$/.test(token.text)) {
       // Whether a quote mark needs its backslash depends on those around the string.
-      const backslash = tokens[i - 1] as Token;
-      backslash.isLayout = true;
-      token.space = backslash.space;
+      before.isLayout = true;
+      token.space = before.space;
     }
   }
 }

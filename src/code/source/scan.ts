@@ -1,0 +1,148 @@
+// Finds the comments and strings of a file, in any language.
+import { memoised } from "../../base/collections.ts";
+import { scanScript } from "./scan-script.ts";
+import type { Span } from "./span.ts";
+
+const { raw } = String;
+
+const SCRIPT = /\.[cm]?[jt]sx?$/;
+const HAS_NO_JSX = /\.[cm]?ts$/;
+
+/** A string with backslash escapes. With `ends` empty, it may take several lines. */
+const quoted = (mark: string, ends = raw`\n`) =>
+  raw`${mark}[^${mark}\\${ends}]*(?:\\[\s\S][^${mark}\\${ends}]*)*${mark}`;
+/** A string in double quotes that may hold code, with strings of its own. */
+const interpolated = (code: string, ends = "") => raw`"(?:\\[\s\S]|${code}|(?!${code})[^"\\${ends}])*"`;
+const STRING = raw`(?<!\\)(?:${quoted('"')}|${quoted("'")})`;
+/** Among bare words, an apostrophe opens no string. */
+const STRING_IN_TEXT = raw`(?<!\\)${quoted('"')}|(?<![\w\\])'(?:[^'\n]|'')*'(?!\w)`;
+const CHARACTER = raw`'(?:\\.[^'\n]{0,9}|[^'\\\n]|[\ud800-\udbff].)'`;
+const TRIPLE_QUOTED = raw`"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''`;
+const RAW_TRIPLE_QUOTED = raw`"""[\s\S]*?"{3,}`;
+const BLOCK = raw`/\*[\s\S]*?(?:\*/|$)`;
+const SLASHES = `//.*|${BLOCK}`;
+const NESTING_SLASHES = raw`//.*|/\*(?:[^*/]|\*(?!/)|/(?!\*)|/\*(?:[^*]|\*(?!/))*\*/)*\*/|${BLOCK}`;
+/** Where an address or a glob may stand outside a string. */
+const SLASHES_IN_TEXT = raw`(?<![^\s;,{})])(?://.*|/\*(?![./])[\s\S]*?\*/)`;
+const HASH = raw`(?<!\S)#.*`;
+const MARKUP = raw`<!--[\s\S]*?(?:-->|$)`;
+const heredoc = (opener: string) => raw`(?<!<)${opener}["'\\]?(?<heredoc>[A-Za-z_]\w*)["']?`;
+const SHELL_HEREDOC = heredoc("<<-? ?");
+const RUBY_LITERAL = raw`(?=[/%])(?<=(?:^|[\n(,=~!&|{[;?:]|\b(?:if|unless|when|and|or|return))[ \t]*|\w (?=\S[^\s=]))(?:/(?:\\.|[^/\\\n])+/|%[qQwWiIrx]?(?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|\{(?:[^{}]|\{[^{}]*\})*\}))`;
+
+/** `other` may have a group `literal`, `heredoc` or `script`. Anything else that it matches is passed over. */
+const syntax = (files: RegExp, comment: string, string = STRING, other = "(?!)") =>
+  [files, new RegExp(`(${comment})|(${string})|${other}`, "g")] as const;
+
+const SYNTAXES = [
+  // A docstring is a string that opens a statement.
+  syntax(
+    /\.(?:pyi?|bzl)$/,
+    raw`#.*|(?=[ru]?["']{3})(?<=(?:^|[^([,=+\\\s]\s*\n)[ \t]*)[ru]?(?:${TRIPLE_QUOTED})`,
+    `${TRIPLE_QUOTED}|${STRING}`,
+  ),
+  syntax(/\.json$/, "(?!)"),
+  syntax(/\.go$/, SLASHES, raw`${STRING}|\x60[^\x60]*\x60`),
+  syntax(
+    /\.rs$/,
+    NESTING_SLASHES,
+    raw`"(?<=\b[bc]?r(?<hashes>#*)")[\s\S]*?"(?=\k<hashes>)|${quoted('"', "")}|${CHARACTER}`,
+  ),
+  syntax(/\.(?:java|swift|dart|groovy|gradle)$/, SLASHES, `${TRIPLE_QUOTED}|${STRING}`),
+  syntax(
+    /\.(?:kts?|scala)$/,
+    NESTING_SLASHES,
+    `${RAW_TRIPLE_QUOTED}|${interpolated(raw`\$\{[^{}\n]*\}`, raw`\n`)}|${CHARACTER}`,
+  ),
+  syntax(/\.cs$/, SLASHES, raw`"(?<=@\$?")(?:[^"]|"")*"|${RAW_TRIPLE_QUOTED}|${STRING}`),
+  syntax(
+    /\.(?:[ch](?:pp|xx)?|cc|hh|mm?|zig|proto|json[c5])$/,
+    SLASHES,
+    raw`"(?<=R")(?<mark>\w*)\([\s\S]*?\)\k<mark>"|(?<!\d)${STRING}`,
+  ),
+  syntax(/\.(?:s?css|less)$/, `(?<![:(])//.*|${BLOCK}`, STRING, raw`url\([^"')]*\)`),
+  syntax(
+    /\.(?:rb|rake|gemspec|ru|cr)$|(?:^|\/)(?:Gem|Rake)file$/,
+    raw`#.*|(?<![^\n])=begin\b[\s\S]*?\n=end\b`,
+    `${interpolated(raw`#\{[^{}\n]*\}`)}|${quoted("'", "")}`,
+    raw`(?<literal>${RUBY_LITERAL})|${heredoc("<<[-~]?")}|(?:\$|(?<![\w)\]])\?)["'#]|\\.`,
+  ),
+  syntax(
+    /\.(?:(?:ba|z|k)?sh|bats)$/,
+    raw`(?<![^\s;])#.*`,
+    raw`${interpolated(raw`\$\((?:[^()]|\([^()]*\))*\)`)}|(?<=\$)${quoted("'", "")}|'[^']*'`,
+    raw`${SHELL_HEREDOC}|\\.`,
+  ),
+  syntax(/\.ps[md]?1$/, raw`<#[\s\S]*?(?:#>|$)|${HASH}`),
+  syntax(
+    /\.(?:php|tf|tfvars|hcl|nix)$/,
+    raw`(?<![\\:])//.*|(?<![\\\w])${BLOCK}|${HASH}`,
+    STRING,
+    heredoc("<<[<-]?"),
+  ),
+  syntax(/\.(?:toml|exs?|jl|nim|graphql)$/, HASH, `${TRIPLE_QUOTED}|${STRING_IN_TEXT}`),
+  syntax(/\.(?:ya?ml|ini|cfg|conf|properties|txt)$/, HASH, STRING_IN_TEXT),
+  syntax(
+    /\.(?:fish|pl|pm|r|R|mk|cmake)$|(?:^|\/)(?:(?:\.env|Dockerfile|Makefile)[^/]*|[^./]+|\.\w+)$/,
+    HASH,
+    STRING,
+    SHELL_HEREDOC,
+  ),
+  syntax(/\.(?:sql|lua|hs|elm)$/, raw`(?<!\S)--.*|${BLOCK}`),
+  syntax(/\.(?:clj[sc]?|el|lisp|scm)$/, ";.*", quoted('"')),
+  syntax(/\.(?:erl|hrl|tex)$/, "%.*"),
+  syntax(/\.(?:html?|xml|\w+proj|mdx?|rst)$/, MARKUP, STRING_IN_TEXT),
+  syntax(
+    /\.(?:vue|svelte)$/,
+    `${MARKUP}|${SLASHES_IN_TEXT}`,
+    STRING_IN_TEXT,
+    raw`(?<script><script\b[^>]*>)`,
+  ),
+  syntax(/^/, SLASHES_IN_TEXT),
+];
+
+const patternOf = memoised(
+  (path) => (SYNTAXES.find(([files]) => files.test(path)) as (typeof SYNTAXES)[number])[1],
+);
+
+/** In order. `text` is a file or a fragment of one, with LF line ends. */
+export function scan(path: string, text: string): Span[] {
+  if (SCRIPT.test(path)) return scanScript(text, !HAS_NO_JSX.test(path));
+  const pattern = patternOf(path);
+  const spans: Span[] = [];
+  /** The here-documents that the current line has opened. */
+  const bodies: Span[] = [];
+  for (let at = 0; ; ) {
+    pattern.lastIndex = at;
+    const match = pattern.exec(text);
+    if (bodies[0] && (!match || pattern.lastIndex > bodies[0].start)) {
+      at = (bodies.at(-1) as Span).end;
+      spans.push(...bodies.splice(0));
+      continue;
+    }
+    if (!match) return spans;
+    const { 1: comment, 2: string, index, groups } = match;
+    at = pattern.lastIndex;
+    const kind = comment ? "comment" : string ? "string" : groups?.literal ? "literal" : undefined;
+    if (kind) spans.push({ start: index, end: at, kind });
+    else if (groups?.heredoc) bodies.push(...heredocAfter(text, bodies.at(-1)?.end ?? at, groups.heredoc));
+    else if (groups?.script) {
+      const end = indexOrEnd(text, "</script", at);
+      for (const span of scanScript(text.slice(0, end), false, at)) spans.push(span);
+      at = end;
+    }
+  }
+}
+
+/** From the end of that line to the word that closes it. Without that word, the `<<` was an operator. */
+function heredocAfter(text: string, offset: number, word: string): Span[] {
+  const start = indexOrEnd(text, "\n", offset);
+  const closing = new RegExp(raw`\n[ \t]*${word}(?=[;,)]*(?:\n|$))`, "g");
+  closing.lastIndex = start;
+  return closing.test(text) ? [{ start, end: closing.lastIndex, kind: "literal" }] : [];
+}
+
+function indexOrEnd(text: string, sought: string, from: number): number {
+  const index = text.indexOf(sought, from);
+  return index < 0 ? text.length : index;
+}
