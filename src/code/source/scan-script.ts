@@ -4,7 +4,7 @@ import type { Span } from "./span.ts";
 type Mode = "code" | "template" | "tag" | "children";
 
 const NEXT: Record<Mode, RegExp> = {
-  code: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'|[`/{}]|<(?=[A-Za-z>])/g,
+  code: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\\.|"[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*'|[`/{}]|<(?=[A-Za-z>])/g,
   template: /\\[\s\S]|`|\$\{|$/g,
   tag: /\/\/.*|\/\*[\s\S]*?\*\/|"[^"]*"|'[^']*'|\{|\/?>|<[^<>]*>/g,
   children: /\{|<\/[^<>]*>|</g,
@@ -75,7 +75,7 @@ export function scanScript(text: string, hasJsx: boolean, from = 0): Span[] {
         add("literal", index, end);
         at = end;
       }
-    } else add(found[0] === "/" ? "comment" : "string", index, at);
+    } else if (found[0] !== "\\") add(found[0] === "/" ? "comment" : "string", index, at);
     textStart = found === "`" && mode === "code" ? index : at;
   }
 }

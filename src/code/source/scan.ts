@@ -28,6 +28,7 @@ const HASH = raw`(?<!\S)#.*`;
 const MARKUP = raw`<!--[\s\S]*?(?:-->|$)`;
 const heredoc = (opener: string) => raw`(?<!<)${opener}["'\\]?(?<heredoc>[A-Za-z_]\w*)["']?`;
 const SHELL_HEREDOC = heredoc("<<-? ?");
+const WORD_ALONE = /\n[ \t]*(\w+)(?=[;,)]*(?:\n|$))/g;
 const RUBY_LITERAL = raw`(?=[/%])(?<=(?:^|[\n(,=~!&|{[;?:]|\b(?:if|unless|when|and|or|return))[ \t]*|\w (?=\S[^\s=]))(?:/(?:\\.|[^/\\\n])+/|%[qQwWiIrx]?(?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|\{(?:[^{}]|\{[^{}]*\})*\}))`;
 
 /** `other` may have a group `literal`, `heredoc` or `script`. Anything else that it matches is passed over. */
@@ -46,7 +47,7 @@ const SYNTAXES = [
   syntax(
     /\.rs$/,
     NESTING_SLASHES,
-    raw`"(?<=\b[bc]?r(?<hashes>#*)")[\s\S]*?"(?=\k<hashes>)|${quoted('"', "")}|${CHARACTER}`,
+    raw`"(?<=\b[bc]?r(?<hashes>#*)")[\s\S]*?"(?=\k<hashes>)|(?<!\\)${quoted('"', "")}|${CHARACTER}`,
   ),
   syntax(/\.(?:java|swift|dart|groovy|gradle)$/, SLASHES, `${TRIPLE_QUOTED}|${STRING}`),
   syntax(
@@ -112,6 +113,7 @@ export function scan(path: string, text: string): Span[] {
   const spans: Span[] = [];
   /** The here-documents that the current line has opened. */
   const bodies: Span[] = [];
+  let closings: Map<string | undefined, RegExpExecArray[]> | undefined;
   for (let at = 0; ; ) {
     pattern.lastIndex = at;
     const match = pattern.exec(text);
@@ -125,21 +127,18 @@ export function scan(path: string, text: string): Span[] {
     at = pattern.lastIndex;
     const kind = comment ? "comment" : string ? "string" : groups?.literal ? "literal" : undefined;
     if (kind) spans.push({ start: index, end: at, kind });
-    else if (groups?.heredoc) bodies.push(...heredocAfter(text, bodies.at(-1)?.end ?? at, groups.heredoc));
-    else if (groups?.script) {
+    else if (groups?.heredoc) {
+      closings ??= Map.groupBy(text.matchAll(WORD_ALONE), ([, word]) => word);
+      const start = indexOrEnd(text, "\n", bodies.at(-1)?.end ?? at);
+      // Without a line that closes it, the `<<` was an operator.
+      const closing = closings.get(groups.heredoc)?.find((line) => line.index >= start);
+      if (closing) bodies.push({ start, end: closing.index + closing[0].length, kind: "literal" });
+    } else if (groups?.script) {
       const end = indexOrEnd(text, "</script", at);
       for (const span of scanScript(text.slice(0, end), false, at)) spans.push(span);
       at = end;
     }
   }
-}
-
-/** From the end of that line to the word that closes it. Without that word, the `<<` was an operator. */
-function heredocAfter(text: string, offset: number, word: string): Span[] {
-  const start = indexOrEnd(text, "\n", offset);
-  const closing = new RegExp(raw`\n[ \t]*${word}(?=[;,)]*(?:\n|$))`, "g");
-  closing.lastIndex = start;
-  return closing.test(text) ? [{ start, end: closing.lastIndex, kind: "literal" }] : [];
 }
 
 function indexOrEnd(text: string, sought: string, from: number): number {
