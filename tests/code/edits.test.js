@@ -68,6 +68,7 @@ test.each([
   ["a.py", "def TARGET():\n  a, b = c", "a, b", "(\n    a,\n    b,\n  )"],
   ["a.py", 'a = {\n  "TARGET": b + c,\n}', " + ", "\n  + "],
   ["a.ts", "type TARGET = Promise<A>", "<A>", "<\n  A\n>"],
+  ["a.py", "f(a.TARGET if b else c)", " if b else", "\n  if b\n  else"],
   ["a.yml", "a:\n- TARGET: 1", "- ", "    - "],
 ])("%s: formatting, types and a dependency's version do not: %#", (...edit) => {
   expect(isMarked(...edit)).toBe(false);

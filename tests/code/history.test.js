@@ -247,3 +247,14 @@ test.each([
   expect([await absentIn(shop), await absentIn(shop.at(older))]).toEqual([undefined, expected]);
   expect(await shop.at(older).marks()).toEqual({});
 });
+
+test("a shallow clone finds a line that has only shifted", async () => {
+  const shop = project();
+  await shop.note("Cap", "The cap is at retry.ts:8.");
+  shop.replace(FILE, "// Doubles", "\n\n// Doubles");
+  shop.commit();
+  const clone = shop.clone("--depth", "1");
+  expect(await clone.marks()).toEqual({});
+  clone.replace(FILE, "30000", "9000");
+  expect(await clone.marks()).toEqual({ Cap: "changed retry.ts:8" });
+});

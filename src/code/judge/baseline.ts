@@ -27,7 +27,10 @@ export function matches({ mention, anchor: { hash } }: Claim, source: Source | u
 
 /** Whether this is the very code that was recorded. */
 export function isRecorded({ mention, anchor: { hash } }: Claim, place: Excerpt): boolean {
-  const isHere = ({ start, end }: Excerpt) => start === place.start || end === place.end;
+  // Where an old reading took an apostrophe for a quote mark, it started earlier.
+  const isHere = (old: Excerpt) =>
+    old.start === place.start ||
+    (old.end === place.end && !excerptsOf(place.source, mention).some(({ start }) => start === old.start));
   return hashOf(place) === hash || placesWithOldHash(place.source, mention, hash).some(isHere);
 }
 

@@ -18,7 +18,7 @@ import {
 import { newNameOf, newPathOf, placesElsewhere } from "./moves.ts";
 import { baselineOfUnseenEdit, upgraded } from "./old-anchors.ts";
 import { isAnywhereIn, isRelevantChange, isReworded, type Wording } from "./relevance.ts";
-import { hasArrived, isSurelyKept } from "./without-history.ts";
+import { hasArrived, hasShifted, isSurelyKept } from "./without-history.ts";
 
 /**
  * What became of one claim. Two outcomes are for code that this checkout has not received: `awaited` if it lacks the
@@ -64,9 +64,6 @@ export interface Context extends Wording {
 }
 
 type Facts = Omit<Outcome, "is">;
-
-/** A plain word that this many files still use has not gone anywhere. */
-const COMMON_FROM = 12;
 
 /** Throws only if git fails. Any other obstacle is part of the outcome. */
 export async function judge(claim: Claim, context: Context): Promise<Outcome> {
@@ -165,7 +162,8 @@ function judgePath(facts: Facts, newPath: string | undefined): Outcome {
 /** Line numbers shift, so the old line's code is looked for anywhere in the file. The path has a claim of its own. */
 function judgeLine(facts: Facts, context: Context): Outcome {
   const { baseline, before, source } = facts;
-  if (source && !baseline?.source) return { ...facts, is: "changed" };
+  if (source && !baseline?.source)
+    return { ...facts, is: hasShifted(facts.claim, source) ? "intact" : "changed" };
   if (!before || !source || isAnywhereIn(source, before)) return { ...facts, is: "intact" };
   // A line that opens a function stands for that function.
   const [, ref] = /([\w$]+)\s*(?:=\s*(?:async\s*)?(?:function[\s\w$]*)?)?\(/.exec(codeOf(before)) ?? [];
@@ -215,11 +213,6 @@ async function judgeName(facts: Facts, context: Context): Promise<Outcome> {
     isStillHere && !hasLostDefinition
       ? []
       : (members ?? (await placesElsewhere(mention, anchor.path, snapshot.tree)));
-  const isCommon =
-    mention.kind === "word" &&
-    before?.role !== Role.declares &&
-    new Set(elsewhere.map((place) => place.source)).size >= COMMON_FROM;
-  if (isCommon) return { ...facts, is: source ? "changed" : "intact" };
   const fitting = elsewhere.filter(({ role }) => role >= least);
   const places = fitting.length ? fitting : (members ?? here);
 

@@ -56,7 +56,7 @@ export function isRelevantChange(
   // A single name that leaves code which the note names in passing says too little.
   const telling = isSubject ? given : given.filter(({ length }) => length > 2);
   if (telling.some(isLost)) return true;
-  const oldTerms = termsOf([...old, ...helpersOf(before, after)].join(" "));
+  const oldTerms = termsOf(old.join(" "));
   const newTerms = termsOf(allNow.join(" "));
   const [lost, gained] = [oldTerms.difference(newTerms), newTerms.difference(oldTerms)];
   const comesOrGoes = Math.max(lost.intersection(terms).size, gained.intersection(terms).size);
@@ -81,7 +81,7 @@ export function isAnywhereIn(source: Source, excerpt: Excerpt): boolean {
   return test(meaningAt(excerpt));
 }
 
-/** The tokens of the file's functions that one version calls and the other does not. Code moves into and out of those. */
+/** The tokens of the file's functions that one version calls and the other does not. Code moves into those. */
 function helpersOf(version: Excerpt, other: Excerpt): string[] {
   const calledIn = (excerpt: Excerpt) => new Set(codeOf(excerpt).match(/(?<![\w$])[\w$]+(?=\()/g));
   return [...calledIn(version).difference(calledIn(other))].slice(0, MOST_HELPERS).flatMap((ref) => {

@@ -1,11 +1,23 @@
 // What a shallow or partial clone can tell from today's files alone.
 import { join } from "node:path";
 import { classOf } from "../locate/index.ts";
-import { isScriptCommand, type Mention, mustBeCode, pathOf } from "../mentions/index.ts";
+import { isScriptCommand, lineOf, type Mention, mustBeCode, pathOf } from "../mentions/index.ts";
 import { type History, type Snapshot, stampOf, type Tree } from "../repository/index.ts";
 import { excerptsOf, Role, type Source } from "../source/index.ts";
 import { type Claim, holds, matches } from "./baseline.ts";
 import { placesElsewhere } from "./moves.ts";
+
+const LONGEST_SHIFT = 300;
+
+/** Whether the line that was recorded now stands a little higher or lower. */
+export function hasShifted({ mention, anchor }: Claim, source: Source): boolean {
+  const isAt = (line: number) =>
+    line > 0 && matches({ mention: { ref: `:${line}`, kind: "line" }, anchor }, source);
+  const line = lineOf(mention);
+  for (let shift = 1; shift <= LONGEST_SHIFT; shift++)
+    if (isAt(line + shift) || isAt(line - shift)) return true;
+  return false;
+}
 
 /** Whether the checkout has surely received the code that was recorded. */
 export async function hasArrived({ anchor }: Claim, noteDate: number, history: History): Promise<boolean> {

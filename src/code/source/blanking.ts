@@ -14,6 +14,7 @@ export function withoutComments(text: string, spans: Span[]): string {
 
 /** Where a formatter has wrapped an expression or a type, without indenting the rest any further. */
 const WRAPPED = /,(?=\s*>)|\n(?:(?<=<\n)|(?= *(?:>|(?:[+%/]|&&|\|\||and|or) )))/g;
+const WRAPPED_CONDITION = /\n(?= *(?:if [^\n:]*\n *)?else [^:\s])/g;
 const IS_WRAPPED_SO = /\.(?:[cm]?[jt]sx?|pyi?|rs)$/;
 
 /** Each bracket, quote mark and line end that is left is syntax: strings are filled with underscores. */
@@ -32,5 +33,6 @@ export function outlineOf(path: string, code: string, spans: Span[]): string {
     }
   }
   outline += plainUpTo();
+  if (/\.pyi?$/.test(path)) outline = outline.replace(WRAPPED_CONDITION, " ");
   return IS_WRAPPED_SO.test(path) ? outline.replace(WRAPPED, " ") : outline;
 }
