@@ -26,6 +26,11 @@ export interface Options extends Partial<Omit<Settings, ListenerSettings>> {
 
 /** A method for each operation. It rejects with an `InkwellError`. */
 export type Memory = {
+  review(
+    args: Input<"review"> & { entry_ids: string[] },
+  ): Promise<Extract<Output<"review">, { reviewed: unknown }>>;
+  review(args: Input<"review"> & { entry_id: string }): Promise<Extract<Output<"review">, { id: string }>>;
+} & {
   [Name in OperationName]: (
     ...args: Record<never, never> extends Input<Name> ? [args?: Input<Name>] : [args: Input<Name>]
   ) => Promise<Output<Name>>;

@@ -9,6 +9,8 @@ export const LIMITS = {
   reasonCharacters: 2000,
   cues: 5,
   cueCharacters: 300,
+  quotes: 3,
+  quoteCharacters: 2000,
   tags: 64,
   checkoutLinks: 1000,
   queryBytes: 16 * 1024,

@@ -33,17 +33,17 @@ export function operationCommands(name?: string): Command[] {
 
 function optionOf(
   key: string,
-  { schema, help: description = schema.description }: Parameter<unknown>,
+  { schema, placeholder, help: description = schema.description }: Parameter<unknown>,
 ): Option {
   const placeholders = { string: "text", integer: "n", array: "a,b", boolean: undefined };
   const help = [
     description,
     schema.default && `default ${schema.default}`,
     key === "content" && "- reads stdin",
-    key === "cues" && "repeat it for each",
+    schema.type === "array" && placeholder && "repeat it for each",
   ];
   return {
-    placeholder: schema.enum?.join("|") ?? (key === "cues" ? "text" : undefined) ?? placeholders[schema.type],
+    placeholder: schema.enum?.join("|") ?? placeholder ?? placeholders[schema.type],
     help: help.filter(Boolean).join("; "),
   };
 }
@@ -75,7 +75,7 @@ async function argumentsOf(
     const values = flags.get(flagName(key));
     if (values) args[key] = split ? values.flatMap(split) : values.at(-1);
   }
-  const open = positional.filter((key) => !(key in args));
+  const open = positional.filter((key) => !(key in args) && !(`${key}s` in args));
   const values = open[0] === "query" && positionals.length ? [positionals.join(" ")] : positionals;
   for (const [i, value] of values.entries()) {
     const key = open[i];

@@ -16,6 +16,7 @@ const nameList = (heading: string, entries?: { id: string; title: string }[]) =>
   entries?.length && lines(heading, ...entries.map(({ id, title }) => `  ${short(id)}  ${title}`));
 
 function retired(entry: Marks & { superseded_by?: string; deprecated?: string }): string {
+  if (entry.verified) return green(markLines(entry, String).join());
   const text = lines(
     ...markLines(entry, ({ id, title }) => `${short(id)} ${title}`),
     entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
@@ -25,7 +26,7 @@ function retired(entry: Marks & { superseded_by?: string; deprecated?: string })
 }
 
 /** Where a change was made, and its lines. */
-function evidence({ path, line, commit, diff }: Partial<Finding>): string {
+function changeText({ path, line, commit, diff }: Partial<Finding>): string {
   const text = lines(path && (diff || commit) && facts(line ? `${path}:${line}` : path, commit), diff);
   return text && indent(text);
 }
@@ -56,17 +57,21 @@ function checkText(result: Output<"check">): string {
             heading(entry),
             ...entry.because.flatMap((cause) => [
               yellow(`Stale: ${explain({ because: [cause] })}`),
-              evidence(cause),
+              changeText(cause),
             ]),
           ),
     ),
     ...code_changed.map((entry) =>
       entry.source
         ? lines(...entry.changes.map((change) => sourceFindingText(entry.source ?? "", change, false)))
-        : lines(heading(entry), `May be out of date: ${explainChanges(entry.changes.map(({ ref }) => ref))}`),
+        : lines(
+            heading(entry),
+            `May be out of date: ${explainChanges(entry.changes.map(({ ref }) => ref))}`,
+            ...entry.changes.map(changeText),
+          ),
     ),
     [...stale, ...code_changed].some(({ source }) => source) &&
-      dim('To dismiss the findings on a source, run "inkwell review <its path> confirm".'),
+      dim('To dismiss the findings on a source, run "inkwell review <its path> confirm --reason <why>".'),
     ...problemsOf(result).map(({ path, line, message }) =>
       yellow(path ? `${path}${line ? `:${line}` : ""}: ${message}` : message),
     ),
@@ -95,6 +100,7 @@ function searchText(result: Output<"search">): string {
         `score ${hit.score}`,
       ),
       retired(hit),
+      ...(hit.code_changes?.map(changeText) ?? []),
       hit.warning && yellow(hit.warning),
       indent(hit.snippet),
     ),
@@ -125,6 +131,28 @@ function learnText({ moments, remaining }: Output<"learn">): string {
   );
 }
 
+type Row = Output<"list">["entries"][number];
+
+function doubtsText(entry: Pick<Row, keyof Marks | "superseded_by" | "deprecated">): string {
+  return lines(
+    retired(entry),
+    ...[...(entry.stale?.because ?? []), ...(entry.code_changes ?? [])].map(changeText),
+  );
+}
+
+function evidenceText({ evidence, commits_since }: Pick<Row, "evidence" | "commits_since">): string {
+  const quotes = evidence?.map(({ file, quote, absent, state, moved_to, why }) =>
+    lines(
+      facts(absent ? `Absent from ${file}` : file, state.replaceAll("_", " "), moved_to, why),
+      quote && indent(quote),
+    ),
+  );
+  return lines(
+    quotes && lines(dim("Evidence:"), indent(lines(...quotes))),
+    commits_since && lines(dim("Commits since it was confirmed:"), indent(lines(...commits_since))),
+  );
+}
+
 function recallText(entry: Output<"recall">): string {
   const { relations } = entry;
   const links = (arrow: string, items: typeof relations.out) =>
@@ -144,8 +172,7 @@ function recallText(entry: Output<"recall">): string {
         entry.path,
         `version ${entry.version}`,
       ),
-      retired(entry),
-      ...[...(entry.stale?.because ?? []), ...(entry.code_changes ?? [])].map(evidence),
+      doubtsText(entry),
       entry.resource_state && yellow(`${entry.resource}: ${entry.resource_state}`),
       entry.warning && yellow(entry.warning),
     ),
@@ -156,6 +183,7 @@ function recallText(entry: Output<"recall">): string {
     ),
     entry.content,
     entry.pasted_data && dim(entry.pasted_data),
+    evidenceText(entry),
     entry.cues && dim(lines("Cues:", indent(lines(...entry.cues)))),
     entry.next_offset && dim(`More with --offset ${entry.next_offset}`),
     lines(
@@ -166,7 +194,7 @@ function recallText(entry: Output<"recall">): string {
   );
 }
 
-function writeText(result: Output<"review"> & Partial<Output<"remember">>): string {
+function writeText(result: Extract<Output<"review">, { id: string }> & Partial<Output<"remember">>): string {
   return lines(
     `${green(result.action)} ${result.title} ${dim(result.id)}`,
     facts(result.project && `in project ${result.project}`, result.scope, result.stored),
@@ -185,10 +213,25 @@ function listText({ entries, count, total, ...rest }: Output<"list">): string {
   const rows = entries.map(({ id, type, date, title, members, superseded_by, ...marks }) => {
     const labels = [...markLabels(marks), ...(superseded_by ? ["superseded"] : [])];
     const size = members ? ` (${plural(members, "member")})` : "";
-    return [short(id), type, date, title + size + labels.map((label) => yellow(` ${label}`)).join("")];
+    return [
+      short(id),
+      type,
+      date,
+      title + size + labels.map((label) => (marks.verified ? green : yellow)(` ${label}`)).join(""),
+    ];
   });
+  const whole = entries.flatMap((entry) =>
+    entry.content === undefined
+      ? []
+      : lines(
+          `${bold(entry.title)} ${facts(short(entry.id), entry.date)}`,
+          doubtsText(entry),
+          entry.content,
+          evidenceText(entry),
+        ),
+  );
   return lines(
-    table(rows),
+    whole.length > 0 ? blocks(...whole) : table(rows),
     count < total ? dim(`${count} of ${total}; see --offset and --limit`) : !count && "No entries.",
     uncheckedText(rest),
   );
@@ -261,7 +304,13 @@ const RENDERERS: { [Name in OperationName]?: (result: Output<Name>) => string } 
       ...recovered.map(({ title, stored }) => `${green("recovered")} ${title} ${dim(stored)}`),
       nameList("Discarded; history still has the text:", discarded),
     ) || "Nothing was lost.",
-  review: writeText,
+  review: (result) =>
+    "reviewed" in result
+      ? lines(
+          ...result.reviewed.map(writeText),
+          ...(result.failed?.map(({ entry_id, error }) => yellow(`${entry_id}: ${error}`)) ?? []),
+        )
+      : writeText(result),
   list: listText,
   history: historyText,
   doctor: doctorText,

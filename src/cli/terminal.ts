@@ -14,7 +14,7 @@ export function printable(text: string): string {
 }
 
 /** The fields of a result that are shown as blocks of text. */
-const MULTI_LINE = ["content", "snippet", "excerpt", "text", "diff"];
+const MULTI_LINE = ["content", "snippet", "excerpt", "text", "diff", "quote"];
 
 /** Applies `printable` to every string. Single-line fields lose their newlines, so they cannot forge a row. */
 export function printableDeep<T>(value: T): T {

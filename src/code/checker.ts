@@ -1,4 +1,5 @@
 import type { AnchorRecord } from "../entry/anchors.ts";
+import type { Evidence } from "../entry/evidence.ts";
 import type { Unchecked, UncheckedReason } from "./unchecked.ts";
 
 /** What a check needs of an entry. It is plain data, since with `--url` the checkout is on another machine. */
@@ -9,6 +10,7 @@ export interface Note {
   /** Title and body. */
   text: string;
   resource?: string;
+  evidence?: Evidence[];
   anchors?: AnchorRecord;
   /** When it was last written, in milliseconds. */
   date: number;
@@ -35,16 +37,58 @@ export interface Finding {
   commit?: string;
 }
 
+/**
+ * A quote `holds` in its file, has `moved` to another, or has `changed`. It is `excused` if the note was confirmed
+ * without it, and `not_read` if it, or its file, is of a kind that is never read.
+ */
+export const EVIDENCE_STATES = [
+  "holds",
+  "moved",
+  "ambiguous",
+  "changed",
+  "excused",
+  "not_in_checkout",
+  "not_read",
+  "unchecked",
+] as const;
+export type EvidenceState = (typeof EVIDENCE_STATES)[number];
+
+export interface EvidenceVerdict {
+  state: EvidenceState;
+  /** The file that has it or `now`, if that is another. */
+  path?: string;
+  /** What stands in place of a changed quote, from that `line` on. */
+  now?: string;
+  line?: number;
+  isFileGone?: boolean;
+  /** Only with `isDetailed`. */
+  commit?: string;
+}
+
 export interface Verdict {
   gone: Finding[];
   changed: Finding[];
   /** What the note names that only exists on a branch, or in a commit, that this checkout has not received. */
   awaited: string[];
+  /** One for each of the note's quotes. */
+  evidence?: EvidenceVerdict[];
   /** Set unless all of the note was checked. What was found holds all the same. */
   unchecked?: Unchecked;
 }
 
 export const NO_FINDINGS: Verdict = { gone: [], changed: [], awaited: [] };
+
+/** Whether it says more than that the note's evidence holds. */
+export function hasFindings(verdict: Verdict | undefined): boolean {
+  const { gone, changed, awaited, evidence = [], unchecked } = verdict ?? NO_FINDINGS;
+  return Boolean(
+    gone.length ||
+      changed.length ||
+      awaited.length ||
+      unchecked ||
+      evidence.some(({ state }) => state !== "holds"),
+  );
+}
 
 export interface CheckOptions {
   /** Say of each finding where it is, what changed and in which commit. */
@@ -68,12 +112,20 @@ export interface Recording {
   anchors?: AnchorRecord;
   /** What the note still names although it is gone. */
   gone?: string[];
+  /** The anchor keys of its quotes that no longer hold. */
+  broken?: string[];
   /** Why the record is still the old one. */
   unchecked?: UncheckedReason;
 }
 
 /** Makes the record for a note that is about to be written. With `isRenewed`, the writer vouches for all of it. */
 export type Recorder = (note: Note, isRenewed: boolean) => Promise<Recording>;
+
+/** A quote that a writer gives, and why it cannot be stored, if it cannot. */
+export interface Screened {
+  evidence: Evidence;
+  fault?: string;
+}
 
 export interface Following {
   /** When the last of the files that a note's verdict rests on changed, in milliseconds. */
@@ -88,6 +140,10 @@ export interface CodeChecker {
    * and later. There is no result if git cannot tell in time which verdicts still stand.
    */
   follow?(onDropped: (id: string) => void, options: CheckOptions): Promise<Following | undefined>;
+  /** Only a checkout on this machine has it, so that what is not in the code never leaves the machine. */
+  screen?(evidence: Evidence[]): Promise<Screened[]>;
+  /** Likewise. The commits that have touched each note's code since it was confirmed, by id; none if time runs out. */
+  commitsSince?(notes: Note[], options: CheckOptions): Promise<Map<string, string[]> | undefined>;
   /** Looks at the checkout now, so that the recorder is quick enough to run under the store's lock. */
   recorder(): Promise<Recorder>;
 }

@@ -85,6 +85,9 @@ const call = <Name extends OperationName>(name: Name, args: Input<Name>) =>
 /** The result type of `history` depends on its arguments. */
 const history = <T extends Output<"history">>(args: Input<"history">) => request<T>("/api/history", args);
 
+const review = (args: Input<"review">) =>
+  call("review", args) as Promise<Extract<Output<"review">, { id: string }>>;
+
 export const api = {
   session: () => request<Session>("/api/session").then(keepToTeam),
   overview: () => read("overview"),
@@ -109,9 +112,9 @@ export const api = {
     history<Extract<Output<"history">, { size: number }>>({ ...expecting(entry), version, restore: true }),
   remember: (args: Input<"remember">) => call("remember", args),
   settlePair: (entry: Seen, verdict: "replace" | "distinct", other_id: string) =>
-    call("review", { ...expecting(entry), verdict, other_id }),
+    review({ ...expecting(entry), verdict, other_id }),
   review: (entry: Seen, verdict: "confirm" | "deprecate", reason?: string) =>
-    call("review", { ...expecting(entry), verdict, reason }),
+    review({ ...expecting(entry), verdict, reason }),
   forget: (entry: Seen) => call("forget", expecting(entry)),
   resolve: (original: Seen, copyId: string) => call("resolve", { ...expecting(original), entry_id: copyId }),
   repair: () => call("doctor", { fix: true }),

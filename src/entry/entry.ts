@@ -133,7 +133,7 @@ export function describeFile(file: ParsedFile, path: string): EntryData {
 }
 
 function allLinksOf(file: ParsedFile, { values }: Metadata): Link[] {
-  const [inMetadata, inBody] = [propertyLinksOf(values), bodyLinksOf(file)];
+  const [inMetadata, inBody] = [propertyLinksOf(values, file.fields), bodyLinksOf(file)];
   if (inMetadata.length === 0) return inBody;
   const others = new Map(inMetadata.map((link) => [JSON.stringify(link), link]));
   for (const link of inBody) others.delete(JSON.stringify(link));

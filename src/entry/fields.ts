@@ -1,6 +1,7 @@
 import { isUuid, uuidFrom } from "../base/hash.ts";
 import { LIMITS } from "../base/limits.ts";
 import { type AnchorRecord, REPOSITORY_KEY } from "./anchors.ts";
+import type { Evidence } from "./evidence.ts";
 
 /** The frontmatter that Inkwell understands, under the keys that files use. */
 export interface Fields {
@@ -19,6 +20,8 @@ export interface Fields {
   aliases?: string[];
   /** Questions or tasks that should bring the entry up. */
   cues?: string[];
+  /** The lines of code that make it true. */
+  evidence?: Evidence[];
   deprecated?: string;
   /** `"true"` if the entry must stay in the user's own store. */
   private?: string;
@@ -51,6 +54,7 @@ export const FIELD_KEYS = [
   "source",
   "aliases",
   "cues",
+  "evidence",
   "deprecated",
   "private",
   "checked",
@@ -90,11 +94,11 @@ export function normaliseId(id: string): string {
   return isUuid(trimmed) ? trimmed.toLowerCase() : trimmed;
 }
 
-/** `raw` has lower-case keys. A value of the wrong shape is left out, and so stays untouched in the file. */
-export function toFields(raw: Values): Fields {
+/** `raw` has lower-case keys. A value of the wrong shape is left out, and so stays untouched in the file. `evidence` comes apart, as the only nested value. */
+export function toFields(raw: Values, evidence?: Evidence[]): Fields {
   const fields: Record<string, FieldValue> = {};
   for (const key of FIELD_KEYS) {
-    const value = toFieldValue(key, raw.get(key));
+    const value = key === "evidence" ? evidence : toFieldValue(key, raw.get(key));
     if (!isBlank(value)) fields[key] = value;
   }
   return fields;

@@ -1,6 +1,17 @@
-import { type Document, isAlias, isMap, isScalar, isSeq, parseDocument, visit, type YAMLSeq } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+  type YAMLSeq,
+} from "yaml";
 import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
+import { type Evidence, isEvidenceList, toEvidence } from "./evidence.ts";
 import { isFieldKey, type RawValue } from "./fields.ts";
 
 /** Why a file cannot be written to. */
@@ -13,6 +24,7 @@ export interface Problem {
 export interface Frontmatter {
   /** By lower-case key. */
   values: Map<string, RawValue>;
+  evidence?: Evidence[];
   problem?: Problem;
 }
 
@@ -56,11 +68,19 @@ export function readWithParser(yaml: string): Frontmatter | undefined {
       const name = typed.toLowerCase();
       if (typed === name || !values.has(name)) values.set(name, rawValue(name, value, document));
     }
-    return { values };
+    return { values, evidence: evidenceIn(document) };
   } catch (error) {
     // A stranger's file must not stop a scan, whatever the parser throws. The failure becomes the file's `problem`.
     return broken(yaml, { line: 1, message: messageOf(error) });
   }
+}
+
+/** None if the file uses the key for something else. A single item may be written without its dash. */
+function evidenceIn(document: Document.Parsed): Evidence[] | undefined {
+  const pairs = isMap(document.contents) ? document.contents.items : [];
+  const node = pairs.find(({ key }) => scalarText(key, "")?.toLowerCase() === "evidence")?.value;
+  const items: unknown[] = isCollection(node) ? [node.toJS(document)].flat() : [];
+  return isEvidenceList(items) ? items.map(toEvidence) : undefined;
 }
 
 /** Offsets in the result are offsets in `yaml`. */
@@ -109,7 +129,7 @@ export function scalarText(node: unknown, key: string): string | undefined {
 
 function rawValue(key: string, node: unknown, document: Document.Parsed): RawValue {
   const resolve = (item: unknown) => (isAlias(item) ? item.resolve(document) : item);
-  const isOther = !isFieldKey(key);
+  const isOther = !isFieldKey(key) || key === "evidence";
   const text = (item: unknown) => scalarText(resolve(item), key) ?? (isOther ? nestedText(item) : undefined);
   const value = resolve(node);
   if (isOther && isBareLink(value)) return nestedText(value);

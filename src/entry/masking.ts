@@ -1,4 +1,4 @@
-import { MASK, redact } from "./secrets.ts";
+import { MASK, redact, secretsIn } from "./secrets.ts";
 
 /** Also one that was cut off. */
 const PRIVATE_KEY =
@@ -39,4 +39,17 @@ export function maskSecrets(text: string, before = ""): string {
   for (const pattern of ASSIGNED) masked = masked.replace(pattern, `$1${MASK}`);
   masked = masked.replace(AFTER_NAME, (_, name, rest) => name + maskWords(rest));
   return ASKS_FOR_SECRET.test(before.slice(-200)) ? masked.replace(/.*/, maskWords) : masked;
+}
+
+/** For a line of code, which often names a token or a password without holding one. */
+export function holdsCredential(code: string): boolean {
+  if (secretsIn(code).length > 0) return true;
+  return ASSIGNED.some((pattern) =>
+    code.matchAll(pattern).some(([whole, lead = ""]) => {
+      const value = whole.slice(lead.length);
+      const isPassword =
+        /(?:pass(?:word|wd|phrase)|secret)\W+$/i.test(lead) && !/\s|pass|secret|\(|\.\w/i.test(value);
+      return isPassword || maskWords(value) !== value;
+    }),
+  );
 }

@@ -16,7 +16,16 @@ export function refuseNewSecrets(texts: (string | string[] | undefined)[], old?:
 /** Everything in an entry that a person or an agent wrote. */
 export function textOf(entry: Fields & { body: string; wholeTitle?: string }): string {
   const { title, tags = [], aliases = [], cues = [], resource, source, deprecated, body } = entry;
-  return [entry.wholeTitle ?? title, ...tags, ...aliases, ...cues, resource, source, deprecated, body].join(
-    "\n",
-  );
+  const quotes = entry.evidence?.map(({ quote }) => quote) ?? [];
+  return [
+    entry.wholeTitle ?? title,
+    ...tags,
+    ...aliases,
+    ...cues,
+    ...quotes,
+    resource,
+    source,
+    deprecated,
+    body,
+  ].join("\n");
 }

@@ -32,7 +32,7 @@ export function parseFile(bytes: Uint8Array): ParsedFile {
   const frontmatter = found.yaml && readFrontmatter(text.slice(found.yaml.start, found.yaml.end));
   const regions = frontmatter ? found : { bodyStart: 0 };
   const values = frontmatter?.values ?? new Map<string, RawValue>();
-  const file = { text, encoding, bareCr, regions, values, fields: toFields(values) };
+  const file = { text, encoding, bareCr, regions, values, fields: toFields(values, frontmatter?.evidence) };
 
   // UTF-32 reads as UTF-16 with a NUL after each character.
   if (text.includes("\0") && !isUtf8(bytes) && (!encoding.charset.startsWith("utf-16") || text[0] === "\0")) {

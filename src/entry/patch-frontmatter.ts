@@ -64,8 +64,14 @@ function changePair(yaml: string, pair: Pair, key: FieldKey, value: FieldValue, 
     if (key === "tags") return [{ start: afterColon, end, text: " []" }];
     return [{ start: lineStart(yaml, keyStart), end: nextLineStart(yaml, end), text: "" }];
   }
-  if (Array.isArray(value) && isSeq(pair.value) && !pair.value.flow && pair.value.items.every(isScalar)) {
-    return changeBlockList(yaml, pair.value, key, value);
+  if (
+    key !== "evidence" &&
+    Array.isArray(value) &&
+    isSeq(pair.value) &&
+    !pair.value.flow &&
+    pair.value.items.every(isScalar)
+  ) {
+    return changeBlockList(yaml, pair.value, key, value as string[]);
   }
   return [{ start: afterColon, end, text: valueYaml(key, value, indent) }];
 }

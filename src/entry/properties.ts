@@ -15,7 +15,8 @@ export function propertiesOf(values: Values, fields: Fields): Properties | undef
   const pairs: [string, string | string[]][] = [];
   for (const [key, raw] of values) {
     // A field that reads as absent, such as `deprecated: false`, says nothing.
-    if (Object.hasOwn(fields, key) || (isFieldKey(key) && typeof raw !== "object")) continue;
+    if (Object.hasOwn(fields, key) || (isFieldKey(key) && key !== "evidence" && typeof raw !== "object"))
+      continue;
     const texts = textsOf(raw).map(withoutPastedData);
     if (texts[0]) pairs.push([key, typeof raw === "string" ? texts[0] : texts]);
   }
@@ -36,11 +37,12 @@ export function propertyTextOf(properties: Properties, title: string, body: stri
 }
 
 /** The `[[links]]` in metadata, apart from those that are a name or a date. */
-export function propertyLinksOf(values: Values): Link[] {
+export function propertyLinksOf(values: Values, { evidence }: Fields): Link[] {
   const links: Link[][] = [];
   for (const [key, raw] of values) {
     if (typeof raw === "string" && !raw.includes("[[")) continue;
     if (["title", "alias", "aliases", "cues", "deprecated", "anchors"].includes(key)) continue;
+    if (key === "evidence" && evidence) continue;
     for (const text of textsOf(raw)) if (text.includes("[[")) links.push(linksOf(text));
   }
   return links.flat();

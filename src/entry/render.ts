@@ -90,7 +90,9 @@ function obstacleTo(key: FieldKey, { text, regions, body, fields, values }: Pars
   // Such as a tick box named `checked`, a list of sources, or Dendron's `updated` in milliseconds.
   const hasOtherShape =
     !(key in fields) &&
-    (typeof raw === "object" ? !isBlank(raw) : ["checked", "anchors", "distinct"].includes(key) && raw);
+    (typeof raw === "object"
+      ? !isBlank(raw)
+      : ["evidence", "checked", "anchors", "distinct"].includes(key) && raw);
   const isOtherTime = key === "updated" && fields.updated && parseTime(fields.updated) === undefined;
   return hasOtherShape || isOtherTime ? `it uses ${key} for something else` : undefined;
 }

@@ -1,4 +1,6 @@
+import { stringify } from "yaml";
 import { isUuid } from "../base/hash.ts";
+import type { Evidence } from "./evidence.ts";
 import type { FieldKey, FieldValue } from "./fields.ts";
 
 // A scalar is left unquoted only if YAML 1.1 and 1.2 both read it as that string.
@@ -22,9 +24,16 @@ export function valueYaml(key: FieldKey, value: NonNullable<FieldValue>, indent 
   if (typeof value === "string") {
     return ` ${TIME_KEYS.includes(key) && /^\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?$/.test(value) ? value : scalarYaml(value)}`;
   }
-  if (Array.isArray(value)) return ` [${value.map((item) => scalarYaml(item, true)).join(", ")}]`;
+  if (key === "evidence") return evidenceYaml(value as Evidence[]).replace(/^(?=.)/gm, `${indent}  `);
+  if (Array.isArray(value))
+    return ` [${(value as string[]).map((item) => scalarYaml(item, true)).join(", ")}]`;
   return Object.entries(value)
     .sort()
     .map(([name, text]) => `\n${indent}  ${scalarYaml(name)}: ${scalarYaml(text)}`)
     .join("");
+}
+
+/** A quote of several lines is a literal block, so that it reads as it does in its file. */
+function evidenceYaml(evidence: Evidence[]): string {
+  return `\n${stringify(evidence, { version: "1.1", lineWidth: 0, blockQuote: "literal", doubleQuotedAsJSON: true }).trimEnd()}`;
 }

@@ -10,6 +10,7 @@ export const MOST_NOTES = 3;
 export const TOKENS = 600;
 /** For a search that is to fill that budget, since its other fields count too. */
 export const REPLY_TOKENS = TOKENS + 300;
+const CHANGE_CHARACTERS = 500;
 
 export interface Heading extends Marks {
   id: string;
@@ -38,9 +39,10 @@ export function quotedNotes(lead: string, notes: Note[], mentioned: Heading[] = 
     const { text, complete, project, date } = note;
     const shown = text.slice(0, offsetAfterTokens(text, 0, TOKENS / notes.length));
     const head = headOf(note, [project && `project ${project}`, date], idOf);
-    return quoted(
-      `${head}\n${shown.trim()}${complete && shown === text ? "" : " […] (recall has the rest)"}`,
-    );
+    const rest = complete && shown === text ? "" : " […] (recall has the rest)";
+    const [change] = note.code_changes ?? [];
+    const now = change?.diff ? `\nIn ${change.path}:\n${clip(change.diff, CHANGE_CHARACTERS)}` : "";
+    return quoted(`${head}\n${shown.trim()}${rest}${now}`);
   });
   const lines = mentioned.map((heading) => quoted(headOf(heading, [], idOf)));
   if (lines.length)

@@ -2,6 +2,7 @@ import { uuidFrom } from "../base/hash.ts";
 import { isObject } from "../base/json.ts";
 import { parseTime } from "../base/time.ts";
 import { describeFile, type Entry, titleOf } from "../entry/entry.ts";
+import { isEvidenceList, toEvidence } from "../entry/evidence.ts";
 import {
   FIELD_KEYS,
   type FieldKey,
@@ -49,7 +50,9 @@ export function readExport(records: JsonRecord[]): Source {
 }
 
 function draftOf({ origin, value }: JsonRecord): Draft {
-  const given = toFields(new Map(FIELD_KEYS.map((key) => [key, rawValue(value[key])])));
+  const items = [value.evidence].flat();
+  const evidence = isEvidenceList(items) ? items.map(toEvidence) : undefined;
+  const given = toFields(new Map(FIELD_KEYS.map((key) => [key, rawValue(value[key])])), evidence);
   const [content = "", path, frontmatter, encoded] = [
     value.content,
     value.path,

@@ -2,15 +2,14 @@ import * as z from "zod/mini";
 import { brief as compose } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { result } from "./outputs.ts";
-import { count, text } from "./parameters.ts";
+import { count, forPeople, text } from "./parameters.ts";
 
 export const brief = defineOperation({
   name: "brief",
   summary: "What to know before starting work",
-  description: () =>
-    "What to know before starting work: preferences, current decisions, recent changes and what is stale.",
+  description: () => "What to know before starting: preferences, decisions and what is stale.",
   parameters: () => ({
-    project: text("Default: this repository"),
+    project: forPeople(text("Default: this repository")),
     max_tokens: count({ default: 800, min: 10, max: 8000 }),
   }),
   positional: ["project"],

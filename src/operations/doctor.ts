@@ -14,16 +14,16 @@ import {
 import { statsOf } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
 import { counts, fields, named, result, statsOutput, strings } from "./outputs.ts";
-import { count, flag, text } from "./parameters.ts";
+import { count, flag, forPeople, text } from "./parameters.ts";
 
 export const doctor = defineOperation({
   name: "doctor",
   summary: "Check the store, and say how to mend what is wrong",
   description: () =>
-    "Check for broken links, duplicates, unsettled pairs, stale entries, secrets and unreadable files; each finding says how to mend it.",
+    "Find broken links, duplicates, open pairs and secrets, each with a remedy. kind pages one kind; fix makes safe repairs.",
   parameters: () => ({
-    fix: flag("Make the safe, undoable repairs"),
-    kind: text("One kind in full, in pages"),
+    fix: forPeople(flag("Make the safe, undoable repairs")),
+    kind: forPeople(text("One kind in full, in pages")),
     offset: count({ default: 0, min: 0 }),
   }),
   output: () =>

@@ -1,20 +1,19 @@
 import { edit as change, EDIT_ACTIONS } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { consequences, result, written } from "./outputs.ts";
-import { choice, required, text } from "./parameters.ts";
+import { choice, forPeople, required, text } from "./parameters.ts";
 import { entryId } from "./shared-parameters.ts";
 
 export const edit = defineOperation({
   name: "edit",
   summary: "Change part of an entry",
-  description: () =>
-    "Change part of an entry and leave the rest as it is. append with section adds at that section's end, or adds the heading.",
+  description: () => "Change part of an entry. section is a heading; find must match once.",
   parameters: () => ({
     entry_id: entryId,
     action: required(choice(EDIT_ACTIONS)),
-    content: text("The new text"),
-    section: text("A heading, or a path A::B"),
-    find: text("For replace_text; must match exactly once"),
+    content: forPeople(text("The new text")),
+    section: forPeople(text("A heading, or a path A::B")),
+    find: forPeople(text("For replace_text; must match exactly once")),
     reason: text(),
     expected_version: text(),
   }),

@@ -2,17 +2,17 @@ import * as z from "zod/mini";
 import { forget as remove } from "../knowledge/write/index.ts";
 import { defineOperation } from "./operation.ts";
 import { namedList, result } from "./outputs.ts";
-import { flag, text } from "./parameters.ts";
+import { flag, forPeople, text } from "./parameters.ts";
 import { entryId } from "./shared-parameters.ts";
 
 export const forget = defineOperation({
   name: "forget",
   summary: "Delete an entry",
   description: () =>
-    "Delete an entry; history can restore it. For a fact that was once true, prefer supersede or deprecate.",
+    "Delete an entry; history can restore it, unless you purge. For what was once true, prefer supersede or deprecate.",
   parameters: () => ({
     entry_id: entryId,
-    purge: flag("Erase it from history, index and logs too; cannot be undone"),
+    purge: forPeople(flag("Erase it from history, index and logs too; cannot be undone")),
     expected_version: text(),
   }),
   positional: ["entry_id"],

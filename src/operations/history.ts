@@ -23,7 +23,7 @@ import {
 import { recoverIfLost, restore } from "../knowledge/write/index.ts";
 import { defineOperation, type Store } from "./operation.ts";
 import { consequences, described, fields, named, origin, result, strings, written } from "./outputs.ts";
-import { count, flag, text } from "./parameters.ts";
+import { count, flag, forPeople, text } from "./parameters.ts";
 
 function rowOf({ id, title, version, date, action, previous, source, reason, missing }: Version) {
   // A line of the log can be of any length.
@@ -67,9 +67,9 @@ export const history = defineOperation({
   name: "history",
   summary: "List, read and undo changes",
   description: () =>
-    "List an entry's versions or, without entry_id, recent changes and deletions. version reads one. restore writes it back; without version it undoes your last change to the entry.",
+    "List an entry's versions, or all recent changes. version reads one; restore writes it back, or undoes your last change.",
   parameters: () => ({
-    entry_id: text("A forgotten entry too"),
+    entry_id: forPeople(text("A forgotten entry too")),
     version: text(),
     restore: flag(),
     expected_version: text(),
@@ -88,6 +88,7 @@ export const history = defineOperation({
       updated: z.string(),
       aliases: strings(),
       cues: strings(),
+      evidence: z.array(fields({ file: z.string(), quote: z.string() }, { absent: z.boolean() })),
       deprecated: z.string(),
       private: z.string(),
       checked: z.record(z.string(), z.string()),

@@ -2,15 +2,15 @@ import * as z from "zod/mini";
 import { invalid } from "../base/errors.ts";
 import { defineOperation } from "./operation.ts";
 import { result } from "./outputs.ts";
-import { count, list } from "./parameters.ts";
+import { count, forPeople, list } from "./parameters.ts";
 
 export const learn = defineOperation({
   name: "learn",
   summary: "Read the next page of this repository's past conversations and commit messages",
   description: () =>
-    "A page of this repository's unread conversations and commits, newest first. remember, with from, what lasts, still holds and no file tells.",
+    "A page of unread past conversations and commits. remember, with from, what lasts and no file tells; pass the refs as done.",
   parameters: () => ({
-    done: list("Refs that you have read"),
+    done: forPeople(list("Refs that you have read")),
     max_tokens: count({ default: 5000, min: 1, max: 20_000 }),
   }),
   output: () =>

@@ -1,6 +1,7 @@
 // The parts that several operations' results share. Each is a function, since building a schema
 // takes time and only the docs, OpenAPI and the tests need one.
 import * as z from "zod/mini";
+import { EVIDENCE_STATES } from "../code/checker.ts";
 import { UNCHECKED_REASONS } from "../code/unchecked.ts";
 import { CAUSE_REASONS } from "../knowledge/doubts/index.ts";
 
@@ -57,9 +58,19 @@ export const stale = () =>
 
 export const uncheckedReason = () => z.enum(UNCHECKED_REASONS);
 
+export const evidence = () =>
+  z.array(
+    fields(
+      { file: z.string(), state: z.enum(EVIDENCE_STATES) },
+      { quote: z.string(), absent: z.boolean(), moved_to: z.string(), why: z.string() },
+    ),
+  );
+
 export const marks = () => ({
+  verified: z.boolean(),
   stale: stale(),
   code_changed: strings(),
+  code_changes: codeChanges(),
   not_in_checkout: strings(),
   unchecked: uncheckedReason(),
   newer: fields(named(), { repo: z.string() }),

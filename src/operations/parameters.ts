@@ -8,7 +8,9 @@ export type PropertySchema = {
   type: "string" | "integer" | "boolean" | "array";
   description?: string;
   enum?: string[];
-  items?: { type: "string" };
+  items?:
+    | { type: "string" }
+    | { type: "object"; properties: Record<string, PropertySchema>; required: string[] };
   default?: string | number;
 };
 
@@ -21,6 +23,8 @@ export interface Parameter<T> {
   required?: boolean;
   /** For `--help` and the reference, where the schema leaves its description out. */
   help?: string;
+  /** For `--help`, in place of the name of its type. */
+  placeholder?: string;
   /** For a list whose items may hold commas: how to read one that is given as text. */
   split?(value: string): unknown;
   /** A larger number is clamped to this. */
@@ -36,7 +40,7 @@ export type ArgumentsOf<P extends Parameters> = {
 export type InputOf<P extends Parameters> = Partial<ArgumentsOf<P>> &
   Pick<ArgumentsOf<P>, { [K in keyof P]: P[K] extends { required: true } ? K : never }[keyof P]>;
 
-function lenient<T>(convert: (value: unknown) => unknown, strict: z.ZodMiniType<T>): z.ZodMiniType<T> {
+export function lenient<T>(convert: (value: unknown) => unknown, strict: z.ZodMiniType<T>): z.ZodMiniType<T> {
   return z.pipe(z.transform(convert), strict);
 }
 
@@ -54,6 +58,12 @@ export function text(description?: string): Parameter<string | undefined> {
 
 export function required<T>(parameter: Parameter<T | undefined>): Parameter<T> & { required: true } {
   return { ...(parameter as Parameter<T>), required: true };
+}
+
+/** Only `--help` and the reference describe it. The tool list is part of every conversation, and has a size budget. */
+export function forPeople<P extends Parameter<unknown>>(parameter: P): P {
+  const { description, ...schema } = parameter.schema;
+  return { ...parameter, schema, help: description ?? parameter.help };
 }
 
 export function flag(description?: string): Parameter<boolean | undefined> {
@@ -111,7 +121,8 @@ export function list(description?: string, split = splitList): Parameter<string[
 
 /** A list of sentences, which commas do not divide. */
 export function sentences(description?: string): Parameter<string[] | undefined> {
-  return list(description, (value) => (/^\s*\[\s*["\]]/.test(value) ? splitList(value) : value.split("\n")));
+  const split = (value: string) => (/^\s*\[\s*["\]]/.test(value) ? splitList(value) : value.split("\n"));
+  return { ...list(description, split), placeholder: "text" };
 }
 
 export function splitList(value: string): unknown {

@@ -9,7 +9,7 @@ import { counts, result } from "./outputs.ts";
 export const rebuild = defineOperation({
   name: "rebuild",
   summary: "Read every file again, and make the missing vectors",
-  description: () => "Read every file again. Rarely needed: changes to files show by themselves.",
+  description: () => "Read every file again. Rarely needed.",
   parameters: () => ({}),
   output: () =>
     result(

@@ -1,30 +1,20 @@
 import * as z from "zod/mini";
 import { PAGE_TOKENS, recallShortened } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
-import {
-  codeChanges,
-  described,
-  fields,
-  marks,
-  named,
-  namedList,
-  origin,
-  result,
-  strings,
-} from "./outputs.ts";
-import { count, text } from "./parameters.ts";
+import { described, evidence, fields, marks, named, namedList, origin, result, strings } from "./outputs.ts";
+import { count, forPeople, text } from "./parameters.ts";
 import { entryId } from "./shared-parameters.ts";
 
 export const recall = defineOperation({
   name: "recall",
   summary: "Read one entry with its links",
   description: () =>
-    "Read one entry, its links in both directions and, if it is stale or its code changed, the changed lines. A project gives a digest of its members. A long entry comes in pages: pass next_offset as offset.",
+    "Read an entry (by id or title) or a past ref, with links, evidence, changed lines and commits_since. For more, pass next_offset as offset.",
   parameters: () => ({
     entry_id: entryId,
     section: text("A heading, or a path A::B"),
     relations_limit: count({ default: 20, min: 0, max: 100 }),
-    hops: count({ default: 1, min: 1, max: 2 }, "1 or 2"),
+    hops: forPeople(count({ default: 1, min: 1, max: 2 }, "1 or 2")),
     max_tokens: count({ default: PAGE_TOKENS, min: 2 }),
     offset: count({ default: 0, min: 0 }),
   }),
@@ -62,7 +52,8 @@ export const recall = defineOperation({
         next_offset: z.number(),
         pasted_data: z.string(),
         ...marks(),
-        code_changes: codeChanges(),
+        evidence: evidence(),
+        commits_since: strings(),
         pending_checks: z.number(),
         resource_state: z.enum(["changed", "missing"]),
         created: z.string(),

@@ -3,7 +3,14 @@
 
 import * as z from "zod/mini";
 import { InkwellError, invalid } from "../base/errors.ts";
-import { type CheckOptions, type Checks, type CodeChecker, NO_FINDINGS, type Note } from "../code/checker.ts";
+import {
+  type CheckOptions,
+  type Checks,
+  type CodeChecker,
+  EVIDENCE_STATES,
+  NO_FINDINGS,
+  type Note,
+} from "../code/checker.ts";
 import { uncheckedReason } from "./outputs.ts";
 
 /** Sent by a client that can answer. */
@@ -22,6 +29,7 @@ const answerSchema = () => {
     gone: findings,
     changed: findings,
     awaited: z.array(z.string()),
+    evidence: z.optional(z.array(z.object({ state: z.enum(EVIDENCE_STATES) }))),
     unchecked: z.optional(unchecked),
   });
   return z.partial(
@@ -34,6 +42,7 @@ const answerSchema = () => {
         z.object({
           anchors: z.record(z.string(), z.string()),
           gone: z.array(z.string()),
+          broken: z.array(z.string()),
           unchecked: uncheckedReason(),
         }),
       ),

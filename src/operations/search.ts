@@ -4,7 +4,7 @@ import { REF_KINDS } from "../past/refs.ts";
 import { MATCHES, SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
 import { described, fields, origin, result, strings, validity } from "./outputs.ts";
-import { choice, count, flag, optionalCount, required, text } from "./parameters.ts";
+import { choice, count, flag, forPeople, optionalCount, required, text } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
 
 export const USUAL_LIMIT = 10;
@@ -17,14 +17,14 @@ export const search = defineOperation({
   name: "search",
   summary: "Find entries by keyword and by meaning",
   description: () =>
-    "Search the memory by keyword and meaning, before you act. Ask in plain words, or paste an error. A hit with complete: true is the whole entry: no recall needed. match says whether an answer is stored (strong, weak, none); on none, stop searching. past has unchecked excerpts of conversations and commits: recall a ref for more. Check a stale, code_changed, unchecked or not_in_checkout hit before you use it, and read the newer entry of a hit that has one.",
+    "Search the memory before you act: plain words, or an error. A complete hit needs no recall. On match: none, stop searching. Check a stale or code_changed hit before use; verified means that its quoted lines are unchanged. past has unchecked excerpts of conversations and commits.",
   parameters: () => ({
     query: required(text('Also takes "a phrase", -word, prefix*, AND, OR, NOT')),
     ...filters,
-    limit: optionalCount({ min: 1, max: 100 }, "Default: the close hits, up to 10"),
-    max_tokens: count({ default: 1500, min: 1, max: 100_000 }, "Budget for the reply"),
-    mode: choice(SEARCH_MODES, "Default hybrid"),
-    past: flag("Default: only if no entry answers well"),
+    limit: forPeople(optionalCount({ min: 1, max: 100 }, "Default: the close hits, up to 10")),
+    max_tokens: forPeople(count({ default: 1500, min: 1, max: 100_000 }, "Budget for the reply")),
+    mode: forPeople(choice(SEARCH_MODES, "Default hybrid")),
+    past: forPeople(flag("Default: only if no entry answers well")),
   }),
   positional: ["query"],
   output: () => {

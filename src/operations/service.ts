@@ -64,7 +64,9 @@ export function localService(store: Store, { progress, beforeWrite }: ServiceOpt
 
 /** Every write names the entries that it changes in these arguments. */
 async function refuseLooseNames({ knowledge }: Store, args: Record<string, unknown>, caller: Caller) {
-  const names = [args.entry_id, args.other_id, args.replaces].flat().filter(Boolean) as string[];
+  const names = [args.entry_id, args.entry_ids, args.other_id, args.replaces]
+    .flat()
+    .filter(Boolean) as string[];
   if (names.length > 0) await knowledge.refresh();
   for (const name of names) refuseLooseName(knowledge.catalog, name, caller.project);
 }

@@ -13,7 +13,7 @@ const CHECKOUT_TOKENS = 1500;
 export const tags = defineOperation({
   name: "tags",
   summary: "List the tags in use",
-  description: () => "List the tags in use, with counts.",
+  description: () => "List the tags in use.",
   parameters: () => ({ project: text() }),
   output: () =>
     result(

@@ -1,10 +1,12 @@
 import { homedir, hostname } from "node:os";
 import { InkwellError, invalid } from "../base/errors.ts";
 import { shortHash } from "../base/hash.ts";
+import { isObject } from "../base/json.ts";
 import { clip } from "../base/text.ts";
 import type { CurrentProject } from "../git/repository.ts";
 import type { Checkouts } from "../knowledge/doubts/index.ts";
 import { type Caller, insideCheckout } from "../knowledge/projects/index.ts";
+import { evidenceList, withScreened } from "../operations/evidence.ts";
 import { findOperation } from "../operations/index.ts";
 import { CHECKOUT_HEADER, type Question, WORKTREE_HEADER } from "../operations/relay.ts";
 import type { ResultFor, Service, Tool } from "../operations/service.ts";
@@ -49,16 +51,20 @@ export function remoteService(remote: Remote, checkouts: Checkouts, timeoutMs?: 
           timeoutMs: timeoutMs ?? (operation?.isSlow ? LONG_TIMEOUT_MS : undefined),
           onlyReads: operation?.effect === "reads",
         });
-      const first = await send();
-      if (!first.code_question || !checker) return first;
-      const { answer, complete } = await answerQuestion(
-        first.code_question,
-        checker,
-        operation?.effect === "writes",
-      );
-      const result = await send({ code_answer: answer });
-      complete(result);
-      return result;
+      const exchange = async (changes?: object) => {
+        const first = await send(changes);
+        if (!first.code_question || !checker) return first;
+        const { answer, complete } = await answerQuestion(
+          first.code_question,
+          checker,
+          operation?.effect === "writes",
+        );
+        const result = await send({ ...changes, code_answer: answer });
+        await complete(result, !caller.staysInProject);
+        return result;
+      };
+      const given = isObject(args) && args.evidence ? evidenceList("").check.parse(args.evidence) : undefined;
+      return given ? withScreened(given, checker, (evidence) => exchange({ evidence })) : exchange();
     },
     close: () => checkouts.close(),
   };

@@ -42,12 +42,13 @@ async function openLocal(settings: Settings, options: OpenOptions) {
 
 async function openRemote(url: string, settings: Settings, options: OpenOptions, timeoutMs?: number) {
   const { remoteService } = await import("../remote/service.ts");
+  const { withBulkReview } = await import("../remote/bulk-review.ts");
   const { remoteOf } = await import("../remote/connection.ts");
   const { withLearnedEntries } = await import("../operations/past/beside-server.ts");
   const checkouts = new Checkouts(options.longLived, options.log ?? stderrLog);
   const server = remoteService(remoteOf(url, settings), checkouts, timeoutMs);
   const local = async () => (await openLocal({ ...settings, url: undefined }, options)).service;
-  return withLearnedEntries(server, local, new Choices(settings.dataPath));
+  return withBulkReview(withLearnedEntries(server, local, new Choices(settings.dataPath)));
 }
 
 /** For a command that works on one store. */

@@ -116,9 +116,43 @@ test("through --url the client checks its own checkout, and sends no code", asyn
   expect(marksIn(await server.ok("POST", "/api/list", {}))).toEqual({});
 
   for (const entry_id of ["Status", "Delay", "Sleep"])
-    await agent.call("review", { entry_id, verdict: "confirm" });
+    await agent.call("review", { entry_id, verdict: "confirm", reason: "It is history" });
   expect(await shop.marks()).toEqual({});
   expect(sent.join()).not.toMatch(/assertOk|attempt|Secret plans|pause/);
+});
+
+test("through --url only the quotes that are stored reach the server", async () => {
+  const { root } = project();
+  const server = await serve({ flags: ["--no-auth"] });
+  const { url, sent } = await tap(server.url);
+  const shop = checkoutAt(root, ["--url", url], server.data);
+  shop.write({ "out/local.txt": "mode=ignored-value\n" });
+  const agent = await shop.agent({ command: [BINARY] });
+  const ignored = { file: "out/local.txt", quote: "mode=ignored-value" };
+  const evidence = [{ file: FILE, quote: "attempt, 30000" }, ignored, { file: FILE, quote: "base = 200" }];
+  expect((await agent.note("Cap", "Half a minute.", { evidence })).warnings).toEqual([
+    expect.stringContaining("its file is not read"),
+    expect.stringContaining("const base = 100;"),
+  ]);
+  await agent.note("Limit", "It throws.", { evidence: [{ file: FILE, quote: "status === 429" }] });
+  expect((await agent.settled("search", { query: "minute" })).results[0].verified).toBe(true);
+  expect(await server.ok("POST", "/api/recall", { entry_id: "Cap" })).toMatchObject({
+    unchecked: "no_checkout",
+  });
+
+  shop.replace(FILE, "30000", "secretCeiling");
+  shop.replace(FILE, "429", "secretStatus");
+  shop.commit("Secret plans");
+  const code_changes = [{ diff: expect.stringContaining("secretCeiling") }];
+  const whole = { code_changes, commits_since: [expect.stringContaining("Secret plans")] };
+  expect((await agent.settled("search", { query: "minute" })).results).toMatchObject([{ code_changes }]);
+  expect(await agent.settled("recall", { entry_id: "Cap" })).toMatchObject(whole);
+  expect((await agent.call("list", { queue: "marked", sort: "title" })).entries).toMatchObject([whole, {}]);
+  const bare = { entry_ids: ["Cap", "Limit"], verdict: "confirm" };
+  expect((await agent.call("review", bare)).failed).toHaveLength(2);
+  expect((await agent.call("review", { ...bare, reason: "Named now" })).reviewed).toHaveLength(2);
+  expect(await shop.marks()).toEqual({});
+  expect(sent.join()).not.toMatch(/secret|ignored-value|base = [12]00/i);
 });
 
 test.each(["a command", "a running server"])(

@@ -194,7 +194,7 @@ test("entries without a record are judged at their date, and are not written to"
   // A new tag gives it a new date, which must not clear it.
   await shop.json("remember", "--entry-id", "Old", "--tags", "net");
   expect((await shop.marks()).Old).toStartWith("gone checkStatus");
-  await shop.json("review", "Old", "confirm");
+  await shop.json("review", "Old", "confirm", "--reason", "It is history");
   expect(await shop.marks()).toEqual({});
 });
 

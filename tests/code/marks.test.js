@@ -484,7 +484,7 @@ test("confirm and new content renew the record; an edit or a new tag does not", 
   expect((await shop.marks()).Note).toBe(
     "gone checkStatus → assertOk, changed retryDelay, changed MAX_ATTEMPTS",
   );
-  await shop.json("review", id, "confirm");
+  await shop.json("review", id, "confirm", "--reason", "It is history");
   expect(await shop.marks()).toEqual({});
 
   shop.replace(FILE, "3 **", "4 **");

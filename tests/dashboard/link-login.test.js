@@ -45,7 +45,7 @@ test("after a restart, a new link brings an open tab back with its draft", async
     const tab = await page.context().newPage();
     if (prepare) await tab.addInitScript(prepare);
     await tab.goto(await linkFrom(page));
-    await page.waitForURL(`${url}/new`);
+    await eventually(() => expect(page.url()).toBe(`${url}/new`));
     await tab.close();
   };
   // On a busy machine the news of a login can overtake its token, and is then of no use.

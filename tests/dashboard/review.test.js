@@ -149,6 +149,10 @@ test("a dashboard that was started in a checkout shows what the code did, and se
   await expectAccessible(page);
   for (const title of ["Status", "Delay"]) {
     await button(card(page, title), "Still true").click();
+    if (title === "Status") {
+      await page.getByLabel("Reason").fill("Only renamed");
+      await page.keyboard.press("Enter");
+    }
     await card(page, title).waitFor({ state: "detached" });
   }
   expect(await shop.marks()).toEqual({});

@@ -211,7 +211,8 @@ test("check names a source's line, only marks a current ADR, and keeps a dismiss
   });
   expect((await shop.json("brief")).text).toMatch(/Current decisions:\n- .*Use Postgres/);
 
-  await shop.json("review", "AGENTS.md", "confirm");
+  await expect(shop.json("review", "AGENTS.md", "confirm")).rejects.toThrow("Nothing was dismissed");
+  await shop.json("review", "AGENTS.md", "confirm", "--reason", "It is an example");
   expect(shop.git("status", "--porcelain").trim()).toBe("?? .inkwell/dismissed.txt");
   shop.commit();
   expect((await teammateOf(shop).command(["check"])).status).toBe(0);

@@ -117,7 +117,7 @@ test("a resource is stored relative to the checkout, and watched from any checko
 
   rmSync(file);
   expect(await state(store)).toEqual(["src/db/pool.ts", "missing", "missing"]);
-  await store.call("review", { entry_id: "Pool", verdict: "confirm" });
+  await store.call("review", { entry_id: "Pool", verdict: "confirm", reason: "It is generated" });
   expect(await state(store)).toEqual(["src/db/pool.ts", undefined, undefined]);
 });
 

@@ -119,8 +119,7 @@ test("the tools and instructions fit what every client accepts", async () => {
       .sort()
       .join(" "),
   ).toBe("brief doctor edit forget history learn list rebuild recall remember review search tags");
-  // What is left over is for `sync`, which is listed only where it is set up.
-  expect(JSON.stringify({ tools }).length).toBeLessThan(10_500);
+  expect(JSON.stringify({ tools }).length + client.getInstructions().length).toBeLessThan(11_100);
   for (const { inputSchema, annotations, description } of tools) {
     expect(JSON.stringify(inputSchema)).not.toMatch(/"(\$schema|\$ref|anyOf|const|format)"|"null"/);
     expect(JSON.stringify(inputSchema).length).toBeLessThan(4000);

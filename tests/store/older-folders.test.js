@@ -96,6 +96,19 @@ test("a checkout's folder of the fourth format opens, with its confirmations", a
   expect(await shop.marks()).toEqual({ "retryDelay is capped": "changed retryDelay" });
 });
 
+test("a checkout's folder of the seventh format opens, with its evidence", async () => {
+  const shop = project();
+  shop.replace("src/net/retry.ts", "429", "TOO_MANY");
+  shop.commit();
+  cpSync(join(ROOT, "tests/fixtures/checkout-v7"), join(shop.root, ".inkwell"), { recursive: true });
+  expect(await shop.json("recall", "Waiting stops growing")).toMatchObject({
+    verified: true,
+    evidence: [{ state: "holds" }, { quote: "Math.random", absent: true, state: "holds" }],
+  });
+  expect((await shop.json("recall", "Limits throw")).evidence).toMatchObject([{ state: "excused" }]);
+  expect(await shop.marks()).toEqual({});
+});
+
 test("a folder of the Python server works as it is", async () => {
   const [hub, old, current] = [1, 2, 3].map((n) => `0000000${n}-9d0e-4b7a-8c21-5e4f7a9b0c13`);
   const data = tempFolder();

@@ -1,31 +1,27 @@
 import { join } from "node:path";
 import { letOthersRun, Queue, waitAtMost } from "../../base/async.ts";
-import { InkwellError, messageOf, systemCode } from "../../base/errors.ts";
+import { messageOf, systemCode } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
 import { sparse } from "../../base/sparse.ts";
-import { clip } from "../../base/text.ts";
+import type { Evidence } from "../../entry/evidence.ts";
 import { userCacheFolder } from "../../runtime/assets.ts";
 import { ownFileTest } from "../../store/own-files.ts";
 import {
   type CheckOptions,
   type Checks,
   type Following,
+  hasFindings,
   NO_FINDINGS,
   type Note,
   type Recorder,
+  type Screened,
   type Verdict,
 } from "../checker.ts";
-import { claimsOf, judgeAll, type Outcome, uncheckedOf, verdictOf } from "../judge/index.ts";
-import {
-  Blobs,
-  Drafts,
-  Git,
-  type Sighting,
-  snapshotAt,
-  WorkingTree,
-  wasStopped,
-} from "../repository/index.ts";
-import { CannotCheck, type Unchecked } from "../unchecked.ts";
+import { screenEvidence } from "../evidence/index.ts";
+import { Blobs, Drafts, Git, type Sighting, WorkingTree, wasStopped } from "../repository/index.ts";
+import { CannotCheck, REMEDIES, type Unchecked } from "../unchecked.ts";
+import { brokenSince } from "./broken-since.ts";
+import { commitsSince } from "./commits-since.ts";
 import { recordOf } from "./record.ts";
 import { SavedVerdicts } from "./saved-verdicts.ts";
 import { verdictOn } from "./verdict-on.ts";
@@ -76,7 +72,8 @@ export class Checkout {
   }
 
   async check(notes: Note[], { isDetailed = false, since, waitMs }: CheckOptions): Promise<Checks> {
-    if (since !== undefined) return checksOf(await this.#brokenSince(notes, since));
+    if (since !== undefined)
+      return checksOf(await brokenSince(notes, since, (await this.#tree.look()).snapshot, this.#saved));
     const isCurrent = this.#isCurrent();
     if (isCurrent) this.#verdicts.dropSaved(notes);
     const verdicts = new Map<Note, Verdict | undefined>();
@@ -84,19 +81,14 @@ export class Checkout {
     for (const note of notes) {
       const known = isCurrent ? this.#verdicts.get(note) : undefined;
       const verdict = (isDetailed && known?.detailed?.verdict) || known?.verdict;
-      const willDo = known && (!isDetailed || !verdict || known.detailed);
+      const willDo = known && (!isDetailed || !hasFindings(verdict) || known.detailed);
       verdicts.set(note, willDo ? verdict : withUnchecked(verdict, PENDING));
       // A caller that asks for details is about to act on them, so it gets an older verdict only if time runs out.
       if (!willDo || isDetailed) open.push(note);
     }
     const deadline = performance.now() + (waitMs ?? Infinity);
     if (open.length > 0) await within(waitMs, this.#judgeEach(open, isDetailed, deadline, verdicts));
-    else if (
-      verdicts
-        .values()
-        .some((verdict) => verdict?.gone.length || verdict?.awaited.length || verdict?.unchecked)
-    )
-      this.#lookAgainIfDue();
+    else if (verdicts.values().some(hasFindings)) this.#lookAgainIfDue();
     return checksOf(verdicts);
   }
 
@@ -108,6 +100,43 @@ export class Checkout {
       await within(waitMs, this.#lookAgain());
     else this.#lookAgainIfDue();
     return verdicts.size === 0 || this.#isCurrent() ? verdicts : undefined;
+  }
+
+  /** Where git fails, the quotes are left out, since their files may be ignored ones. */
+  async screen(all: Evidence[], folder: string): Promise<Screened[]> {
+    const screenIn = ({ snapshot }: Sighting) =>
+      Array.fromAsync(all, (given) => screenEvidence(given, snapshot, folder));
+    try {
+      const last = this.#tree.last;
+      const screened = last && (await screenIn(last));
+      const stamps =
+        screened?.map(({ evidence: { file } }) => [file, this.#tree.stampOf(file)] as const) ?? [];
+      const isSure = screened?.every(({ fault }) => !fault) && last && this.#tree.isAsSeen(last, stamps);
+      return isSure && screened ? screened : await screenIn(await this.#tree.look());
+    } catch (error) {
+      const { reason, detail = REMEDIES[reason] } = this.#uncheckedBy(error);
+      return all.map((evidence) => ({ evidence, fault: `it could not be checked: ${detail}` }));
+    }
+  }
+
+  /** See `CodeChecker`. Where git fails there are none, and the note's check says why. */
+  async commitsSince(notes: Note[], { waitMs }: CheckOptions): Promise<Map<string, string[]> | undefined> {
+    const found = new Map<string, string[]>();
+    const findAll = async () => {
+      for (const note of notes) {
+        try {
+          found.set(
+            note.id,
+            await commitsSince(note, (this.#tree.last ?? (await this.#tree.look())).snapshot),
+          );
+        } catch (error) {
+          this.#uncheckedBy(error);
+          found.set(note.id, []);
+        }
+      }
+    };
+    await within(waitMs, findAll());
+    return found.size === notes.length ? found : undefined;
   }
 
   async recorder(folder: string): Promise<Recorder> {
@@ -244,34 +273,11 @@ export class Checkout {
     const { snapshot } = sighting;
     this.#verdicts.dropSaved([note]);
     const known = this.#verdicts.get(note);
-    const willDo = known && (!isDetailed || !known.verdict || known.detailed?.state === snapshot.state);
+    const willDo =
+      known && (!isDetailed || !hasFindings(known.verdict) || known.detailed?.state === snapshot.state);
     const judged = willDo ? known : await verdictOn(note, isDetailed, snapshot, this.#saved);
     const isAsSeen = willDo || this.#verdicts.keep(note, judged, sighting);
-    return { verdict: isDetailed ? judged.detailed?.verdict : judged.verdict, isAsSeen };
-  }
-
-  async #brokenSince(notes: Note[], since: string): Promise<Map<Note, Verdict | undefined>> {
-    const { snapshot: now } = await this.#tree.look();
-    const { head } = now.history;
-    const other = await now.git.resolve(since);
-    const fork = other && head && (await now.git.commonAncestor(other, head));
-    if (!fork)
-      throw new InkwellError(
-        "invalid",
-        `"${clip(since, 80)}" is no branch or commit that shares history with this checkout; check the name, and in a shallow clone run "git fetch --unshallow".`,
-      );
-    const then = await snapshotAt(now, fork);
-    const verdicts = new Map<Note, Verdict | undefined>();
-    for (const note of notes) {
-      if (!(await verdictOn(note, false, now, this.#saved)).verdict) continue;
-      const { claims, gap } = await claimsOf(note, now);
-      const outcomes = await judgeAll(note, claims, now);
-      const broken = outcomes.filter(({ is }) => is === "gone" || is === "changed");
-      const before = broken.length ? await judgeAll(note, claims, then) : [];
-      const isNew = ({ claim, is }: Outcome) => !before.some((old) => old.claim === claim && old.is === is);
-      verdicts.set(note, await verdictOf(broken.filter(isNew), uncheckedOf(outcomes, gap), true, now));
-    }
-    return verdicts;
+    return { verdict: (isDetailed && judged.detailed?.verdict) || judged.verdict, isAsSeen };
   }
 }
 

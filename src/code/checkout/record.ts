@@ -1,25 +1,10 @@
 import { formatAnchor, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Note, Recording } from "../checker.ts";
-import {
-  anchorAt,
-  type Claim,
-  claimsOf,
-  isOfRepository,
-  judgeAll,
-  matches,
-  recordedClaims,
-} from "../judge/index.ts";
-import { locate, type Place } from "../locate/index.ts";
+import { claimsOf, isOfRepository, judgeAll, recordedClaims } from "../judge/index.ts";
+import { locate } from "../locate/index.ts";
 import { earnsRecord, type Mention, mentionsIn, mustBeCode } from "../mentions/index.ts";
-import type { Snapshot } from "../repository/index.ts";
-
-export interface Writer {
-  snapshot: Snapshot;
-  /** The last commit that the checkout shares with the main branch. */
-  base: string;
-  /** Where in the checkout the writer is. */
-  folder: string;
-}
+import { claimAt, type Writer } from "./claim-at.ts";
+import { recordEvidence } from "./record-evidence.ts";
 
 export interface Recorded {
   recording: Recording;
@@ -30,13 +15,33 @@ export interface Recorded {
 
 /** A note's `anchors` after a write. `note` has the new text, with the old record and the old date. */
 export async function recordOf(note: Note, isRenewed: boolean, writer: Writer): Promise<Recorded> {
+  const { id } = writer.snapshot;
+  const names = await recordNames(note, isRenewed, writer);
+  const { anchors } = names.recording;
+  if (!note.evidence?.length) return names;
+  const quotes = await recordEvidence(note, isRenewed, writer);
+  // The record of another repository stays as it is.
+  if (!quotes || (anchors && anchors[REPOSITORY_KEY] !== id)) return names;
+  return {
+    recording: {
+      ...names.recording,
+      anchors: { [REPOSITORY_KEY]: id, ...anchors, ...quotes.anchors },
+      broken: quotes.broken,
+    },
+    isComplete: names.isComplete && quotes.broken.length === 0,
+    paths: [...names.paths, ...note.evidence.map(({ file }) => file)],
+  };
+}
+
+async function recordNames(note: Note, isRenewed: boolean, writer: Writer): Promise<Recorded> {
   const { snapshot, folder } = writer;
   const mentions = mentionsIn(note.text, note.resource);
   const recorded = recordedClaims(note, mentions);
   if (recorded.length > 0 && !(await isOfRepository(note, recorded, snapshot)))
     return { recording: { anchors: note.anchors }, isComplete: true, paths: [] };
 
-  const old = isRenewed ? recorded : (await claimsOf(note, snapshot)).claims;
+  // An entry that exists and has no record is compared with the code of its day.
+  const old = isRenewed && (note.anchors || !note.id) ? recorded : (await claimsOf(note, snapshot)).claims;
   const outcomes = await judgeAll(note, old, snapshot);
   const kept = outcomes
     .filter(({ is }) => !isRenewed || is === "awaited" || is === "unknown")
@@ -58,26 +63,4 @@ export async function recordOf(note: Note, isRenewed: boolean, writer: Writer): 
       places.length > 0 && mentions.every((mention) => isFound(mention) || !mustBeCode(mention, note.text)),
     paths: [...claims, ...recorded].map(({ anchor }) => anchor.path),
   };
-}
-
-async function claimAt(place: Place, recorded: Claim[], { snapshot, base }: Writer): Promise<Claim> {
-  const { mention, path, excerpt } = place;
-  const claim = { mention, anchor: anchorAt(place, base) };
-  const main = await snapshot.history.treeAt(base);
-  const isSameFile = main.files.get(path) === snapshot.tree.files.get(path);
-  const isOnMain =
-    main.has(path) && (!excerpt || isSameFile || matches(claim, (await main.sources([path]))[0]));
-  // Leave an anchor as it is while it holds: a newer commit in it would only change the file.
-  const old = recorded.find(
-    ({ mention: { ref }, anchor }) =>
-      ref === mention.ref && anchor.path === path && anchor.hash === claim.anchor.hash,
-  );
-  if (old && !old.anchor.isAhead && isOnMain) return old;
-  claim.anchor.isAhead = !isOnMain;
-  if (!isOnMain && snapshot.tree.files.has(path))
-    snapshot.drafts?.keep(
-      claim.anchor,
-      (excerpt?.source ?? (await snapshot.tree.sources([path]))[0])?.text ?? "",
-    );
-  return claim;
 }

@@ -5,7 +5,7 @@ import { sha256 } from "../../base/hash.ts";
 import { sparse } from "../../base/sparse.ts";
 import { VERSION } from "../../base/version.ts";
 import type { AnchorRecord } from "../../entry/anchors.ts";
-import type { Note, Verdict } from "../checker.ts";
+import type { EvidenceVerdict, Note, Verdict } from "../checker.ts";
 import type { Read } from "../repository/index.ts";
 import { type Fact, factOf } from "./facts.ts";
 
@@ -26,7 +26,12 @@ export interface Saved {
 
 /** A ref as a place in the note, and what is said of it. The cache holds no words of a note, so a purge need not reach it. */
 type Span = [start: number, length: number, value?: string];
-type Stored = [facts: [Read, string][], spans: Span[][], foundFacts?: [Read, string][]];
+type Stored = [
+  facts: [Read, string][],
+  spans: Span[][],
+  evidence: EvidenceVerdict[],
+  foundFacts?: [Read, string][],
+];
 
 /** The verdicts on one checkout, kept between processes. Each is a line of text, which is parsed only if it is asked for. */
 export class SavedVerdicts {
@@ -43,7 +48,7 @@ export class SavedVerdicts {
   get(note: Note): Saved | undefined {
     const line = this.#lines.get(keyOf(note));
     if (!line) return undefined;
-    const [facts, spans, foundFacts] = JSON.parse(line.slice(KEY_LENGTH)) as Stored;
+    const [facts, spans, evidence, foundFacts] = JSON.parse(line.slice(KEY_LENGTH)) as Stored;
     const [gone = [], changed = [], awaited = [], anchors = []] = spans.map((group) =>
       group.map(([start, length, now]) => ({
         ref: wordsOf(note).slice(start, start + length),
@@ -51,9 +56,9 @@ export class SavedVerdicts {
       })),
     );
     const factsOf = (pairs: Stored[0]) => pairs.map(([read, value]) => factOf(read, value));
-    const isMarked = gone.length + changed.length + awaited.length > 0;
+    const isEmpty = gone.length + changed.length + awaited.length + evidence.length === 0;
     return {
-      verdict: isMarked ? { gone, changed, awaited: awaited.map(({ ref }) => ref) } : undefined,
+      verdict: isEmpty ? undefined : { gone, changed, awaited: awaited.map(({ ref }) => ref), evidence },
       facts: factsOf(facts),
       found: foundFacts
         ? {
@@ -76,7 +81,7 @@ export class SavedVerdicts {
       Object.entries(found?.anchors ?? {}).map(([ref, anchor]) => spanOf(ref, anchor)),
     ];
     const pairsOf = (all: Fact[]): Stored[0] => all.map(({ read, value }) => [read, value]);
-    const stored: Stored = [pairsOf(facts), spans, found && pairsOf(found.facts)];
+    const stored: Stored = [pairsOf(facts), spans, verdict?.evidence ?? [], found && pairsOf(found.facts)];
     // The newest come last, and so are the ones that are saved.
     this.#lines.delete(key);
     if (spans.flat().every(([start]) => start >= 0)) this.#lines.set(key, key + JSON.stringify(stored));
@@ -103,7 +108,7 @@ const wordsOf = ({ text, resource = "" }: Note) => `${text}\n${resource}`;
 
 /** The date matters only to a note without a record. */
 function keyOf(note: Note): string {
-  const { anchors, date, file, isOwn, isByLine, isByInkwell } = note;
-  const rest = JSON.stringify([anchors ?? date, file, isOwn, isByLine, isByInkwell]);
+  const { anchors, evidence, date, file, isOwn, isByLine, isByInkwell } = note;
+  const rest = JSON.stringify([anchors ?? date, evidence, file, isOwn, isByLine, isByInkwell]);
   return sha256(wordsOf(note) + rest).slice(0, KEY_LENGTH);
 }

@@ -1,8 +1,9 @@
 import { formatAnchor } from "../../entry/anchors.ts";
-import type { Note, Verdict } from "../checker.ts";
-import { type Claims, claimsIn, claimsOf, judgeAll, uncheckedOf, verdictOf } from "../judge/index.ts";
+import { hasFindings, type Note, type Verdict } from "../checker.ts";
+import { type Claims, claimsIn, claimsOf } from "../judge/index.ts";
 import { type Read, type Snapshot, tracking } from "../repository/index.ts";
 import { factsAt, renewed } from "./facts.ts";
+import { outcomesOf, verdictFrom } from "./outcomes.ts";
 import type { Saved, SavedVerdicts } from "./saved-verdicts.ts";
 
 /** A note's verdict, and the facts that it rests on. */
@@ -20,17 +21,19 @@ export async function verdictOn(
 ): Promise<Judged> {
   const saved = cache.get(note);
   const standing = saved && (await renewed(saved.facts, snapshot));
-  if (standing && !(isDetailed && saved.verdict)) return { verdict: saved.verdict, facts: standing };
+  if (standing && !(isDetailed && hasFindings(saved.verdict)))
+    return { verdict: saved.verdict, facts: standing };
 
   const start = performance.now();
   const { claims, gap, facts: dayFacts } = await claimsWithFacts(note, snapshot, saved?.found);
   const reads = new Set(dayFacts.map(({ read }) => read));
-  const outcomes = await tracking(reads, () => judgeAll(note, claims, snapshot));
+  const outcomes = await tracking(reads, () => outcomesOf(note, claims, snapshot));
   // What was judged without part of the history holds only until a fetch.
-  const isProvisional = gap || outcomes.some((outcome) => outcome.obstacle || outcome.lacksHistory);
+  const isProvisional =
+    gap ||
+    [...outcomes.names, ...outcomes.quotes].some((outcome) => outcome.obstacle || outcome.lacksHistory);
   const facts = await factsAt(isProvisional ? reads.add("history ") : reads, snapshot);
-  const verdictWith = (details: boolean) =>
-    verdictOf(outcomes, uncheckedOf(outcomes, gap), details, snapshot);
+  const verdictWith = (details: boolean) => verdictFrom(outcomes, gap, details, snapshot);
   const verdict = await verdictWith(false);
   if (!isProvisional) {
     const anchors = Object.fromEntries(

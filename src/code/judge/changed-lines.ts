@@ -43,10 +43,9 @@ function changeBetween(before: Excerpt, after: Excerpt): Change {
 
 function changeInFile(before: Excerpt, source: Source): Change {
   const [first, last] = [before.source.lineAt(before.start), before.source.lineAt(before.end)];
-  const old = before.source.code;
-  const hunks = source
-    .cached("hunks", old, () => hunksBetween(old, source.code))
-    .filter(({ oldStart, oldLines }) => oldStart <= last + 1 && oldStart + oldLines > first);
+  const hunks = hunksOf(before.source.code, source).filter(
+    ({ oldStart, oldLines }) => oldStart <= last + 1 && oldStart + oldLines > first,
+  );
   // A hunk may reach far beyond the excerpt; its old lines outside that are left out.
   const lines = hunks.flatMap(({ oldStart, lines }) => {
     const skipped = Math.max(0, first - oldStart);
@@ -55,6 +54,11 @@ function changeInFile(before: Excerpt, source: Source): Change {
     return [...removed, ...added.slice(added.length > skipped ? skipped : 0)];
   });
   return { line: hunks[0] && Math.max(1, hunks[0].newStart), lines };
+}
+
+/** From the code of an older version to that of `source`. */
+export function hunksOf(old: string, source: Source) {
+  return source.cached("hunks", old, () => hunksBetween(old, source.code));
 }
 
 function hunksBetween(old: string, now: string) {

@@ -1,7 +1,11 @@
 // Decides whether the code that an entry names is intact, changed or gone.
 
-export { type Claim, matches } from "./baseline.ts";
+export { type Baseline, baselineAtNote, baselineOf, type Claim, matches } from "./baseline.ts";
+export { hunksOf } from "./changed-lines.ts";
 export { claimsIn, claimsOf, isOfRepository, judgeAll, recordedClaims } from "./claims.ts";
+export { culpritOf } from "./culprit.ts";
 export { uncheckedOf, verdictOf } from "./findings.ts";
 export type { Outcome } from "./judge.ts";
-export { anchorAt, type Claims } from "./unrecorded.ts";
+export { newPathOf } from "./moves.ts";
+export { anchorAt, type Claims, committedPathOf, lastCommitOf } from "./unrecorded.ts";
+export { hasArrived } from "./without-history.ts";

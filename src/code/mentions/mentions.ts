@@ -8,6 +8,7 @@ export interface Mention {
   /**
    * A `name` can only be code (`maxIdle`, `--dry-run`), and a `text` is a message or a quoted phrase. A `word`
    * could be plain language, so it counts only where the code defines it. A `value` counts only beside one of those.
+   * A `quote`, or a text that is `absent`, comes from the note's evidence.
    */
   kind: (typeof KINDS)[number];
   /** It follows `npm run`, `make` or the like. */
@@ -18,7 +19,7 @@ export interface Mention {
   owner?: string;
 }
 
-const KINDS = ["path", "line", "name", "text", "value", "word"] as const;
+const KINDS = ["path", "line", "name", "text", "value", "word", "quote", "absent"] as const;
 
 export const LONGEST_TEXT = 30_000;
 export const MOST_MENTIONS = 150;

@@ -22,6 +22,13 @@ export interface Edit {
   after?: string;
 }
 
+export interface Touch {
+  commit: string;
+  subject: string;
+  /** In milliseconds. */
+  time: number;
+}
+
 const MAIN_BRANCHES = [
   "refs/remotes/origin/HEAD",
   "refs/remotes/origin/main",
@@ -30,6 +37,7 @@ const MAIN_BRANCHES = [
   "refs/heads/master",
 ];
 const MOST_CHANGES = 200;
+const MOST_TOUCHES = 30;
 
 const idOf = (id?: string) => (/^0+$/.test(id ?? "") ? undefined : id);
 
@@ -170,6 +178,17 @@ export class Git {
         after: idOf(after),
       }));
     });
+  }
+
+  /** The commits in `range` that changed these lines of a file, newest first. The lines are those at its tip. */
+  async commitsTouching(path: string, lines: number[], range: string[]): Promise<Touch[]> {
+    const flags = `-${MOST_TOUCHES} --no-patch --no-merges --no-ext-diff --no-textconv --no-show-signature --format=%x00%H%x20%ct%x20%s`;
+    const log = await this.#text(["log", ...flags.split(" "), `-L${lines.join()}:${path}`, ...range]);
+    return [...log.matchAll(/\0(\w+) (\d+) (.*)/g)].map(([, commit = "", seconds, subject = ""]) => ({
+      commit,
+      time: Number(seconds) * 1000,
+      subject,
+    }));
   }
 
   async pathsChangedIn(range: string): Promise<string[]> {

@@ -2,7 +2,7 @@ import type { Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 import { Answers } from "./answers.ts";
 import type { Blobs } from "./blobs.ts";
-import type { Edit, FileChange, Git } from "./git.ts";
+import type { Edit, FileChange, Git, Touch } from "./git.ts";
 import { trackRead } from "./reads.ts";
 import { foldersAndFiles, Tree } from "./tree.ts";
 
@@ -110,6 +110,15 @@ export class History {
     if (!this.head || commit === this.head) return [];
     return this.#answers.once(`edits ${commit} ${path}`, () =>
       this.#git.editsTo(path, [this.head, `^${commit}`]),
+    );
+  }
+
+  /** The commits after `commit`, or ever, that changed a file from one line to another; newest first. */
+  async commitsTouching(path: string, lines: number[], commit?: string): Promise<Touch[]> {
+    if (commit === this.head) return [];
+    const range = commit ? [this.head, `^${commit}`] : [this.head];
+    return this.#answers.once(`lines ${commit} ${lines} ${path}`, () =>
+      this.#git.commitsTouching(path, lines, range),
     );
   }
 

@@ -4,6 +4,8 @@ import { declaresField } from "./fields.ts";
 import { kindOf } from "./file-kinds.ts";
 import { depthAt, lineStart } from "./indentation.ts";
 import { occurrencesIn } from "./occurrences.ts";
+import { shapeOf } from "./quote-shape.ts";
+import { hasText, placesOfQuote } from "./quotes.ts";
 import type { Source } from "./source.ts";
 import type { Token } from "./token.ts";
 import { meaningOf, tokensBetween } from "./tokens.ts";
@@ -50,6 +52,19 @@ export function excerptsOf(source: Source, mention: Mention): Excerpt[] {
 
 function findExcerpts(source: Source, mention: Mention): Excerpt[] {
   if (mention.kind === "line") return excerptAtLine(source, lineOf(mention));
+  if (mention.kind === "quote")
+    return placesOfQuote(source, mention.ref).map(({ start, end, shape }) => ({
+      source,
+      start,
+      end,
+      role: Role.uses,
+      hash: shape,
+    }));
+  // What is absent has the whole file for its place.
+  if (mention.kind === "absent")
+    return hasText(source, mention.ref)
+      ? []
+      : [{ source, start: 0, end: source.text.length, role: Role.uses, hash: shapeOf(undefined, source) }];
   // Most files fail this test, and need not have their comments removed.
   if (occurrencesIn(source.text, mention).next().done) return [];
   const { code } = source;
@@ -149,7 +164,7 @@ function quoteLeftOpen(line: string): string {
  * Where the statement that goes on at `start` ends, in any language: at a separator or a line end outside brackets,
  * unless the next line is indented further. Wrapping the same code otherwise gives the same end.
  */
-function endOfStatement(code: string, start: number): number {
+export function endOfStatement(code: string, start: number): number {
   const indent = indentAt(code, lineStart(code, start));
   const pieces = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[()[\]{},;]|\n(?:[ \t]*\n)*/g;
   pieces.lastIndex = start;

@@ -8,9 +8,9 @@ const TOKEN =
   /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]|(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])[\p{L}\p{M}\p{N}_])+|\S/gu;
 const ASCII_TOKEN = /\w+|\S/g;
 /** Files of commands and bare values, where `a /b` is not `a/b`. */
-const HAS_BARE_WORDS =
+export const HAS_BARE_WORDS =
   /\.(?:(?:ba|z)?sh|fish|ps1|ya?ml|ini|cfg|conf|properties|mk)$|(?:^|\/)(?:[^./]+|\.\w+)$/;
-const HAS_NO_STRINGS = /\.(?:mdx?|mdc|markdown|rst|adoc|org|txt)$/;
+export const HAS_NO_STRINGS = /\.(?:mdx?|mdc|markdown|rst|adoc|org|txt)$/;
 const SEPARATOR = /^[()[\]{},:;=|&<>]$/;
 /** Languages in which only a string in double quotes expands variables and escapes. */
 const HAS_LITERAL_QUOTES =
@@ -29,6 +29,7 @@ export function tokensBetween(
 ): Token[] {
   const tokens = split(text.slice(start, end), start);
   const [hasStrings, hasBareWords] = [!HAS_NO_STRINGS.test(path), HAS_BARE_WORDS.test(path)];
+  const isStyleSheet = /\.(?:s?css|less)$/.test(path);
   let next = 0;
   for (let i = firstEndingAfter(spans, start); next < tokens.length && i < spans.length; i++) {
     const span = spans[i] as Span;
@@ -42,6 +43,9 @@ export function tokensBetween(
   for (const [i, token] of code.entries())
     if (token.text === "\\" && token.within === "code" && text[token.end] === "\n") token.isLayout = true;
     else if (hasBareWords && !SEPARATOR.test(token.text) && !SEPARATOR.test(code[i - 1]?.text ?? ","))
+      token.spacing ??= "present";
+    // The selector `.a .b` is not `.a.b`.
+    else if (isStyleSheet && /^[\w)\]]+[.#][a-z]/i.test(code[i - 1]?.text + token.text + code[i + 1]?.text))
       token.spacing ??= "present";
   markIndentation(path, text, code);
   markLayout(path, code);

@@ -16,6 +16,10 @@ export function mergeField(key: FieldKey, base: Fields, ours: Fields, theirs: Fi
     case "aliases":
     case "cues":
       return settled(mergeSet(base[key], ours[key], theirs[key]));
+    case "evidence": {
+      const texts = [base, ours, theirs].map(({ evidence }) => evidence?.map((item) => JSON.stringify(item)));
+      return settled(mergeSet(...texts).map((text) => JSON.parse(text)));
+    }
     case "checked":
     case "distinct":
       return settled(mergeMap(base[key], ours[key], theirs[key]));

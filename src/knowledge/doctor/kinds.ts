@@ -26,8 +26,10 @@ export const REMEDIES = {
     "Retire one with review (replace), merge them with remember (replaces), or mark them distinct.",
   unsettled_pair:
     "If one corrects the other, retire it with review (replace); if both hold, say so with review (distinct).",
-  stale: "Recall it to see what changed; then correct it, or confirm or deprecate it with review.",
-  code_changed: "Recall it to see the changed lines; then correct it, or confirm it with review.",
+  stale:
+    "list with queue: marked shows what changed; then correct it, or confirm or deprecate it with review.",
+  code_changed:
+    "list with queue: marked shows the changed lines; then correct it, or confirm it with review.",
   sync_conflict:
     'For a conflict copy, put the right text in the original and forget the copy, or run "inkwell resolve" on it. Of two successors, deprecate one.',
   edited_after_retirement:

@@ -39,6 +39,7 @@ export async function staleEntries(knowledge: Knowledge, caller: Caller) {
     return {
       ...toReview(catalog, entry),
       because: best.staleOf(entry)?.because.map((cause) => withWhatChanged(knowledge, entry, cause)) ?? [],
+      needs_reason: best.needsReason(entry),
       code_changes: best.of(entry, "changed").map(({ finding }) => finding),
     };
   });

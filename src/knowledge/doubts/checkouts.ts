@@ -10,6 +10,8 @@ import { SparseFolders } from "../roots/index.ts";
 
 /** A server's call waits this long for code checks, which leaves room for the rest of it within 300 ms. */
 const SERVER_WAIT_MS = 250;
+/** Only a caller that reads one entry closely asks for its commits. */
+const COMMITS_WAIT_MS = 3000;
 
 /** The checkouts that one process has checked entries against. */
 export class Checkouts {
@@ -29,6 +31,7 @@ export class Checkouts {
     const root = project?.checkout;
     if (caller.checker || !root) return caller.checker;
     const checkout = () => this.#checkoutAt(root, repositoryIdOf(project));
+    const folder = relative(root, project.folder ?? root).replaceAll("\\", "/");
     // A call waits once, however often it asks.
     let deadline: number | undefined;
     const timed = (options: CheckOptions): CheckOptions => {
@@ -41,8 +44,12 @@ export class Checkouts {
     return {
       check: async (notes, options) => (await checkout()).check(notes, timed(options)),
       follow: async (onDropped, options) => (await checkout()).follow(onDropped, timed(options)),
-      recorder: async () =>
-        (await checkout()).recorder(relative(root, project.folder ?? root).replaceAll("\\", "/")),
+      screen: async (evidence) => (await checkout()).screen(evidence, folder),
+      commitsSince: async (notes, { isPatient }) =>
+        (await checkout()).commitsSince(notes, {
+          waitMs: this.#isServer && !isPatient ? COMMITS_WAIT_MS : undefined,
+        }),
+      recorder: async () => (await checkout()).recorder(folder),
     };
   }
 

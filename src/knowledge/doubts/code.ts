@@ -11,19 +11,18 @@ export const code = {
   of(entry, context): Doubt[] {
     const verdict = context.code?.verdicts.get(entry.id);
     if (!verdict) return [];
-    const dismissed = dismissalsOf(entry, context);
-    const isOpen = (what: "gone" | "changed", ref: string) =>
-      !dismissed?.has(dismissalOf(pathInRoot(entry.key), what, ref));
     // An ADR is a record of its time, so code that is gone only marks it as changed.
-    const gone = entry.isAdr ? [] : verdict.gone.filter(({ ref }) => isOpen("gone", ref));
+    const gone = entry.isAdr ? [] : verdict.gone.filter(({ ref }) => isOpen(entry, "gone", ref, context));
     const changed = entry.isAdr ? [...verdict.gone, ...verdict.changed] : verdict.changed;
     // An unchecked name matters only if its loss would make the entry stale.
-    const refs = verdict.unchecked?.refs?.filter((ref) => !entry.isAdr && isOpen("gone", ref));
+    const refs = verdict.unchecked?.refs?.filter(
+      (ref) => !entry.isAdr && isOpen(entry, "gone", ref, context),
+    );
     const unchecked = verdict.unchecked && refs?.length !== 0 ? [{ ...verdict.unchecked, refs }] : [];
     return [
       ...causesOf(entry, gone).map((cause) => ({ kind: "gone" as const, cause })),
       ...changed
-        .filter(({ ref }) => isOpen("changed", ref))
+        .filter(({ ref }) => isOpen(entry, "changed", ref, context))
         .map((finding) => ({ kind: "changed" as const, finding })),
       ...verdict.awaited.map((ref) => ({ kind: "absent" as const, ref })),
       ...unchecked.map((why) => ({ kind: "unchecked" as const, ...why })),
@@ -48,10 +47,10 @@ function causesOf({ resource = "", title, body }: Entry, gone: Finding[]) {
 
 const dismissals = new WeakMap<Context, Set<string>>();
 
-/** Only a source's findings can be dismissed. The file is read once for a call. */
-function dismissalsOf({ key }: Entry, context: Context): Set<string> | undefined {
-  if (!context.memory || !rootOf(key).isReadOnly) return undefined;
+/** False for a finding that was dismissed, as only a source's can be. The file is read once for a call. */
+export function isOpen({ key }: Entry, what: "gone" | "changed", ref: string, context: Context): boolean {
+  if (!context.memory || !rootOf(key).isReadOnly) return true;
   const dismissed = dismissals.get(context) ?? readDismissals(context.memory.folder);
   dismissals.set(context, dismissed);
-  return dismissed;
+  return !dismissed.has(dismissalOf(pathInRoot(key), what, ref));
 }

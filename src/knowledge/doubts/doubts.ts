@@ -1,4 +1,4 @@
-import type { CheckOptions, CodeChecker, Verdict } from "../../code/checker.ts";
+import type { CheckOptions, CodeChecker, Note, Verdict } from "../../code/checker.ts";
 import type { UncheckedReason } from "../../code/unchecked.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { EntryFiles } from "../../store/entry-files.ts";
@@ -54,7 +54,7 @@ export class Doubts {
   async among(
     accepts: (entry: Entry) => boolean,
     caller: Caller,
-    { cursor, ...options }: Pick<CheckOptions, "waitMs"> & { cursor?: string } = {},
+    { cursor, ...options }: Pick<CheckOptions, "waitMs" | "isPatient"> & { cursor?: string } = {},
   ): Promise<CheckedView> {
     const { catalog, checkouts } = this.#parts;
     const checker = checkouts.checkerFor(caller);
@@ -73,6 +73,24 @@ export class Doubts {
     return Object.assign(view, { inDoubt: index.inDoubt(accepts, cursor), cursor: now });
   }
 
+  /** The commits that have touched each entry's code since it was last confirmed, by id. None if time ran out. */
+  async commitsSince(entries: Entry[], caller: Caller, options: CheckOptions = {}) {
+    const checker = this.#parts.checkouts.checkerFor(caller);
+    const notes = checker?.commitsSince ? this.notesOf(entries.filter(this.#scopeOf(caller)), caller) : [];
+    return notes.length > 0 ? checker?.commitsSince?.(notes, options) : new Map<string, string[]>();
+  }
+
+  /** What the caller's checker is given of the entries. A client's checkout has none of the server's files. */
+  notesOf(entries: Entry[], caller: Caller): Note[] {
+    const { catalog, files } = this.#parts;
+    return notesOf(entries, catalog, files, caller.checker ? undefined : checkedProjectOf(caller)?.checkout);
+  }
+
+  #scopeOf(caller: Caller): (entry: Entry) => boolean {
+    const { catalog } = this.#parts;
+    return projectScope(catalog, currentHub(catalog, checkedProjectOf(caller)));
+  }
+
   /** Checks the entries and those that they rely on, and puts the results in `verdicts`. */
   async #check(
     entries: Entry[],
@@ -81,19 +99,12 @@ export class Doubts {
     options: CheckOptions,
     verdicts = new Map<string, Verdict>(),
   ) {
-    const { catalog, files, memory, pairs } = this.#parts;
-    const project = checkedProjectOf(caller);
-    const covers = checker ? projectScope(catalog, currentHub(catalog, project)) : () => false;
+    const { catalog, memory, pairs } = this.#parts;
+    const covers = checker ? this.#scopeOf(caller) : () => false;
     const needed = new Set(entries);
     for (const entry of checker ? entries : [])
       for (const target of reliedOn(catalog, entry)) needed.add(target);
-    // A client's checkout has none of the server's files.
-    const notes = notesOf(
-      [...needed].filter(covers),
-      catalog,
-      files,
-      caller.checker ? undefined : project?.checkout,
-    );
+    const notes = this.notesOf([...needed].filter(covers), caller);
     const checks = notes.length ? await checker?.check(notes, options) : undefined;
     for (const { id } of needed) verdicts.delete(id);
     for (const [id, verdict] of Object.entries(checks?.verdicts ?? {})) verdicts.set(id, verdict);

@@ -20,7 +20,7 @@ export function notesOf(entries: Entry[], catalog: Catalog, files: EntryFiles, c
     const isByLine = root.isReadOnly && !entry.isAdr;
     const namesCode =
       text.anchors && !isByLine ? hasAnchors(text.anchors) : text.resource || mayNameCode(text.text);
-    if (!namesCode || !isCurrent(catalog, entry)) return [];
+    if (!(namesCode || entry.evidence) || !isCurrent(catalog, entry)) return [];
     const isOwn = catalog.isHub(entry) || hubsOf(catalog, entry).length > 0;
     const isUndated = !entry.anchors && !entry.updated && !entry.created && !entry.valid_at;
     const gitKnowsMore =
@@ -32,8 +32,8 @@ export function notesOf(entries: Entry[], catalog: Catalog, files: EntryFiles, c
   });
 }
 
-type Text = Pick<Note, "text" | "resource" | "anchors">;
-type Draft = Pick<Entry, "title" | "body" | "type" | "resource" | "anchors">;
+type Text = Pick<Note, "text" | "resource" | "evidence" | "anchors">;
+type Draft = Pick<Entry, "title" | "body" | "type" | "resource" | "evidence" | "anchors">;
 
 /** What of an entry is compared with the code. */
 export function textToCheck(catalog: Catalog, entry: Draft): Text {
@@ -45,5 +45,5 @@ export function textToCheck(catalog: Catalog, entry: Draft): Text {
     !entry.resource.includes(":") &&
     !catalog.isHub(entry as Entry);
   const resource = isFile ? entry.resource : undefined;
-  return { text, resource, anchors: entry.anchors };
+  return { text, resource, evidence: entry.evidence, anchors: entry.anchors };
 }

@@ -16,7 +16,9 @@ export const unchecked: Kind = {
     });
     if (refs.length > 0) return [{ kind: "unchecked", reason: "unrecorded_link", refs }];
     const isElsewhere =
-      !code?.covers(entry) && hasAnchors(entry.anchors) && hubsOf(catalog, entry).length > 0;
+      !code?.covers(entry) &&
+      (hasAnchors(entry.anchors) || entry.evidence) &&
+      hubsOf(catalog, entry).length > 0;
     return isElsewhere ? [{ kind: "unchecked", reason: "no_checkout" }] : [];
   },
 };

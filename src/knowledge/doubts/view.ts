@@ -2,6 +2,7 @@ import type { UncheckedReason } from "../../code/unchecked.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isCurrent } from "../catalog/index.ts";
 import { code } from "./code.ts";
+import { evidence, evidenceShown, isEvidenceWhole } from "./evidence.ts";
 import type { Context, Kind } from "./kind.ts";
 import { correctionsOf, links } from "./links.ts";
 import { newer } from "./newer.ts";
@@ -10,7 +11,7 @@ import { unchecked } from "./unchecked.ts";
 import { type Doubt, type DoubtOf, type Marks, marksFrom, ofKind, type Stale, staleFrom } from "./wording.ts";
 
 /** In the order in which their causes are listed. */
-const KINDS: Kind[] = [links, resource, code, unchecked, newer];
+const KINDS: Kind[] = [links, resource, code, evidence, unchecked, newer];
 
 /** The doubts that one caller sees during one call. Only current entries have any. */
 export class DoubtView {
@@ -45,7 +46,25 @@ export class DoubtView {
       ...this.of(entry),
       ...queried.flatMap((found) => found?.get(entry) ?? []),
     ];
-    return new Map(entries.map((entry) => [entry, marksFrom(doubtsOf(entry))]));
+    const marksOf = (entry: Entry): Marks => {
+      const doubts = doubtsOf(entry);
+      return doubts.length === 0 && this.hasWholeEvidence(entry) ? { verified: true } : marksFrom(doubts);
+    };
+    return new Map(entries.map((entry) => [entry, marksOf(entry)]));
+  }
+
+  /** A name or a quote is gone, so a bare confirmation would be refused. */
+  needsReason(entry: Entry): boolean {
+    const verdict = this.#context.code?.verdicts.get(entry.id);
+    return Boolean(verdict?.gone.length || verdict?.evidence?.some(({ state }) => state === "changed"));
+  }
+
+  hasWholeEvidence(entry: Entry): boolean {
+    return isEvidenceWhole(entry, this.#context);
+  }
+
+  evidenceOf(entry: Entry) {
+    return evidenceShown(entry, this.#context);
   }
 
   /** For a stale entry, those whose new text made it so. */

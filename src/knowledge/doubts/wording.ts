@@ -42,8 +42,8 @@ export type Doubt =
   | { kind: "link"; cause: Cause; weight: number }
   /** Code that it names is gone, or its `resource` is missing. */
   | { kind: "gone" | "missing"; cause: Cause }
-  /** Code that it speaks of has changed. */
-  | { kind: "changed"; finding: Finding }
+  /** Code that it speaks of has changed, or a quote of its evidence has. */
+  | { kind: "changed"; finding: Finding; isQuote?: boolean }
   /** It names code that only another branch, or a later commit, has. */
   | { kind: "absent"; ref: string }
   /** A newer entry may replace it. */
@@ -55,8 +55,12 @@ export type DoubtOf<K extends Doubt["kind"]> = Doubt & { kind: K };
 
 /** An entry's doubts as replies have them. */
 export interface Marks {
+  /** Its evidence holds, and it has no doubt. */
+  verified?: boolean;
   stale?: Stale;
   code_changed?: string[];
+  /** Its broken quotes, each beside what stands there now. `recall` adds the other changes. */
+  code_changes?: Finding[];
   not_in_checkout?: string[];
   unchecked?: UncheckedReason;
   newer?: DoubtOf<"newer">["entry"];
@@ -84,6 +88,7 @@ export function marksFrom(doubts: Doubt[]): Marks {
   return sparse({
     stale: staleFrom(doubts),
     code_changed: ofKind(doubts, "changed").map(({ finding }) => finding.ref),
+    code_changes: ofKind(doubts, "changed").flatMap(({ finding, isQuote }) => (isQuote ? finding : [])),
     not_in_checkout: ofKind(doubts, "absent").map(({ ref }) => ref),
     unchecked: ofKind(doubts, "unchecked")[0]?.reason,
     newer: ofKind(doubts, "newer")[0]?.entry,
@@ -162,6 +167,7 @@ type NameOf = (entry: { id: string; title: string }) => string;
 export function markLines(marks: Marks, nameOf: NameOf): string[] {
   const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
   return present(
+    marks.verified && "Verified: the lines that it quotes are unchanged",
     stale && `Stale: ${explain(stale)}`,
     code_changed && `May be out of date: ${explainChanges(code_changed)}`,
     not_in_checkout && `Written for other code: ${explainAbsence(not_in_checkout)}`,
@@ -174,6 +180,7 @@ export function markLines(marks: Marks, nameOf: NameOf): string[] {
 export function markAsides(marks: Marks, lead: keyof Marks | undefined, nameOf: NameOf): string {
   const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
   const words = {
+    verified: marks.verified && "verified",
     stale: stale && explain(stale, 2),
     code_changed: !stale && code_changed && explainChanges(code_changed, 2),
     not_in_checkout: not_in_checkout && explainAbsence(not_in_checkout, 2),
@@ -190,8 +197,16 @@ export function markAsides(marks: Marks, lead: keyof Marks | undefined, nameOf: 
 }
 
 /** A few words for each mark, for a row of a list. */
-export function markLabels({ stale, code_changed, not_in_checkout, unchecked, newer }: Marks): string[] {
+export function markLabels({
+  verified,
+  stale,
+  code_changed,
+  not_in_checkout,
+  unchecked,
+  newer,
+}: Marks): string[] {
   return present(
+    verified && "verified",
     stale ? "stale" : code_changed && "code changed",
     not_in_checkout && "not in this checkout",
     unchecked && "not checked",
@@ -203,6 +218,7 @@ export function markLabels({ stale, code_changed, not_in_checkout, unchecked, ne
 export function markWarnings(marks: Marks, nameOf: NameOf): string[] {
   const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
   return present(
+    marks.verified && "verified",
     stale && "STALE: check it, then review it",
     stale ? explain(stale, 1) : code_changed && `CODE CHANGED: ${code_changed.slice(0, 3).join(", ")}`,
     not_in_checkout && `NOT IN THIS CHECKOUT: ${not_in_checkout.slice(0, 3).join(", ")}`,

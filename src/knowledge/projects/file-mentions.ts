@@ -11,7 +11,7 @@ import { insideCheckout, plainPath } from "./resources.ts";
 const MATCHING_MS = 1000;
 
 /**
- * Tests whether an entry names the file or code in it, or is a rule for it. `anchors` says which file a bare name
+ * Tests whether an entry names or quotes the file or code in it, or is a rule for it. `anchors` says which file a bare name
  * means. With `isScoped`, an entry that has no project and is anchored in another repository never matches.
  */
 export function mentionTest(
@@ -24,9 +24,10 @@ export function mentionTest(
   const repository = isScoped && current ? repositoryIdOf(current) : undefined;
   // Two time budgets, so that a checkout's globs cannot use up that of the user's own.
   const [fitsOwn, fitsCheckouts] = [globTest(path), globTest(path)];
-  return ({ key, title, body, anchors, part_of, appliesTo }) => {
+  return ({ key, title, body, anchors, evidence, part_of, appliesTo }) => {
     if (appliesTo?.some(rootOf(key).isInCheckout ? fitsCheckouts : fitsOwn)) return true;
     if (repository && anchors && part_of.length === 0 && anchors[REPOSITORY_KEY] !== repository) return false;
+    if (evidence?.some(({ file }) => file === path)) return true;
     const isAnchoredThere = ([ref, anchor]: [string, string]) =>
       anchor.startsWith(`${path}@`) && `${title} ${body}`.includes(ref);
     if (anchors && Object.entries(anchors).some(isAnchoredThere)) return true;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { sparse } from "../../base/sparse.ts";
 import { clip, collapse, fold } from "../../base/text.ts";
-import { isoDay } from "../../base/time.ts";
+import { DAY_MS, isoDay } from "../../base/time.ts";
 import { countTokens } from "../../base/tokens.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
 import { titleFromKey } from "../../git/project-keys.ts";
@@ -27,6 +27,8 @@ interface Part {
   /** Each line starts with this text, or else with the words for the mark `lead`. */
   line?(entry: Entry): string;
   lead?: keyof Marks;
+  /** Its lines have the date anyway. */
+  isDated?: boolean;
   /** It gets no line until the first part has all of its own. */
   yieldsToFirst?: boolean;
 }
@@ -36,6 +38,8 @@ const FROM_CHECKOUT = "from the repository";
 /** The first check of a large repository can take a minute, and the brief is of use without it. */
 const COMMAND_WAIT_MS = 5000;
 const RECENT = 8;
+/** An entry that is not verified shows its date from this age on. */
+const AGED_MS = 30 * DAY_MS;
 /** An id takes about this many more tokens than ordinary text of its length. */
 const ID_SURCHARGE = 3;
 const SHORTEST_LINE_TOKENS = 12;
@@ -113,6 +117,7 @@ export async function brief(
     },
     {
       heading: "Recent changes",
+      isDated: true,
       // A source's date is only that of the clone.
       entries: other.filter(({ key }) => !rootOf(key).isReadOnly).slice(0, RECENT),
       line: (entry) => `${entry.type}, ${isoDay(dateOf(entry))}`,
@@ -183,11 +188,19 @@ function fill(catalog: Catalog, parts: Part[], marks: Map<Entry, Marks>, tokens:
   const filled = parts.map((part) => ({ ...part, lines: [] as string[] }));
   const more = (count: number) => `\n- and ${count} more`;
   let left = tokens;
-  const addLine = ({ heading, entries, line, lead, lines }: (typeof filled)[number], reserve = 0) => {
+  const addLine = (
+    { heading, entries, line, lead, isDated, lines }: (typeof filled)[number],
+    reserve = 0,
+  ) => {
     const entry = entries[lines.length];
     if (!entry || !marks.has(entry)) return false;
     const words = markAsides(marks.get(entry) ?? {}, lead, ({ id }) => nameOf(catalog.get(id) as Entry));
-    const text = `\n- ${nameOf(entry)}: ${line?.(entry) ?? ""}${words}`;
+    const showsAge =
+      !isDated &&
+      !marks.get(entry)?.verified &&
+      Date.now() - dateOf(entry) > AGED_MS &&
+      !rootOf(entry.key).isReadOnly;
+    const text = `\n- ${nameOf(entry)}: ${line?.(entry) ?? ""}${words}${showsAge ? ` (of ${isoDay(dateOf(entry))})` : ""}`;
     const cost =
       ID_SURCHARGE + countTokens(lines.length ? text : `\n\n${heading}:${text}${more(entries.length)}`);
     if (cost > left - reserve) return false;

@@ -29,6 +29,7 @@ export async function inspect(knowledge: Knowledge, entry_id: string, caller: Ca
   return {
     ...recalled,
     date: isoSecond(dateOf(entry)),
+    needs_reason: (await knowledge.doubts.about([entry], caller)).needsReason(entry),
     projects: hubsOf(catalog, entry).map(named),
     members: catalog.isHub(entry) ? membersOf(catalog, entry).length : undefined,
     links_out: byEntry(catalog, linksOut(catalog, entry)),

@@ -7,9 +7,12 @@ function fieldLines(catalog: Catalog, version: EntryData): Map<string, string> {
   const project = version.part_of.map((id) => catalog.get(id)?.title ?? id);
   // Every new entry is valid from its creation, which is no news.
   const valid_at = version.valid_at === version.created ? undefined : version.valid_at;
+  const evidence = version.evidence?.map(
+    ({ file, quote, absent }) => `${file}${absent ? " lacks" : ""}: ${quote}`,
+  );
   const values = [
     ...FIELDS.map((name) => [name, version[name]] as const),
-    ...Object.entries({ project, valid_at, ...version.properties }),
+    ...Object.entries({ project, valid_at, evidence, ...version.properties }),
   ];
   return new Map(values.map(([name, value]) => [name, `${name}: ${[value].flat().join(", ")}`]));
 }

@@ -22,10 +22,10 @@ export function mayBeAbout(catalog: Catalog, resource: string, project?: Current
   return new Set(names.flatMap((indexed) => catalog.find(filesOf, indexed)));
 }
 
-function filesOf({ title, body, anchors, resource, appliesTo }: Entry): string[] {
+function filesOf({ title, body, anchors, evidence = [], resource, appliesTo }: Entry): string[] {
   const names = resource ? [`/${plainPath(resource)}`] : [];
   if (appliesTo) names.push(RULE);
-  for (const text of [title, body, ...Object.values(anchors ?? {})]) {
+  for (const text of [title, body, ...evidence.map(({ file }) => file), ...Object.values(anchors ?? {})]) {
     // Looking for the dot first is several times quicker than matching every word.
     for (const { 0: extension, index } of text.matchAll(/\.\w+/g)) {
       let start = index;

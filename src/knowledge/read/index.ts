@@ -14,6 +14,7 @@ export { graphView, wholeGraph } from "./graph.ts";
 export { listingOf } from "./listing.ts";
 export { originOf, sourceOf } from "./origin.ts";
 export { overviewOf, tally } from "./overview.ts";
+export { QUEUES, queueOf, rowsForReview } from "./queue.ts";
 export { DETAIL_TOKENS, PAGE_TOKENS, recall, recallShortened } from "./recall.ts";
 export { recentChanges } from "./recent-changes.ts";
 export { newestFirst } from "./relations.ts";

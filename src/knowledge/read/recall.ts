@@ -55,6 +55,12 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
   const { content, next_offset } = pageOf(text, request.offset ?? 0, request.max_tokens);
   const doubts = await knowledge.doubts.about([entry], caller, { isDetailed: true });
   const { stale, ...marks } = (await doubts.marksOf([entry])).get(entry) ?? {};
+  const { pending_checks } = doubts.counts;
+  // A hook has no time for them.
+  const commits =
+    pending_checks || caller.staysInProject
+      ? new Map()
+      : await knowledge.doubts.commitsSince([entry], caller);
   const path = pathInRoot(entry.key);
   return {
     id: entry.id,
@@ -86,7 +92,9 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
       },
       ...marks,
       code_changes: doubts.of(entry, "changed").map(({ finding }) => finding),
-      pending_checks: doubts.counts.pending_checks,
+      evidence: doubts.evidenceOf(entry),
+      commits_since: commits?.get(entry.id) as string[] | undefined,
+      pending_checks: commits ? pending_checks : 1,
       resource_state: doubts.resourceStateOf(entry),
       created: entry.created,
       updated: entry.updated,
@@ -117,7 +125,7 @@ function warningOn(entry: Entry): string {
 /** The same for an agent, which pays for each token: with marks for pasted data, and overlong fields cut. */
 export async function recallShortened(knowledge: Knowledge, request: RecallRequest, caller: Caller) {
   const whole = await recall(knowledge, { ...request, marksData: true }, caller);
-  const { title, tags, cues, content, relations, stale, code_changes, ...details } = whole;
+  const { title, tags, cues, content, relations, stale, code_changes, evidence, ...details } = whole;
   // A writer may send these back, so they are cut only in the ways that a write can undo.
   const { inlineTags = [] } = knowledge.catalog.get(whole.id) ?? {};
   const lists = {
@@ -129,7 +137,7 @@ export async function recallShortened(knowledge: Knowledge, request: RecallReque
     ...whole,
     ...lists,
     ...shortened(details, DETAIL_TOKENS),
-    ...shortened(sparse({ stale, code_changes }), PAGE_TOKENS / 2),
+    ...shortened(sparse({ stale, code_changes, evidence }), PAGE_TOKENS / 2),
     ...sparse({ truncated: isCut }),
   };
 }

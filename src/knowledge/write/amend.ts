@@ -12,7 +12,7 @@ import { watchDependents } from "../doubts/index.ts";
 import type { ChangeNote } from "../files/index.ts";
 import { advising, type PlannedHub, writerOf } from "../projects/index.ts";
 import { refuseInCheckout } from "../roots/index.ts";
-import { anchorsAfterWrite } from "./anchors.ts";
+import { recordAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import { confirmationsOf, dropConfirmations, writeConfirmation } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
@@ -66,8 +66,8 @@ export async function amend(
   const fields = changedFields(old, amendment.fields);
   const checked = checkedAfterWrite(knowledge.catalog, { ...old, ...fields, body }, refresh, caller.project);
   const differs = body !== old.body || Object.keys(fields).length > 0;
-  if (!differs && !refresh) return { entry: old, action: "unchanged" };
-  const anchors = await anchorsAfterWrite(writing, { ...old, ...fields, body }, refresh, old);
+  if (!differs && !refresh && !writing.evidence?.length) return { entry: old, action: "unchanged" };
+  const { anchors, ...dropped } = await recordAfterWrite(writing, { ...old, ...fields, body }, refresh, old);
   if (!differs && sameValue(checked, old.checked) && sameValue(anchors, old.anchors))
     return { entry: old, action: "unchanged" };
 
@@ -83,7 +83,7 @@ export async function amend(
   guardSecrets(writing, { ...fields, body }, old);
   refusePrivateTitles(knowledge.catalog, { ...old, ...fields, body }, old);
   const bytes = transaction.render(old, {
-    fields: { ...fields, checked, anchors, updated: isoSecond() },
+    fields: { ...fields, ...dropped, checked, anchors, updated: isoSecond() },
     body,
     titleFollows,
   });

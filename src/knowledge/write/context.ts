@@ -1,4 +1,5 @@
 import type { Recorder } from "../../code/checker.ts";
+import type { Evidence } from "../../entry/evidence.ts";
 import type { Transaction } from "../files/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Caller } from "../projects/index.ts";
@@ -9,6 +10,8 @@ export interface WriteContext {
   caller: Caller;
   /** Absent if the caller has no checkout. */
   recorder?: Recorder;
+  /** The quotes that came with this write. */
+  evidence?: Evidence[];
   reason?: string;
   source?: string;
 }

@@ -13,7 +13,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { advising, type Caller, hubForResource, hubsOf, sameHubs } from "../projects/index.ts";
 import { timeArgument } from "../read/index.ts";
 import { entryToChange, guardSecrets, type Outcome, resultOf } from "./amend.ts";
-import { anchorsAfterWrite } from "./anchors.ts";
+import { recordAfterWrite } from "./anchors.ts";
 import { create } from "./create.ts";
 import { isPersonal, rootFor, whereStored, whyNotShared } from "./destination.ts";
 import { refuseOversized } from "./guards.ts";
@@ -59,6 +59,7 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
       transaction,
       caller,
       recorder,
+      evidence: request.evidence,
       reason: request.reason,
       source: request.source,
     };
@@ -74,6 +75,12 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
     if (keptCues && !caller.lacksTools)
       transaction.warnings.push(
         `Its cues were kept: ${JSON.stringify(keptCues)}. If they do not fit the new content, pass new cues.`,
+      );
+    if (old?.evidence && !request.evidence && old.body !== outcome.entry.body && !caller.lacksTools)
+      transaction.warnings.push(
+        outcome.entry.evidence
+          ? "It keeps the evidence that still holds. If that does not show the new content, pass new evidence."
+          : "It has no evidence now; pass some to have it verified.",
       );
     const matched = old && !request.entry_id;
     if (outcome.action !== "unchanged") {
@@ -193,6 +200,7 @@ async function write(
     body,
     tags,
     cues: request.cues,
+    evidence: request.evidence,
     private: secrecy,
     valid_at: request.valid_at,
     ...placement,
@@ -213,6 +221,6 @@ async function write(
         `to change it, pass ${handWritten.id} as entry_id`,
       ),
     );
-  const anchors = await anchorsAfterWrite(writing, draft, true);
-  return { outcome: await create(writing, { ...draft, anchors }, root) };
+  const record = await recordAfterWrite(writing, draft, true);
+  return { outcome: await create(writing, { ...draft, ...record }, root) };
 }

@@ -2,6 +2,7 @@ import { invalid, toolError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { hasAnchors, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
+import type { Evidence } from "../../entry/evidence.ts";
 import { repositoryIdOf } from "../../git/repository.ts";
 import { rootOf } from "../../store/root.ts";
 import { claimedSuccessors, latestOf, lineageOf, resolveEntry, successorOf } from "../catalog/index.ts";
@@ -22,13 +23,15 @@ export interface ReviewRequest {
   entry_id: string;
   verdict: (typeof VERDICTS)[number];
   other_id?: string;
+  evidence?: Evidence[];
   reason?: string;
   expected_version?: string;
 }
 
 export async function review(knowledge: Knowledge, request: ReviewRequest, caller: Caller) {
-  const { entry_id, verdict, other_id, reason, expected_version } = request;
+  const { entry_id, verdict, other_id, evidence, reason, expected_version } = request;
   refuseOversized({ reason });
+  if (evidence?.length && verdict !== "confirm") throw invalid(`${verdict} takes no evidence; leave it out.`);
   const isOnPair = verdict === "replace" || verdict === "distinct";
   if (isOnPair !== Boolean(other_id)) {
     const remedy = isOnPair
@@ -40,12 +43,14 @@ export async function review(knowledge: Knowledge, request: ReviewRequest, calle
   const entry = resolveEntry(knowledge.catalog, entry_id);
   if (verdict === "confirm" && rootOf(entry.key).isReadOnly) {
     refuseOtherVersion(entry, expected_version);
-    return dismissFindings(knowledge, entry, caller);
+    if (evidence?.length)
+      throw invalid("A source is never written to, and so takes no evidence; give a reason.");
+    return dismissFindings(knowledge, entry, caller, reason);
   }
   const recorder =
     verdict === "confirm" ? await knowledge.checkouts.checkerFor(caller)?.recorder() : undefined;
   return knowledge.write(async (transaction) => {
-    const writing = { knowledge, transaction, caller, recorder, reason };
+    const writing = { knowledge, transaction, caller, recorder, evidence, reason };
     const current = resolveEntry(knowledge.catalog, entry_id);
     transaction.read(current);
     refuseOtherVersion(current, expected_version);
@@ -74,7 +79,9 @@ async function confirmOrDeprecate(
   // In a file, `deprecated: no` means that it is not.
   const given = writing.reason?.trim().replace(/^(?:no|false|off|0)$/i, "$&.");
   const deprecated = confirms ? "" : given || old.deprecated || "No longer true";
-  const outcome = await amend(writing, old, { fields: { deprecated }, refresh: confirms }, action);
+  // Models send an empty list for an argument that they do not mean to set.
+  const evidence = writing.evidence?.length ? writing.evidence : undefined;
+  const outcome = await amend(writing, old, { fields: { deprecated, evidence }, refresh: confirms }, action);
   if (confirms && hasAnchors(outcome.entry.anchors) && !isInOwnCheckout(writing, outcome.entry))
     writing.transaction.warnings.push(
       'Any marks from the code stay, as its repository is not checked out here; to clear them, run "inkwell review" in the checkout.',

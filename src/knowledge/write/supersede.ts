@@ -5,7 +5,7 @@ import { pathInRoot, rootOf } from "../../store/root.ts";
 import { watchDependents } from "../doubts/index.ts";
 import { textFingerprint } from "../similar/index.ts";
 import { type Amendment, changedFields, createHub, guardSecrets, noteOf, type Outcome } from "./amend.ts";
-import { anchorsAfterWrite } from "./anchors.ts";
+import { recordAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import type { WriteContext } from "./context.ts";
 import { refusePrivateTitles } from "./private-links.ts";
@@ -42,7 +42,7 @@ export async function supersede(writing: WriteContext, old: Entry, amendment: Am
     ...(textFingerprint({ title, body }) !== textFingerprint(old) && { distinct: {} }),
     source: writing.source ?? caller.name ?? "",
     checked: checkedAfterWrite(knowledge.catalog, { ...old, ...changed, key, body }, refresh, caller.project),
-    anchors: await anchorsAfterWrite(writing, { ...old, ...changed, body }, refresh, old),
+    ...(await recordAfterWrite(writing, { ...old, ...changed, body }, refresh, old)),
   };
   const bytes = transaction.render(old, { fields, body });
   const nowStale = watchDependents(knowledge.catalog, old, caller.project);

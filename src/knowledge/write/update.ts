@@ -2,6 +2,7 @@ import { toolError } from "../../base/errors.ts";
 import { fold } from "../../base/text.ts";
 import { countTokens } from "../../base/tokens.ts";
 import type { Entry } from "../../entry/entry.ts";
+import type { Evidence } from "../../entry/evidence.ts";
 import { linksOf } from "../../entry/links.ts";
 import { rootOf } from "../../store/root.ts";
 import { lossWarnings, refuseUnseenLoss } from "../catalog/index.ts";
@@ -18,6 +19,7 @@ export interface UpdateRequest {
   content?: string;
   tags?: string[];
   cues?: string[];
+  evidence?: Evidence[];
   entry_type?: string;
   force?: boolean;
   resource?: string;
@@ -49,6 +51,8 @@ export async function update(
     title,
     tags,
     cues,
+    // The lines that made the old fact true say nothing of the new one.
+    evidence: request.evidence ?? (isNewText && request.supersede && old.evidence ? [] : undefined),
     type: request.entry_type,
     valid_at,
     source,

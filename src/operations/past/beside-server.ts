@@ -80,7 +80,10 @@ async function moveToServer(entry: Output<"recall">, server: Service, local: Ser
   const isOwnServer = await server.call("recall", { entry_id: id }, caller).catch(ignoring("not_found"));
   if (isOwnServer) return server.call("share", { entry_id: id }, caller);
   const project = entry.part_of.length > 0 ? "." : "";
-  const copy = { title, content, tags, cues, entry_type, resource, valid_at, source, project };
+  const evidence = entry.evidence?.flatMap(({ file, quote, absent }) =>
+    quote ? { file, quote, absent } : [],
+  );
+  const copy = { title, content, tags, cues, evidence, entry_type, resource, valid_at, source, project };
   const {
     may_replace: _,
     advice: __,
