@@ -1,96 +1,48 @@
-// Whether a correction is tied to the note that it corrects, when nobody links them.
+// Whether `may_replace` and `newer` speak for a correction, and are silent otherwise.
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { BINARY, StdioServer } from "../tests/harness/server.ts";
-import { commitVersion, newRepository, readSubjects, type Subject, type Text } from "./drift/subjects.ts";
-import { printTable, scratchFolder, shareOf } from "./support/measure.ts";
+import { BINARY } from "../tests/harness/server.ts";
+import { measureDrift, WAYS } from "./corrections/drift.ts";
+import { measureHistory, measureTasks, measureVault } from "./corrections/true-notes.ts";
+import { scratchFolder } from "./support/measure.ts";
 
+const USAGE = `Usage: bun bench/corrections.ts [options] [<folder of a drift set>] [-- <inkwell flags>]
+  --way <way>           how a correction is written: ${WAYS.join(", ")}
+  --downloads <folder>  keep the drift set's packages there
+  --history <folder>    a history set
+  --clones <folder>     has a clone of each of its repositories, for the notes' evidence
+  --tasks <folder>      has a notes.jsonl of what agents stored from conversations
+  --vault <folder>      may be repeated
+  --commands            a process for each call, in place of one MCP session
+  --program <file>      another build`;
+
+const end = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
 const { values: options, positionals } = parseArgs({
+  args: process.argv.slice(2, end),
   allowPositionals: true,
-  options: { downloads: { type: "string" } },
+  options: {
+    way: { type: "string", default: "later" },
+    downloads: { type: "string" },
+    history: { type: "string" },
+    clones: { type: "string" },
+    tasks: { type: "string" },
+    vault: { type: "string", multiple: true, default: [] },
+    commands: { type: "boolean", default: false },
+    program: { type: "string", default: BINARY },
+  },
 });
-const [folder, ...flags] = positionals;
-if (!folder) {
-  console.error(
-    "Usage: bun bench/corrections.ts [--downloads <folder>] <folder of the drift set> [-- <inkwell flags>]",
-  );
+const [drift] = positionals;
+const way = WAYS.find((name) => name === options.way);
+if (!way || !(drift || options.history || options.tasks || options.vault.length)) {
+  console.error(USAGE);
   process.exit(1);
 }
 
-/** A refusal as a duplicate has no id, and names its candidates. */
-interface Reply {
-  id?: string;
-  may_replace?: { id: string }[];
-  candidates?: { id: string }[];
-}
-type Hit = { id: string; newer?: { id: string }; stale?: object };
-type Row = { ordinary: Reply; addition?: Reply; isNamed?: boolean; isMisleading?: boolean };
-
-async function measure({ old, notes }: Subject): Promise<Row[]> {
-  const root = newRepository();
-  commitVersion(root, old);
-  const server = await StdioServer.start([BINARY, "--data-path", scratchFolder(), ...flags], {
-    CLAUDE_PROJECT_DIR: root,
-  });
-  const remember = async (
-    { title, content }: Text,
-    entry_type: string,
-    resource?: string,
-  ): Promise<Reply> => {
-    const { content: [part] = [] } = await server.request("tools/call", {
-      name: "remember",
-      arguments: { title, content, entry_type, resource },
-    });
-    return JSON.parse(part?.text ?? "");
-  };
-  const firsts = await Array.fromAsync(notes, (note) => remember(note, note.entry_type, note.resource));
-  const corrections = await Array.fromAsync(
-    notes,
-    ({ correction, entry_type }) => correction && remember(correction, entry_type),
-  );
-  const additions = await Array.fromAsync(
-    notes,
-    ({ addition, entry_type }) => addition && remember(addition, entry_type),
-  );
-  const rows = await Array.fromAsync(notes, async ({ question }, i): Promise<Row> => {
-    const [ordinary, correction] = [firsts[i] as Reply, corrections[i]];
-    if (!correction) return { ordinary, addition: additions[i] ?? undefined };
-    const { results } = await server.call<{ results: Hit[] }>("search", { query: question });
-    const placeOf = ({ id }: Reply) => results.findIndex((hit) => hit.id === id);
-    const [oldAt, newAt] = [placeOf(ordinary), placeOf(correction)];
-    const isMarked = results[oldAt]?.newer || results[oldAt]?.stale;
-    return {
-      ordinary,
-      isNamed: (correction.may_replace ?? correction.candidates ?? []).some(({ id }) => id === ordinary.id),
-      isMisleading: oldAt >= 0 && oldAt < 3 && !isMarked && (newAt < 0 || newAt > oldAt),
-    };
-  });
-  await server.close();
-  return rows;
-}
-
-function summary(name: string, rows: Row[]): string[] {
-  const corrected = rows.filter(({ isNamed }) => isNamed !== undefined);
-  return [
-    name,
-    shareOf(corrected, ({ isNamed }) => isNamed),
-    shareOf(rows, ({ ordinary }) => ordinary.may_replace),
-    shareOf(
-      rows.flatMap(({ addition }) => addition ?? []),
-      ({ id }) => !id,
-    ),
-    shareOf(corrected, ({ isMisleading }) => isMisleading),
-  ];
-}
-
-const subjects = readSubjects(folder, options.downloads ?? scratchFolder());
-const results = await Array.fromAsync(subjects, measure);
-printTable(
-  [
-    "package",
-    "corrections whose reply names the old note",
-    "ordinary writes that are asked",
-    "additions refused",
-    "old fact unmarked, ahead of its correction",
-  ],
-  [...subjects.map(({ name }, i) => summary(name, results[i] ?? [])), summary("all", results.flat())],
-);
+const setup = {
+  command: [resolve(options.program), ...process.argv.slice(end + 1)],
+  asCommands: options.commands,
+};
+if (drift) await measureDrift(drift, setup, way, options.downloads ?? scratchFolder());
+if (options.history) await measureHistory(options.history, setup, options.clones);
+if (options.tasks) await measureTasks(options.tasks, setup);
+for (const vault of options.vault) await measureVault(vault, setup);

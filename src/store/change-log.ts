@@ -20,6 +20,8 @@ export interface ChangeRecord {
   source?: string;
   /** For a change over HTTP: a hash of the client's machine and name. */
   writer?: string;
+  /** For a new entry: a hash that is the same for all that one conversation stores. */
+  session?: string;
   reason?: string;
   key: string;
   /** See `VaultName`. A line without it applies to every vault on the data path. */

@@ -146,7 +146,9 @@ test("schema.json replaces the types, their rules and the weights", async () => 
   for (const entry_type of ["note", "law"])
     expect((await refusal("remember", { ...soup, entry_type })).code).toBe("invalid");
   await call("remember", { title: "Salt", content: "A pinch.", entry_type: "law" });
-  expect((await call("remember", soup)).warnings.join()).toMatch(/\*\*Serves:.*cuisine/);
+  expect((await call("remember", soup)).warnings.join()).toBe(
+    "Type recipe needs cuisine in its frontmatter; add it in the file.",
+  );
   expect(await call("recall", { entry_id: "Kitchen" })).toMatchObject({
     type: "team",
     relations: { in_total: 1 },

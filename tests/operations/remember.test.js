@@ -75,9 +75,12 @@ test("warnings never block", async () => {
     project: "shop",
   });
   expect(action).toBe("created");
-  expect(warnings.join("\n")).toMatch(
-    /headings.*4 paragraphs.*1 KB.*\*\*Context:\*\*, \*\*Chosen:.*\[\[Nowhere\]\]/s,
-  );
+  // The missing body fields are left to doctor.
+  expect(warnings).toEqual([
+    expect.stringMatching(/headings.*4 paragraphs.*1 KB.*keep the decision with its reason/),
+    expect.stringContaining("[[Nowhere]]"),
+  ]);
+  expect((await call("doctor")).checks.missing_body_field.count).toBe(1);
 });
 
 test("links are typed, go both ways and two hops, and a hub gives a digest", async () => {

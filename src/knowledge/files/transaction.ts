@@ -18,6 +18,7 @@ export interface ChangeNote {
   action: string;
   source?: string;
   writer?: string;
+  session?: string;
   reason?: string;
 }
 

@@ -1,7 +1,7 @@
 // Signs that two similar texts state different facts. Embedding models miss them: to a model, the same sentence
 // about staging and about production is a paraphrase.
 
-import type { Profile } from "./profile.ts";
+import type { Profile, Text } from "./profile.ts";
 
 /** Alternatives that developers' notes often differ in. Spellings of one thing are joined by `/`. */
 const PLACES = groups([
@@ -54,6 +54,18 @@ export function differInAlternative(a: Profile, b: Profile, among = ALTERNATIVES
     spellings.some((word) => own.titleWords.includes(word)) &&
     !spellings.some((word) => other.titleWords.includes(word) || other.bodyWords.includes(word));
   return among.some((group) => group.some(onlyIn(a, b)) && group.some(onlyIn(b, a)));
+}
+
+/** A constant, or an identifier that opens the title. Further on, one may be a value: "Keys are snake_case". */
+const SYMBOL = /\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b|(?<=^`?)[a-z][a-z\d]+(?:_[a-z]|[A-Z])\w+/g;
+
+/** Each title is about a symbol that the other text never mentions, as `MAX_IDLE` and `MAX_OPEN`. */
+export function nameOtherSymbols(a: Text, b: Text): boolean {
+  const hasOwn = ({ title }: Text, other: Text) =>
+    title
+      .match(SYMBOL)
+      ?.some((symbol) => !new RegExp(`\\b${symbol}\\b`).test(`${other.title} ${other.body}`));
+  return Boolean(hasOwn(a, b) && hasOwn(b, a));
 }
 
 /** Each list has a number that the other lacks. */

@@ -1,6 +1,6 @@
 // Which entries are alike: duplicates, pairs on one subject, and suggested links.
 
-export { duplicatesOf, linksToSuggest } from "./drafts.ts";
+export { duplicatesOf, linksToSuggest, partsBeside } from "./drafts.ts";
 export type { Scored } from "./likeness.ts";
 export { hasChapters, isFact, isIndexPage, isTemplate } from "./page-kinds.ts";
 export { Pairs } from "./pairs.ts";

@@ -109,8 +109,24 @@ export class Comparer {
     return this.measured(text, await this.candidatesFor(text, query), query);
   }
 
+  /** The likeness of a text that is not stored yet to these entries, without a search. */
+  async draftAgainst(text: Text, vector: Vector | undefined, entries: Entry[]): Promise<Neighbour[]> {
+    const own = this.#subjectOf(text);
+    own.vector = vector;
+    await this.#weigh([own]);
+    return this.measured(
+      text,
+      entries.map((entry) => ({ entry })),
+      {},
+    );
+  }
+
   /** The query's candidates, each with its whole likeness. No model runs: a stored entry has the vector that the cache holds. */
-  async measured(text: Text, candidates: Candidate[], query: NeighbourQuery): Promise<Neighbour[]> {
+  async measured(
+    text: Text,
+    candidates: Candidate[],
+    query: Pick<NeighbourQuery, "vector">,
+  ): Promise<Neighbour[]> {
     const entries = candidates.map(({ entry }) => entry);
     const [own, others] = [this.#subjectOf(text), entries.map((entry) => this.#subjectOf(entry))];
     await this.#weigh(others);

@@ -1,4 +1,4 @@
-// A vault holds manuals, indexes, templates and translations, for which advice meant for single facts is wrong.
+// A vault holds manuals, indexes, templates and translations, for which advice meant for memories is wrong.
 
 import { words } from "../../base/text.ts";
 import { DEFAULT_TYPE, type Entry, fileStem } from "../../entry/entry.ts";
@@ -33,10 +33,14 @@ export function proseWords(entry: Entry): string[] {
   );
 }
 
+/** Stored as a memory, as opposed to a page that someone keeps in the folder. */
+export function isFiled({ declaresId, type, part_of, source }: Entry): boolean {
+  return declaresId && (type !== DEFAULT_TYPE || part_of.length > 0 || Boolean(source));
+}
+
 /** Filed as a memory, or else a few plain sentences. */
 export function isFact(entry: Entry): boolean {
-  if (entry.declaresId && (entry.type !== DEFAULT_TYPE || entry.part_of.length > 0 || entry.source))
-    return true;
+  if (isFiled(entry)) return true;
   const body = bodyOf(entry);
   if (body.length > LONGEST_STATEMENT || SET_APART.test(body) || hasChapters(entry)) return false;
   const paragraphs = body.split(/\n\s*\n/).filter((text) => /^\s*[^\s#]/.test(text));
@@ -50,8 +54,13 @@ export function isIndexPage({ key, body, type }: Entry): boolean {
   return INDEX_NAME.test(fileStem(key)) || (listed.length > 2 && listed.length * 2 >= lines.length);
 }
 
+/** However alike they are, neither repeats nor corrects the other. */
+export function areApart(a: Entry, b: Entry): boolean {
+  return isTemplate(a) || isTemplate(b) || areTranslations(a, b);
+}
+
 /** Their paths are the same but for the name of a language. */
-export function areTranslations(a: Entry, b: Entry): boolean {
+function areTranslations(a: Entry, b: Entry): boolean {
   const [first, second] = [a, b].map(({ key }) => key.match(LANGUAGE)?.[0]);
   const plain = ({ key }: Entry) => words(key.replace(LANGUAGE, "")).join();
   return first !== second && plain(a) === plain(b);

@@ -3,6 +3,7 @@ import { later, letOthersRun, type Progress, Queue } from "../../base/async.ts";
 import { causeOf, ignoring } from "../../base/errors.ts";
 import type { Log } from "../../base/log.ts";
 import type { Entry } from "../../entry/entry.ts";
+import type { Analyser } from "../../search/analysis/analyser.ts";
 import type { SearchEngine } from "../../search/engine.ts";
 import { isIndexFailure } from "../../search/failures.ts";
 import type { OpenIndex } from "../../search/request.ts";
@@ -10,7 +11,7 @@ import type { Catalog } from "../catalog/index.ts";
 import { duplicateScore, mayBeDuplicate } from "./duplicates.ts";
 import { LikenessGraph, type Node } from "./graph.ts";
 import { Comparer, type NeighbourQuery, type Scored } from "./likeness.ts";
-import { type Profile, profileOf } from "./profile.ts";
+import { type Profile, type ProfileOf, profileOf } from "./profile.ts";
 import { SUBJECT, subjectScore } from "./rules.ts";
 
 export interface PairIndexParts {
@@ -50,6 +51,7 @@ export class PairIndex {
   #searched = new WeakMap<PartnerTest, Set<Node>>();
   #graph: LikenessGraph | undefined;
   #comparer: Comparer | undefined;
+  #analyser: Analyser | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   #pause: NodeJS.Timeout | undefined;
   #isWorking = false;
@@ -89,6 +91,9 @@ export class PairIndex {
     }).catch(ignoring(isIndexFailure));
     return lookUp();
   }
+
+  /** For the entries that `closest` has given. */
+  readonly profileOf: ProfileOf = (entry) => profileOf(entry, this.#analyser as Analyser);
 
   /** False rules out a duplicate, once `finish` has run. */
   mayHaveCopy({ key }: Entry): boolean {
@@ -175,6 +180,7 @@ export class PairIndex {
     const { catalog, search } = this.#parts;
     return this.#jobs.run(() =>
       search.read((index) => {
+        this.#analyser = index.planner.analyser;
         const graph = this.#update(index);
         // Only the work on a backlog meets the same entries often enough to repay a large cache.
         if (graph.waiting.size === 0 && this.#comparer?.isLarge) this.#comparer = undefined;

@@ -4,17 +4,17 @@ import type { SearchEngine } from "../../search/engine.ts";
 import type { History } from "../../store/history.ts";
 import { byKey, type Catalog } from "../catalog/index.ts";
 import { sameHubs } from "../projects/index.ts";
+import { mayBeCopy } from "./copies.ts";
+import { mayBeCorrection } from "./corrections.ts";
 import { duplicateScore } from "./duplicates.ts";
 import type { Scored } from "./likeness.ts";
 import { PairIndex, type PairIndexParts, type PartnerTest } from "./pair-index.ts";
-import { type Profile, profileOf } from "./profile.ts";
 import { canPair, isOpenPair, MOST_ASKED } from "./rules.ts";
 import { areDistinct } from "./settled.ts";
-import { mayBeCopy, mayBeCorrection } from "./worth-listing.ts";
 
 export type Pair = [older: Entry, newer: Entry];
 
-/** Of an entry's partners, `doctor` looks at so many. */
+/** Of an entry's partners, only the closest few may correct or repeat it. */
 const MOST_REVIEWED = 3;
 const AT_ONCE = 100;
 const MOST_EMBEDDED_EARLY = 60;
@@ -40,16 +40,28 @@ export class Pairs {
   /** The entries to ask this one's writer about, the closest first. */
   async partnersOf(entry: Entry, isInScope: (other: Entry) => boolean): Promise<Entry[]> {
     const test: PartnerTest = (own, other) => isInScope(other) && this.#isPair(own, other);
-    return (await this.index.closest(this.#pairable([entry]), test, MOST_ASKED))
+    const partners = await this.index.closest(this.#pairable([entry]), test, MOST_REVIEWED);
+    return partners
       .flat()
+      .filter(({ entry: other, score }) =>
+        this.#isNewer(other, entry)
+          ? this.#mayCorrect(entry, { entry: other, score })
+          : this.#mayCorrect(other, { entry, score }),
+      )
+      .slice(0, MOST_ASKED)
       .map((partner) => partner.entry);
   }
 
   /** For those of the entries that have one, the newer entry that may replace it. */
   async newerOf(entries: Entry[]): Promise<Map<Entry, Entry>> {
     const open = this.#pairable(entries);
-    const partners = await this.index.closest(open, this.#isNewerPartner, 1);
-    return new Map(open.flatMap((entry, i) => partners[i]?.map((newer): Pair => [entry, newer.entry]) ?? []));
+    const partners = await this.index.closest(open, this.#isNewerPartner, MOST_REVIEWED);
+    return new Map(
+      open.flatMap((entry, i): Pair[] => {
+        const newer = partners[i]?.find((partner) => this.#mayCorrect(entry, partner));
+        return newer ? [[entry, newer.entry]] : [];
+      }),
+    );
   }
 
   /** The pairs of these entries that are worth a review, the closest first. */
@@ -67,19 +79,21 @@ export class Pairs {
   async nearDuplicates(entries: Entry[]): Promise<Map<Entry, Entry>> {
     const twins = new Map<Entry, Entry>();
     const catalog = this.#catalog;
+    const { profileOf } = this.index;
     const isPeer: PartnerTest = (entry, other) =>
       canPair(catalog, other) &&
       sameHubs(catalog, entry.part_of, other.part_of) &&
       !areDistinct(catalog, entry, other);
     if (entries.length > 0) await this.index.finish();
     const suspects = entries.filter((entry) => this.index.mayHaveCopy(entry));
-    await this.#forEach(suspects, isPeer, (entry, partners, profileOf) => {
+    await this.#forEach(suspects, isPeer, (entry, partners) => {
       const others = partners
         .map((partner) => partner.entry)
         .filter((other) => this.index.mayHaveCopy(other));
       if (twins.has(entry)) return;
+      const own = profileOf(entry);
       const twin = others.find(
-        (other) => duplicateScore(profileOf(entry), profileOf(other)) && mayBeCopy(entry, other, profileOf),
+        (other) => duplicateScore(own, profileOf(other)) && mayBeCopy(entry, other, profileOf),
       );
       if (twin) twins.set(entry, twin).set(twin, twins.get(twin) ?? entry);
     });
@@ -88,9 +102,9 @@ export class Pairs {
 
   async #among(entries: Entry[]): Promise<Pair[]> {
     const found: { pair: Pair; score: number }[] = [];
-    await this.#forEach(entries, this.#isNewerPartner, (entry, others, profileOf) => {
-      for (const { entry: newer, score } of others)
-        if (mayBeCorrection(entry, newer, profileOf)) found.push({ pair: [entry, newer], score });
+    await this.#forEach(entries, this.#isNewerPartner, (entry, others) => {
+      for (const newer of others)
+        if (this.#mayCorrect(entry, newer)) found.push({ pair: [entry, newer.entry], score: newer.score });
     });
     return found.sort((a, b) => b.score - a.score).map(({ pair }) => pair);
   }
@@ -99,28 +113,25 @@ export class Pairs {
   async #forEach(
     entries: Entry[],
     test: PartnerTest,
-    visit: (entry: Entry, partners: Scored[], profileOf: (entry: Entry) => Profile) => void,
+    visit: (entry: Entry, partners: Scored[]) => void,
   ): Promise<void> {
     const open = this.#pairable(entries);
     if (open.length === 0) return;
     await this.index.finish();
-    const { analyser } = (await this.index.open()).planner;
     for (let at = 0; at < open.length; at += AT_ONCE) {
       const batch = open.slice(at, at + AT_ONCE);
-      const profiles = new Map<Entry, Profile>();
-      const cachedProfileOf = (entry: Entry) => {
-        const profile = profiles.get(entry) ?? profileOf(entry, analyser);
-        profiles.set(entry, profile);
-        return profile;
-      };
       for (const [i, others] of (await this.index.closest(batch, test, MOST_REVIEWED)).entries())
-        visit(batch[i] as Entry, others, cachedProfileOf);
+        visit(batch[i] as Entry, others);
       await letOthersRun();
     }
   }
 
   #pairable(entries: Entry[]): Entry[] {
     return entries.filter((entry) => canPair(this.#catalog, entry));
+  }
+
+  #mayCorrect(older: Entry, { entry: newer, score }: Scored): boolean {
+    return mayBeCorrection(older, newer, score, this.index.profileOf);
   }
 
   #isPair(a: Entry, b: Entry): boolean {

@@ -72,6 +72,13 @@ export class Profile {
   }
 }
 
+export type ProfileOf = (entry: SearchDocument) => Profile;
+
+/** The share of the longer title that the other has too. */
+export function titleOverlap({ titleStems: a }: Profile, { titleStems: b }: Profile): number {
+  return a.intersection(b).size / Math.max(a.size, b.size) || 0;
+}
+
 export function profileOf(entry: SearchDocument, analyser: Analyser): Profile {
   return new Profile({ title: entry.title, body: bodyOf(entry) }, analyser);
 }

@@ -18,22 +18,32 @@ export const SUBJECT = {
   leastWords: 0.08,
 };
 
+/** The `subjectScore` from which an entry may correct another. */
+export const CORRECTION = {
+  /** Below it, a pair needs a further sign. */
+  byLikenessAlone: 0.65,
+  ofSuccessor: 0.72,
+  /** Of an entry of the same type that its writer has only just stored. */
+  inOneGo: 0.88,
+};
+
 export const MOST_ASKED = 2;
-export const LINKS = { most: 4, leastScore: 0.45 };
+export const LINKS = { most: 2, leastScore: 0.65 };
 
 /**
- * A score if two entries speak of the same narrow subject, else 0. Whether one contradicts the other or adds to it is
- * for an agent to say: no small model can tell.
+ * A score if two entries speak of the same narrow subject, or come within `margin` of that, else 0. Whether one
+ * contradicts the other or adds to it is for an agent to say: no small model can tell.
  */
-export function subjectScore({ words, titles, names, meaning = SUBJECT.neutralMeaning }: Likeness): number {
+export function subjectScore(likeness: Likeness, margin = 0): number {
+  const { words, titles, names, meaning = SUBJECT.neutralMeaning } = likeness;
   const { weights, leastScore, leastWords } = SUBJECT;
   const score =
     weights.words * words + weights.titles * titles + weights.names * names + weights.meaning * meaning;
-  return words >= leastWords && score >= leastScore ? score : 0;
+  return words >= leastWords - margin && score >= leastScore - margin ? score : 0;
 }
 
 /** A score up to 1 if a link between two entries is worth suggesting, else 0. */
-export function linkScore({ words = 0, meaning = 1.5 * words }: Partial<Likeness>): number {
+export function linkScore({ words = 0, meaning = 2 * words }: Partial<Likeness>): number {
   return meaning >= LINKS.leastScore ? Math.min(1, meaning) : 0;
 }
 

@@ -4,13 +4,14 @@ import { shortHash } from "../../base/hash.ts";
 import { type Entry, fingerprint } from "../../entry/entry.ts";
 import { type Catalog, isCurrent, lineageOf } from "../catalog/index.ts";
 import { linksOut } from "../link-graph.ts";
+import type { Text } from "./profile.ts";
 
-export function textFingerprint({ title, body }: Pick<Entry, "title" | "body">): string {
+export function textFingerprint({ title, body }: Text): string {
   return fingerprint(`${title}\n${body}`);
 }
 
 /** What `distinct` stores. It holds until either text changes. */
-export function pairFingerprint(a: Entry, b: Entry): string {
+export function pairFingerprint(a: Text, b: Text): string {
   return shortHash([a, b].map(textFingerprint).sort().join());
 }
 

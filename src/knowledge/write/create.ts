@@ -6,6 +6,7 @@ import { type Root, rootOf } from "../../store/root.ts";
 import { watchDependents } from "../doubts/index.ts";
 import { createHub, noteOf, type Outcome } from "./amend.ts";
 import { checkedAfterWrite } from "./checked.ts";
+import { sessionOf } from "./one-go.ts";
 import type { Placement } from "./placement.ts";
 import { refusePrivateTitles } from "./private-links.ts";
 import { stampReferenced } from "./references.ts";
@@ -32,7 +33,10 @@ export async function create(writing: Replacing, draft: Draft, root: Root): Prom
   for (const old of writing.replaced) refuseReplacement(catalog, old, { ...draft, id, key });
   const nowStale = first && watchDependents(catalog, first, caller.project);
   await createHub(writing, draft.newHub, key);
-  const entry = await transaction.put(key, bytes, noteOf(writing, "created"));
+  const entry = await transaction.put(key, bytes, {
+    ...noteOf(writing, "created"),
+    session: sessionOf(writing),
+  });
   await stampReferenced(knowledge, transaction, entry);
   return retire(writing, { entry, action: "created", nowStale: nowStale?.() }, "superseded");
 }

@@ -21,6 +21,7 @@ import { asLearned } from "./learned.ts";
 import { mayReplace } from "./may-replace.ts";
 import { chooseNamesake } from "./namesake.ts";
 import { duplicateError, refuseDuplicate, suggestLinks } from "./neighbours.ts";
+import { marksOnParts } from "./one-go.ts";
 import { place, refuseWithoutProject } from "./placement.ts";
 import type { Replacing } from "./replace.ts";
 import { type UpdateRequest, update } from "./update.ts";
@@ -222,5 +223,6 @@ async function write(
       ),
     );
   const record = await recordAfterWrite(writing, draft, true);
-  return { outcome: await create(writing, { ...draft, ...record }, root) };
+  const distinct = await marksOnParts(writing, probing, draft, root);
+  return { outcome: await create(writing, { ...draft, ...record, distinct }, root) };
 }

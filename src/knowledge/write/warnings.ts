@@ -2,7 +2,7 @@ import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { DEFAULT_EDGE, isTentative, type Link } from "../../entry/links.ts";
 import { blocksOf } from "../../entry/markdown.ts";
-import { missingBodyFields, missingKeys, rulesOf } from "../../entry/schema.ts";
+import { missingKeys, rulesOf } from "../../entry/schema.ts";
 import { headingsOf } from "../../entry/sections.ts";
 import { type Catalog, successorOf } from "../catalog/index.ts";
 import { explain, type Stale } from "../doubts/index.ts";
@@ -15,12 +15,8 @@ const MAX_LINK_WARNINGS = 5;
 
 /** Advice on an entry that was just written. It never blocks. */
 export function warningsFor(catalog: Catalog, entry: Entry, caller: Caller): string[] {
-  const fields = missingBodyFields(catalog.schema, entry).map((label) => `**${label}:**`);
   return [
-    ...(FREE_FORM_TYPES.includes(entry.type) || entry.isAdr ? [] : atomicityWarnings(entry.body)),
-    ...(fields.length
-      ? [`Missing body fields for type ${entry.type}: add lines that start ${fields.join(", ")}`]
-      : []),
+    ...(FREE_FORM_TYPES.includes(entry.type) || entry.isAdr ? [] : sizeWarnings(entry.body)),
     ...keyWarnings(catalog, entry, caller),
     ...entry.links.flatMap((link) => linkWarning(catalog, entry, link) ?? []).slice(0, MAX_LINK_WARNINGS),
   ];
@@ -68,19 +64,18 @@ export function stillStale(stale: Pick<Stale, "because">, caller: Caller): strin
   return advising(caller, `It is still stale, as ${explain(stale)}`, remedy);
 }
 
-function atomicityWarnings(body: string): string[] {
-  const warnings: string[] = [];
-  if (headingsOf(body).length > 0)
-    warnings.push(
-      "Content has headings (Markdown headers); one fact per entry is easier to find and correct.",
-    );
-  const paragraphs = countParagraphs(body);
-  if (paragraphs > 3)
-    warnings.push(`Content has ${paragraphs} paragraphs; keep to 3, or split it into linked entries.`);
-  const size = Buffer.byteLength(body);
-  if (size > 1024) warnings.push(`Content is over 1 KB (${size} B); split it into linked entries.`);
-  else if (size > 512) warnings.push(`Content is over 512 B (${size} B); consider trimming it.`);
-  return warnings;
+/** At most one, and it never asks to part a decision from what is needed to act on it. */
+function sizeWarnings(body: string): string[] {
+  const [paragraphs, size] = [countParagraphs(body), Buffer.byteLength(body)];
+  const signs = [
+    headingsOf(body).length > 0 && "has headings (Markdown headers)",
+    paragraphs > 3 && `has ${paragraphs} paragraphs`,
+    size > 512 && `is over ${size > 1024 ? "1 KB" : "512 B"} (${size} B)`,
+  ].filter(Boolean);
+  if (signs.length === 0) return [];
+  return [
+    `Content ${signs.join(" and ")}; keep the decision with its reason, values and exceptions, and trim whatever is not needed to act on it.`,
+  ];
 }
 
 /** Text with no blank line in it, such as a list, is one paragraph. */
