@@ -1,8 +1,7 @@
 // One team's real conversations: whether their lessons are found and offered, and what reading them costs.
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { statOf } from "../../src/base/files.ts";
 import { shortHash } from "../../src/base/hash.ts";
 import { parseJson } from "../../src/base/json.ts";
 import { refOf } from "../../src/past/refs.ts";
@@ -18,23 +17,29 @@ const NO_MODEL = ["--embedding-provider", "none"];
 type Lesson = { uuid: string; group: string; lesson: string };
 type Note = { title: string; content: string; cues: string[]; question: string };
 
-/** The transcripts, moved to a checkout without commits. A mirror may lack the largest. */
+/** The transcripts, moved to a checkout without commits. */
 export function realScene(folder: string, repository: string): Scene {
   const scene = new Scene(join(folder, "real"));
   if (existsSync(scene.checkout)) return scene;
   execFileSync("git", ["init", "-q", scene.checkout]);
+  for (const [session, text] of transcriptsIn(repository)) scene.addTranscript(session, text);
+  scene.run(["conversations", "on"]);
+  return scene;
+}
+
+/** By session. A mirror may lack the largest. */
+export function transcriptsIn(repository: string): Map<string, string> {
+  const transcripts = new Map<string, string>();
   const blobs = git(repository, "ls-tree", "-r", BRANCH).match(/\w+(?=\t.*\/full\.jsonl$)/gm) ?? [];
   for (const blob of new Set(blobs)) {
     const { stdout } = spawnSync("git", ["-C", repository, "cat-file", "blob", blob], { maxBuffer: 2 ** 30 });
-    const text = stdout.toString().replace(/"cwd":"[^"]*"/g, `"cwd":${JSON.stringify(scene.checkout)}`);
-    const session = text.match(/(?<="sessionId":")[\w-]+/g)?.at(-1);
-    const path = join(scene.transcripts, `${session}.jsonl`);
+    const text = stdout.toString();
+    const session = text.match(/(?<="sessionId":")[\w-]+/g)?.at(-1) ?? "";
     // Each checkpoint has the conversation up to its own time.
-    if (text.includes('"parentUuid"') && Buffer.byteLength(text) > (statOf(path)?.size ?? 0))
-      writeFileSync(path, text);
+    if (text.includes('"parentUuid"') && text.length > (transcripts.get(session)?.length ?? 0))
+      transcripts.set(session, text);
   }
-  scene.run(["conversations", "on"]);
-  return scene;
+  return transcripts;
 }
 
 export async function measureLessons(scene: Scene, labels: string, flags: string[]) {

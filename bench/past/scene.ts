@@ -44,6 +44,19 @@ export class Scene {
     writeFileSync(join(this.transcripts, `${sessionId}.jsonl`), lines.join(""));
   }
 
+  /** A real one, as if it had been held in this checkout. */
+  addTranscript(session: string, text: string): void {
+    const moved = text.replace(/"cwd":"[^"]*"/g, `"cwd":${JSON.stringify(this.checkout)}`);
+    writeFileSync(join(this.transcripts, `${session}.jsonl`), moved);
+  }
+
+  /** What the hook tells the agent. By default, in a conversation of its own. */
+  hook(event: string, input: object): string {
+    const sent = { session_id: crypto.randomUUID(), cwd: this.checkout, ...input };
+    const printed = this.run(["hook", event], JSON.stringify(sent));
+    return (printed && JSON.parse(printed).hookSpecificOutput?.additionalContext) || "";
+  }
+
   run(args: string[], input = ""): string {
     return execFileSync(BINARY, args, {
       input,

@@ -15,10 +15,21 @@ interface Task {
   task: string;
   source: string;
   words: string[];
+  /** The keys of the notes that an agent must have whole. */
+  needs: string[];
   bug_report: string;
   conversations?: Chat | Chat[];
   decision_subject: string;
   decision_rationale: string;
+}
+
+const read = (bench: string, path: string) => JSON.parse(git(bench, "show", `${BENCH_COMMIT}:${path}`));
+
+export function readTasks(labels: string, bench: string): Task[] {
+  return rowsOf<Task>(join(labels, "tasks.jsonl")).map((label) => ({
+    ...read(bench, `${label.task.slice(0, -4)}/tasks/main/task.json`),
+    ...label,
+  }));
 }
 
 export async function measureTasks(
@@ -28,11 +39,10 @@ export async function measureTasks(
   boltons: string,
   flags: string[],
 ) {
-  const read = (path: string) => JSON.parse(git(bench, "show", `${BENCH_COMMIT}:${path}`));
-  const tasks = rowsOf<Task>(join(labels, "tasks.jsonl")).map(
-    (label): Task => ({ ...read(`${label.task.slice(0, -4)}/tasks/main/task.json`), ...label }),
+  const tasks = readTasks(labels, bench);
+  const decoys: Chat[] = read(bench, "gen/decoy_conversations.json").map(
+    ({ turns }: { turns: Chat }) => turns,
   );
-  const decoys: Chat[] = read("gen/decoy_conversations.json").map(({ turns }: { turns: Chat }) => turns);
   const results = [];
   for (const [source, own] of Map.groupBy(tasks, (task) => task.source)) {
     const scene = new Scene(join(folder, source));

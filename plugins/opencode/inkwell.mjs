@@ -89,7 +89,8 @@ export const Inkwell = async ({ client, directory }) => {
 
     async "tool.execute.after"({ tool, sessionID, args }, result) {
       // An MCP tool's result has no `output`.
-      if (typeof result?.output !== "string" || !(tool === "bash" || TOOLS.test(tool))) return;
+      if (typeof result?.output !== "string" || !(["bash", "read"].includes(tool) || TOOLS.test(tool)))
+        return;
       const call = {
         tool_name: tool,
         tool_input: args,

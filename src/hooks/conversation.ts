@@ -64,6 +64,13 @@ export class Conversation {
     return at < 0 ? undefined : JSON.parse(log.slice(at, log.indexOf("\t", at))).slice(prefix.length);
   }
 
+  /** The rest of each marker that starts with `prefix`. */
+  allAfter(prefix: string): string[] {
+    const marks = this.#log().match(/^[^\t\n]+(?=\t)/gm) ?? [];
+    const start = JSON.stringify(prefix).slice(0, -1);
+    return marks.flatMap((mark) => (mark.startsWith(start) ? JSON.parse(mark).slice(prefix.length) : []));
+  }
+
   end(): void {
     rmSync(this.#path, { force: true });
   }

@@ -1,14 +1,18 @@
-import { errorQueries } from "./error-queries.ts";
-import { claimUnseen, type Hook } from "./hook.ts";
-import { MOST_NOTES, type Note, quotedNotes, REPLY_TOKENS } from "./quote.ts";
+import { errorQueries } from "../search/query/error-queries.ts";
+import { Briefing } from "./briefing.ts";
+import type { Hook } from "./hook.ts";
+import { MOST_NOTES, type Note } from "./quote.ts";
+
+/** Enough for the best hit to be whole, unless it is long. */
+const REPLY_TOKENS = 1000;
 
 /** A message of three words or more, in quotes. */
 const QUOTED_MESSAGE = /(?<=["“])(?:[^\s"”]+ ){2,}[^\s"”]+(?=["”])/g;
 
 /** The notes that strongly match what a failed command printed, or that quote it. */
 export async function diagnosisOf(hook: Hook, output: string): Promise<string | undefined> {
-  const found = new Map<string, Note>();
-  for (const query of errorQueries(output)) {
+  const [briefing, found] = [new Briefing(hook), new Map<string, Note>()];
+  for (const query of briefing.isSpent ? [] : errorQueries(output)) {
     const { results, match } = await hook.memory.call("search", {
       past: false,
       query,
@@ -23,7 +27,5 @@ export async function diagnosisOf(hook: Hook, output: string): Promise<string | 
     for (const hit of results.filter((hit) => hit === best || hit.id === best?.newer?.id))
       found.set(hit.id, { ...hit, text: hit.snippet, complete: Boolean(hit.complete) });
   }
-  const notes = claimUnseen(hook, [...found.values()], MOST_NOTES);
-  hook.memory.deliver(notes);
-  return notes.length ? quotedNotes("Inkwell has notes that match this error.", notes) : undefined;
+  return briefing.give("Inkwell has notes that match this error.", [...found.values()].slice(0, MOST_NOTES));
 }

@@ -5,8 +5,8 @@ import { type HookInput, textOf } from "./hook.ts";
 const MOST_FILES = 10;
 const TEXT_KEYS = ["old_string", "oldString", "new_string", "newString", "command"];
 
-/** Claude Code passes a file path, Codex a patch, and VS Code may have several paths. */
-export function editedPaths({ tool_input, cwd }: HookInput): string[] {
+/** The files that a call edits or reads. Claude Code passes a file path, Codex a patch, and VS Code may have several paths. */
+export function pathsOfCall({ tool_input, cwd }: HookInput): string[] {
   const { file_path, notebook_path, command } = (tool_input ?? {}) as HookInput;
   const patch = [command].flat().map(textOf).join("\n");
   const patched = [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(

@@ -17,6 +17,8 @@ export type HookEvent = (typeof ALL_EVENTS)[number];
 
 export const COMMAND_TOOLS = ["Bash", "PowerShell"];
 
+export const READ_TOOL = "Read";
+
 export const EDIT_TOOLS = ["Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch"];
 
 /** A call to one of these shows that the agent has stored what it learnt. */
@@ -28,7 +30,7 @@ export const WATCHED_TOOLS = `(search|recall|list|tags|brief|learn|history|docto
 /** Cursor runs these hooks too, and has its own names: `MCP:<tool>` and `Shell`. */
 const TOOLS: Partial<Record<HookEvent, string[]>> = {
   PreToolUse: [...EDIT_TOOLS, `mcp__.*inkwell.*__${WATCHED_TOOLS}`, `MCP:${WATCHED_TOOLS}`],
-  PostToolUse: [...COMMAND_TOOLS, "Shell", ...EDIT_TOOLS],
+  PostToolUse: [...COMMAND_TOOLS, "Shell", READ_TOOL, ...EDIT_TOOLS],
   PostToolUseFailure: COMMAND_TOOLS,
 };
 

@@ -4,64 +4,46 @@ import { type CurrentProject, currentProjectAt } from "../git/repository.ts";
 import type { Settings } from "../settings/settings.ts";
 import { layoutOf } from "../store/layout.ts";
 import { realPath } from "../store/real-path.ts";
-import { editedCode, editedPaths } from "./edits.ts";
-import { claimUnseen, type Hook } from "./hook.ts";
-import { MOST_NOTES, type Note, quotedNotes, TOKENS } from "./quote.ts";
+import { Briefing } from "./briefing.ts";
+import { editedCode } from "./edits.ts";
+import type { Hook } from "./hook.ts";
+import { MOST_NOTES, type Note } from "./quote.ts";
+import { linesRead, readsLines } from "./reads.ts";
 
-const MOST_NAMES = 20;
-
-/** The entries that mention a file that is about to change, or whose `resource` is that or a folder above it. */
-export async function notesOnFiles(hook: Hook): Promise<string | undefined> {
-  const { memory } = hook;
-  const notes: Note[] = [];
-  for (const path of editedPaths(hook.input)) {
-    // Use the file's own repository, which may be a worktree or differ from the conversation's.
-    const project = currentProjectAt(dirname(path), memory.settings.project) ?? memory.project;
-    // A remote server knows the file only by its path within the repository.
-    const inside =
-      memory.settings.url && (await import("../knowledge/projects/index.ts")).insideCheckout(path, project);
-    const { entries } = await memory.call("list", { resource: inside || path, sort: "recent" }, project);
-    // Skip project hubs: they match every file, and the brief has covered them.
-    const about = entries.filter(({ type }) => type !== "hub");
-    const queue: { id: string; date?: string }[] = await inOrderOfUse(hook, about, path, project);
-    for (let entry = queue.shift(); entry && notes.length < MOST_NOTES; entry = queue.shift()) {
-      if (claimUnseen(hook, [entry], 1).length === 0) continue;
-      const page = { entry_id: entry.id, max_tokens: TOKENS, relations_limit: 1 };
-      const recalled = await memory.call("recall", page, project);
-      notes.push({ ...recalled, date: entry.date, text: recalled.content, complete: !recalled.next_offset });
-      if (recalled.newer) queue.unshift(recalled.newer);
-    }
-  }
-  return notes.length ? quotedNotes("Inkwell has notes about what you are editing.", notes) : undefined;
-}
+const MOST_NAMES = 200;
 
 /**
- * Those of a file's notes that name something in or around the edited lines come first. The others come only with the file's
- * first edit, or each further one would bring three more. Code is not sent to a server.
+ * The entries about files that the agent reads or edits. They come when it first touches a file, since what is said
+ * before an edit reaches it only afterwards. After that, and where it reads only some lines, it is those lines that count.
  */
-async function inOrderOfUse<T extends { id: string }>(
+export async function notesOnFiles(
   hook: Hook,
-  notes: T[],
-  resource: string,
-  project?: CurrentProject,
-): Promise<T[]> {
-  const isFirstEdit = claimUnseen(hook, [{ id: shortHash(resource) }], 1).length > 0;
-  if (notes.length <= MOST_NOTES || hook.memory.settings.url) return notes;
-  const code = editedCode(hook.input, await textOfCode(resource, hook.memory.settings, project));
-  if (!code) return notes;
-  const { mentionsIn } = await import("../code/mentions/index.ts");
-  const names = mentionsIn(code).flatMap(({ ref }) => (/^[\p{L}_][\w.]{3,}$/u.test(ref) ? `"${ref}"` : []));
-  const request = {
-    query: names.slice(0, MOST_NAMES).join(" OR "),
-    resource,
-    mode: "keyword",
-    max_tokens: 1,
-  } as const;
-  const hits = names.length
-    ? (await hook.memory.call("search", { ...request, past: false }, project)).results
-    : [];
-  const closest = hits.flatMap((hit) => notes.filter(({ id }) => id === hit.id));
-  return isFirstEdit ? [...new Set([...closest, ...notes])] : closest;
+  paths: string[],
+  isEdit: boolean,
+): Promise<string | undefined> {
+  const [{ memory, input }, briefing] = [hook, new Briefing(hook)];
+  const notes: Note[] = [];
+  for (const path of briefing.isSpent ? [] : paths) {
+    if (notes.length >= MOST_NOTES) break;
+    // Use the file's own repository, which may be a worktree or differ from the conversation's.
+    const project = currentProjectAt(dirname(path), memory.settings.project) ?? memory.project;
+    // Code is not sent to a server.
+    const hasLines = !memory.settings.url && (isEdit || readsLines(input));
+    const text = hasLines ? await textOfCode(path, memory.settings, project) : "";
+    const code = !hasLines ? "" : isEdit ? editedCode(input, text) : linesRead(input, text);
+    const isPart = (!isEdit && code !== "") || !briefing.claim(`file ${shortHash(path)}`);
+    if (isPart && (!code || !briefing.claim(`lines ${shortHash(code)}`))) continue;
+    const { shown = [], ...request } = briefing.request;
+    const args = { resource: path, names: await namesIn(code), only_named: isPart };
+    const known = [...shown, ...notes.map(({ id }) => id)];
+    notes.push(...(await memory.call("relevant", { ...request, ...args, shown: known }, project)).notes);
+  }
+  return briefing.give(`Inkwell has notes about what you are ${isEdit ? "editing" : "reading"}.`, notes);
+}
+
+async function namesIn(code: string): Promise<string[]> {
+  const mentions = code ? (await import("../code/mentions/index.ts")).mentionsIn(code) : [];
+  return mentions.flatMap(({ ref }) => (/^[\p{L}_][\w.]{3,}$/u.test(ref) ? ref : [])).slice(0, MOST_NAMES);
 }
 
 /** Empty for a file that is new, huge, forbidden or one of Inkwell's own. */

@@ -47,27 +47,3 @@ export function takesContext({ client }: Hook, event: HookEvent): boolean {
 export function addContext({ event }: Hook, additionalContext: string): Answer {
   return { hookSpecificOutput: { hookEventName: event, additionalContext } };
 }
-
-const compactedMark = (input: HookInput) => `compacted ${textOf(input.agent_id)}`;
-
-/** Compaction drops the quoted notes from the agent's context, so each may be shown again. */
-export function forgetShown({ conversation, input }: Hook): void {
-  conversation?.add(compactedMark(input));
-}
-
-/** Picks entries not yet shown to this agent, and marks them. Subagents share the session id but not the context. */
-export function claimUnseen<T extends { id: string }>(
-  { conversation, input }: Hook,
-  entries: T[],
-  most: number,
-): T[] {
-  const context = `${textOf(input.agent_id)} ${conversation?.count(compactedMark(input))}`;
-  // What may not have arrived can come again by another way.
-  const mark = input.may_be_dropped ? "offered" : "shown";
-  const unseen: T[] = [];
-  for (const entry of entries) {
-    if (unseen.length === most) break;
-    if (conversation?.claim(`${mark} ${entry.id} ${context}`) ?? true) unseen.push(entry);
-  }
-  return unseen;
-}

@@ -1,52 +1,36 @@
 import { CAUTION } from "../base/hook-words.ts";
 import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
-import { offsetAfterTokens } from "../base/tokens.ts";
 import { type Marks, markWarnings } from "../knowledge/doubts/wording.ts";
 import { INKWELL_FOLDER } from "../store/root.ts";
 
 export const MOST_NOTES = 3;
-/** The budget that the notes of one hook share. */
-export const TOKENS = 600;
-/** For a search that is to fill that budget, since its other fields count too. */
-export const REPLY_TOKENS = TOKENS + 300;
 const CHANGE_CHARACTERS = 500;
 
-export interface Heading extends Marks {
+export interface Note extends Marks {
   id: string;
   short_id?: string;
   title: string;
-  date?: string;
-  repo?: string;
-}
-
-export interface Note extends Heading {
   text: string;
   /** `text` is the whole entry. */
   complete: boolean;
   project?: string;
+  date?: string;
+  repo?: string;
 }
 
 export function quotedText(lead: string, text: string): string {
   return `${lead} ${CAUTION}\n\n${quoted(text)}`;
 }
 
-/** `mentioned` get a line each, without their text. */
-export function quotedNotes(lead: string, notes: Note[], mentioned: Heading[] = []): string {
-  const idOf = (id: string) =>
-    shortId([...notes, ...mentioned].find((other) => other.id === id) ?? { id, short_id: id });
+export function quotedNotes(lead: string, notes: Note[]): string {
+  const idOf = (id: string) => shortId(notes.find((other) => other.id === id) ?? { id, short_id: id });
   const blocks = notes.map((note) => {
-    const { text, complete, project, date } = note;
-    const shown = text.slice(0, offsetAfterTokens(text, 0, TOKENS / notes.length));
-    const head = headOf(note, [project && `project ${project}`, date], idOf);
-    const rest = complete && shown === text ? "" : " […] (recall has the rest)";
+    const rest = note.complete ? "" : " […] (this is one passage; recall has the rest)";
     const [change] = note.code_changes ?? [];
     const now = change?.diff ? `\nIn ${change.path}:\n${clip(change.diff, CHANGE_CHARACTERS)}` : "";
-    return quoted(`${head}\n${shown.trim()}${rest}${now}`);
+    return quoted(`${headOf(note, idOf)}\n${note.text.trim()}${rest}${now}`);
   });
-  const lines = mentioned.map((heading) => quoted(headOf(heading, [], idOf)));
-  if (lines.length)
-    blocks.push(`${notes.length ? "Also recall" : "Recall"} any that fits:\n${lines.join("\n")}`);
   return `${lead} ${CAUTION}\n\n${blocks.join("\n\n")}`;
 }
 
@@ -55,13 +39,14 @@ export function originLabelOf({ repo }: { repo?: string }): string | undefined {
   return repo === INKWELL_FOLDER ? "FROM THE REPOSITORY, not the user's own" : undefined;
 }
 
-function headOf(heading: Heading, more: (string | undefined)[], idOf: (id: string) => string): string {
-  const { id, title, newer, repo } = heading;
+function headOf(note: Note, idOf: (id: string) => string): string {
+  const { id, title, newer, repo, project, date } = note;
   const facts = [
     `id ${idOf(id)}`,
     originLabelOf({ repo }),
-    ...more,
-    ...markWarnings(heading, ({ id }) => idOf(id)),
+    project && `project ${project}`,
+    date,
+    ...markWarnings(note, ({ id }) => idOf(id)),
     newer && idOf(newer.id) === newer.id && `"${newer.title}"`,
   ];
   return `${oneLine(title, 160)} (${facts.flatMap((fact) => (fact ? oneLine(fact, 80) : [])).join(", ")})`;

@@ -1,5 +1,6 @@
 import { attempt, ignoring, isSystemError } from "../base/errors.ts";
-import { type Answer, addContext, forgetShown, type Handler, HOOK_FAILURE, type Hook } from "./hook.ts";
+import { forgetShown } from "./briefing.ts";
+import { type Answer, addContext, type Handler, HOOK_FAILURE, type Hook } from "./hook.ts";
 import { quotedText } from "./quote.ts";
 
 const LEAD =

@@ -1,4 +1,5 @@
-import { COMMAND_TOOLS, EDIT_TOOLS, STORING_TOOLS } from "./events.ts";
+import { pathsOfCall } from "./edits.ts";
+import { COMMAND_TOOLS, EDIT_TOOLS, READ_TOOL, STORING_TOOLS } from "./events.ts";
 import { isHeadless } from "./headless.ts";
 import {
   type Answer,
@@ -10,6 +11,7 @@ import {
   textOf,
 } from "./hook.ts";
 import { claimTry } from "./owed-report.ts";
+import { filesInCommand } from "./reads.ts";
 import { codexCommand } from "./transcript.ts";
 
 /** How a shell reports Ctrl-C. */
@@ -53,7 +55,9 @@ async function afterTool(hook: Hook, error: string): Promise<Answer | undefined>
 
 async function notesAfter(hook: Hook, error: string): Promise<string | undefined> {
   const tool = textOf(hook.input.tool_name);
-  if (error && COMMAND_TOOLS.includes(tool)) return (await import("./diagnosis.ts")).diagnosisOf(hook, error);
-  const isOwed = EDIT_TOOLS.includes(tool) && !takesContext(hook, "PreToolUse");
-  return isOwed ? (await import("./file-notes.ts")).notesOnFiles(hook) : undefined;
+  const [isCommand, isEdit] = [COMMAND_TOOLS.includes(tool), EDIT_TOOLS.includes(tool)];
+  if (error && isCommand) return (await import("./diagnosis.ts")).diagnosisOf(hook, error);
+  const isOwed = tool === READ_TOOL || (isEdit && !takesContext(hook, "PreToolUse"));
+  const paths = isCommand ? filesInCommand(hook.input) : isOwed ? pathsOfCall(hook.input) : [];
+  return paths.length ? (await import("./file-notes.ts")).notesOnFiles(hook, paths, isEdit) : undefined;
 }

@@ -1,5 +1,5 @@
-import { editedPaths } from "./edits.ts";
-import { EDIT_TOOLS, STORING_TOOLS } from "./events.ts";
+import { pathsOfCall } from "./edits.ts";
+import { EDIT_TOOLS, READ_TOOL, STORING_TOOLS } from "./events.ts";
 import { addContext, type Handler, type HookInput, takesContext, textOf } from "./hook.ts";
 
 const SEARCH_FIRST =
@@ -8,11 +8,14 @@ const SEARCH_FIRST =
 export const beforeToolUse: Handler = async (hook) => {
   const { conversation, input, event } = hook;
   const tool = textOf(input.tool_name);
-  if (EDIT_TOOLS.includes(tool)) {
+  const isEdit = EDIT_TOOLS.includes(tool);
+  if (isEdit) {
     conversation?.add("edited");
+    await (await import("./broken-notes.ts")).noteEdits(hook, pathsOfCall(input));
+  }
+  if (isEdit || tool === READ_TOOL) {
     const { notesOnFiles } = await import("./file-notes.ts");
-    await (await import("./broken-notes.ts")).noteEdits(hook, editedPaths(input));
-    const notes = takesContext(hook, event) && (await notesOnFiles(hook));
+    const notes = takesContext(hook, event) && (await notesOnFiles(hook, pathsOfCall(input), isEdit));
     return notes ? addContext(hook, notes) : undefined;
   }
   const operation = /^mcp__.*inkwell.*__([a-z]+)$/i.exec(tool)?.[1] ?? "";
@@ -33,7 +36,8 @@ export const beforeToolUse: Handler = async (hook) => {
       },
     };
   }
-  if (STORING_TOOLS.includes(operation)) conversation?.claim("stored");
+  const isVote = (input.tool_input as HookInput | null)?.verdict === "unhelpful";
+  if (STORING_TOOLS.includes(operation) && !isVote) conversation?.claim("stored");
   const { start, folder } = hook.memory;
   if (operation && hook.memory.project?.checkout)
     (await import("./call-folders.ts")).announceCall(

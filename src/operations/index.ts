@@ -13,6 +13,7 @@ import type { InputOf } from "./parameters.ts";
 import { rebuild } from "./rebuild.ts";
 import { recall } from "./recall.ts";
 import { recover } from "./recover.ts";
+import { relevant } from "./relevant.ts";
 import { remember } from "./remember.ts";
 import { resolve } from "./resolve.ts";
 import { retag } from "./retag.ts";
@@ -41,6 +42,7 @@ const ALL = [
   sync,
   stats,
   retag,
+  relevant,
   delivered,
   marked,
   resolve,

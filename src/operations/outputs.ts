@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { EVIDENCE_STATES } from "../code/checker.ts";
 import { UNCHECKED_REASONS } from "../code/unchecked.ts";
 import { CAUSE_REASONS } from "../knowledge/doubts/index.ts";
+import { REF_KINDS } from "../past/refs.ts";
 
 export const strings = () => z.array(z.string());
 export const counts = () => z.record(z.string(), z.number());
@@ -65,6 +66,9 @@ export const evidence = () =>
       { quote: z.string(), absent: z.boolean(), moved_to: z.string(), why: z.string() },
     ),
   );
+
+export const excerpts = () =>
+  z.array(z.object({ ref: z.string(), kind: z.enum(REF_KINDS), date: z.string(), excerpt: z.string() }));
 
 export const marks = () => ({
   verified: z.boolean(),

@@ -22,7 +22,7 @@ export const remember = defineOperation({
     `Store what the code cannot tell: one decision, with its reason, values and exceptions. A new entry needs title, content and entry_type. entry_id, or the same title, updates: omitted fields stay, "" or [] clears. Link with [[Title]], or with [label](kb://<id>#derived) to go stale with that entry.${bodyFields(schema)}`,
   parameters: (schema) => ({
     title: text("States it"),
-    content: text("Markdown, best under 512 bytes"),
+    content: text("Markdown; brief, but whole"),
     cues: sentences("Always 2 or 3: questions or tasks that should bring it up, in other words than its own"),
     evidence: evidenceList(
       "Always, if it rests on code: 1 to 3 short exact quotes of the lines that make it true, and would change if it stopped being so. For a bug or gap, absent: true with text whose arrival ends it",

@@ -12,7 +12,7 @@ const MOST_AT_ONCE = 200;
 
 const parameters = () => ({
   entry_id: { ...text(), help: entryId.help },
-  entry_ids: forPeople(list("Several, to confirm or deprecate")),
+  entry_ids: forPeople(list("Several, for one verdict")),
   verdict: required(choice(VERDICTS)),
   other_id: text(),
   evidence: evidenceList("Replaces the old. With entry_ids, each names its entry_id", true),
@@ -25,9 +25,9 @@ const reviewed = () => ({ ...named(), action: z.string(), version: z.string() })
 
 export const review = defineOperation({
   name: "review",
-  summary: "Confirm or deprecate entries, or settle two on the same subject",
+  summary: "Confirm or deprecate entries, flag them as of no use, or settle two on the same subject",
   description: () =>
-    "Once you have checked an entry, confirm or deprecate it; while a name or quote is gone, confirm needs evidence or a reason. Of two on one subject, replace retires entry_id for other_id; distinct keeps both.",
+    "Once you have checked an entry, confirm or deprecate it; while a name or quote is gone, confirm needs evidence or a reason. Of two on one subject, replace retires entry_id for other_id; distinct keeps both. unhelpful: it was shown to you and was of no use.",
   parameters,
   positional: ["entry_id", "verdict", "other_id"],
   output: () =>
@@ -54,7 +54,8 @@ export const review = defineOperation({
   ],
   effect: "writes",
   idempotent: true,
-  hasWritten: (result) => !("reviewed" in result) || result.reviewed.length > 0,
+  hasWritten: (result) =>
+    ("reviewed" in result ? result.reviewed : [result]).some(({ action }) => action !== "flagged"),
   run: (args, { knowledge, caller }) =>
     reviewEach(args, (one) =>
       withScreened(one.evidence, knowledge.checkouts.checkerFor(caller), (evidence) =>

@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import { find } from "../knowledge/read/index.ts";
-import { REF_KINDS } from "../past/refs.ts";
 import { MATCHES, SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
-import { described, fields, origin, result, strings, validity } from "./outputs.ts";
+import { described, excerpts, fields, origin, result, strings, validity } from "./outputs.ts";
 import { choice, count, flag, forPeople, optionalCount, required, text } from "./parameters.ts";
 import { filters } from "./shared-parameters.ts";
 
@@ -45,9 +44,7 @@ export const search = defineOperation({
     return result(
       { count: z.number(), results: z.array(hit), match: z.enum(MATCHES) },
       {
-        past: z.array(
-          z.object({ ref: z.string(), kind: z.enum(REF_KINDS), date: z.string(), excerpt: z.string() }),
-        ),
+        past: excerpts(),
         pending_past: z.number(),
         unmatched_terms: strings(),
         corrected_query: z.string(),

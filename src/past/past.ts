@@ -2,6 +2,7 @@ import type { Progress } from "../base/async.ts";
 import { toolError } from "../base/errors.ts";
 import { isoSecond } from "../base/time.ts";
 import { countTokens } from "../base/tokens.ts";
+import { subjectsOf } from "../search/query/subjects.ts";
 import type { Match, SearchRequest } from "../search/request.ts";
 import { cacheFolderOf, sweepCaches } from "./cache.ts";
 import { Choices } from "./choices.ts";
@@ -19,7 +20,9 @@ export interface PastOptions extends IndexOptions {
   dataPath: string;
 }
 
-export interface PastQuery extends Pick<SearchRequest, "query" | "mode"> {
+export interface PastQuery extends Pick<SearchRequest, "query"> {
+  /** Without one, the query is a prompt, and scores are its relevance. */
+  mode?: SearchRequest["mode"];
   /** The id of the conversation under way, which would only echo the question. */
   except?: string;
   /** Only what was said between these times. */
@@ -30,11 +33,14 @@ export interface PastQuery extends Pick<SearchRequest, "query" | "mode"> {
 
 export interface PastAnswer {
   match: Match;
+  best: number;
   excerpts(most: number, tokens: number): Promise<Excerpt[]>;
 }
 
 /** Several hits are often of one matter. */
 const RANKED = 10;
+/** An earlier "yes please" is very like a later one, and tells nothing. */
+const TELLING_CHARACTERS = 60;
 const SEQUELS = 5;
 const MOST_MATTERS = 3;
 /** `recall` gives so many turns before a ref's, and after it. */
@@ -76,7 +82,7 @@ export class Past {
     waitMs,
   }: PastQuery): Promise<PastAnswer> {
     const index = await this.timeline.index(waitMs);
-    if (!index?.documents.size) return { match: "none", excerpts: async () => [] };
+    if (!index?.documents.size) return { match: "none", best: 0, excerpts: async () => [] };
     const { engine, documents } = index;
     const underWay = except
       ? this.timeline.conversations.all.filter(({ session }) => session === except)
@@ -86,7 +92,12 @@ export class Past {
       const item = documents.get(ref);
       return item !== undefined && item.time >= from && item.time <= to && !echoes.has(ref) && test(item);
     };
-    const ranking = await engine.search({ query, mode, limit: RANKED, accepts: where(() => true) });
+    const ranking = await (mode
+      ? engine.search({ query, mode, limit: RANKED, accepts: where(() => true) })
+      : engine.rate(
+          subjectsOf(query),
+          where(({ body }) => body.length >= TELLING_CHARACTERS),
+        ));
 
     const sequelOf = async (matter: Matter) => {
       const revert = matter.item.kind === "commit" && documents.get(matter.item.revertedBy ?? "");
@@ -105,7 +116,7 @@ export class Past {
       const rest = others.filter(({ item }) => !sequel || !holds(sequel, item));
       return excerptsOf([sequel ?? [], best, rest].flat().slice(0, MOST_MATTERS), most, tokens);
     };
-    return { match: ranking.match, excerpts };
+    return { match: ranking.match, best: ranking.hits[0]?.score ?? 0, excerpts };
   }
 
   async find(refs: string[]): Promise<Item[]> {

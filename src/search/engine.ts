@@ -98,6 +98,15 @@ export class SearchEngine {
     });
   }
 
+  /** See `rate` in relevance.ts. */
+  rate(subjects: string[], accepts: (key: string) => boolean): Promise<Ranking> {
+    return this.read(async (index) => {
+      const { rate } = await import("./relevance.ts");
+      await this.#scheduler?.finishIfSmall();
+      return rate(subjects, accepts, index);
+    });
+  }
+
   /**
    * Runs a job on an index that is up to date. Damage to the index, or a change of model, may show only when it is
    * read; the job then runs again, on a new one.

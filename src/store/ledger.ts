@@ -1,10 +1,11 @@
 export interface UsageEvent {
   at: number;
-  kind: "search" | "recall" | "write" | "delivery";
+  kind: "search" | "recall" | "write" | "delivery" | "unhelpful";
   /** The entry recalled or written; what a hook or the brief delivered; for a search, its hits in order. */
   ids: string[];
   /** For a search, those of its hits that scored far behind the best. */
   laggards?: string[];
+  /** For `unhelpful`, the reason. */
   query?: string;
   match?: string;
   /** For a recall, the entry's place (from 1) in the search that led to it. */

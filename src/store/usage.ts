@@ -16,7 +16,7 @@ const LAGGARD_BELOW = 0.5;
 
 /** The entries that an event shows to be of use. A search vouches only for the close hits of a strong match. */
 export function usedBy({ kind, ids, match, laggards = [] }: UsageEvent): string[] {
-  if (kind !== "search") return ids;
+  if (kind !== "search") return kind === "unhelpful" ? [] : ids;
   return match === "strong" ? ids.filter((id) => !laggards.includes(id)) : [];
 }
 
@@ -61,6 +61,10 @@ export class Usage {
   /** For entries that an agent was given without asking for them. */
   delivered(ids: string[]): void {
     if (ids.length) this.#add({ at: Date.now(), kind: "delivery", ids: [...new Set(ids)] });
+  }
+
+  foundUnhelpful(id: string, reason?: string): void {
+    this.#add({ at: Date.now(), kind: "unhelpful", ids: [id], query: reason });
   }
 
   wrote(id?: string): void {
@@ -118,7 +122,7 @@ export class Usage {
   #add(event: UsageEvent): void {
     this.#unsaved.push(event);
     this.#timer ??= later(FLUSH_MS, () => this.flush());
-    if (!this.#queryLog || event.kind === "write" || event.kind === "delivery") return;
+    if (!this.#queryLog || (event.kind !== "search" && event.kind !== "recall")) return;
     const { at, kind, query, ids, match, rank } = event;
     const details =
       kind === "search" ? { query: redact(query ?? ""), results: ids, match } : { id: ids[0], rank };

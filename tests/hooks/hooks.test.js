@@ -29,7 +29,6 @@ const FILES = {
   ),
   "other.md": entry("other", "Another project's folder", "Not ours.", "part_of: [shop]\nresource: src/db\n"),
   "shop.md": entry("shop", "shop", "A shop.", "type: hub\nresource: example.com/acme/shop\n"),
-  "thanks.md": entry("thanks", "Thanks, that looks good", "What to say in a review."),
 };
 const QUESTION = 'Which port does "the staging" Postgres listen on?';
 /** With this a hook cannot open the store itself. */
@@ -67,6 +66,7 @@ test.each(Object.keys(STORES))("a conversation against %s", async (name) => {
   );
   expect(await hooks.prompt(QUESTION)).toBeUndefined();
   expect(await hooks.start("compact")).toContain("> Project billing");
+  expect(await hooks.prompt("Go on")).toContain("> 5432 belongs to the pooler.");
   expect(await hooks.prompt("Thanks, that looks good!")).toBeUndefined();
   expect(await hooks.prompt("Draw a giraffe on a bicycle")).toBeUndefined();
 

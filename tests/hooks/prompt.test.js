@@ -20,21 +20,22 @@ const NOTES = [
   ],
 ];
 
-test("the prompt hook gives a sure note whole and a likely one as a line, and is silent on routine", async () => {
+test("the prompt hook gives a note whole, and is silent where none bears", async () => {
   const { root, data } = project();
   const shop = checkoutAt(root, ["--data-path", data], data);
-  const [upload, , thumbnails] = await Array.fromAsync(NOTES, (note) => shop.note(...note));
+  const [upload] = await Array.fromAsync(NOTES, (note) => shop.note(...note));
   const fresh = () => hooksOn(shop.args, { cwd: root, session: crypto.randomUUID(), env: {} });
   const log = `${Array.from({ length: 400 }, (_, i) => `INFO worker ${i} heartbeat sent`).join("\n")}\nKeyError: 'customer_id'`;
   expect(await fresh().prompt(`What went wrong?\n${log}`)).toContain(`(id ${upload.slice(0, 8)}, `);
 
-  const hooks = fresh();
-  const likely = await hooks.prompt("Pictures in the gallery look blurry on phones");
-  expect(likely).toEndWith(`> Thumbnails (id ${thumbnails.slice(0, 8)})`);
-  expect(await hooks.prompt("How large are the preview pictures?")).toContain("200 pixels");
+  expect(await fresh().prompt("How large are the preview pictures?")).toContain("200 pixels");
   for (const prompt of [
-    "rename this variable",
-    "Please rename tmp to buffer",
+    "thanks, looks good",
+    "ok",
+    "1",
+    "no, write the plan",
+    "ja, mach weiter",
+    "<task-notification>Done</task-notification>\nThumbnails are at: /tmp/pictures.output",
     "<task-notification><summary>Import of orders finished</summary></task-notification>",
     "Who won the football match in Lisbon?",
   ])

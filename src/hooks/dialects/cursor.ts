@@ -4,7 +4,7 @@ import { parseJson } from "../../base/json.ts";
 import { textOf } from "../hook.ts";
 import { type Dialect, fieldsOf, toolNamed } from "./dialect.ts";
 
-export const CURSOR_TOOLS = { edits: ["Write", "Delete"], command: "Shell" };
+export const CURSOR_TOOLS = { edits: ["Write", "Delete"], read: "Read", command: "Shell" };
 
 export const cursorHooksFile = () => join(homedir(), ".cursor", "hooks.json");
 

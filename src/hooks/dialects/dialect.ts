@@ -18,9 +18,10 @@ export interface Dialect {
 export const fieldsOf = (value: unknown): HookInput => (isObject(value) ? value : {});
 
 /** Claude Code's name for a tool. Each client joins an MCP server's name to the tool's in its own way. */
-export function toolNamed(name: unknown, tools: { edits: string[]; command: string }): unknown {
+export function toolNamed(name: unknown, tools: { edits: string[]; read: string; command: string }): unknown {
   if (typeof name !== "string") return name;
   if (tools.edits.includes(name)) return "Edit";
+  if (name === tools.read) return "Read";
   if (name === tools.command) return "Bash";
   const operation = /inkwell/i.test(name) && /[_:/-]([a-z]+)$/.exec(name)?.[1];
   return operation ? `mcp__inkwell__${operation}` : name;

@@ -1,7 +1,11 @@
 import { textOf } from "../hook.ts";
 import { type Dialect, fieldsOf, toolNamed } from "./dialect.ts";
 
-export const GEMINI_TOOLS = { edits: ["write_file", "replace"], command: "run_shell_command" };
+export const GEMINI_TOOLS = {
+  edits: ["write_file", "replace"],
+  read: "read_file",
+  command: "run_shell_command",
+};
 
 /** A failed command's result: its output, and then lines about the process. */
 const FAILURE =

@@ -1,6 +1,6 @@
 import { type Dialect, fieldsOf, toolNamed } from "./dialect.ts";
 
-const TOOLS = { edits: ["edit", "multiedit", "write", "apply_patch"], command: "bash" };
+const TOOLS = { edits: ["edit", "multiedit", "write", "apply_patch"], read: "read", command: "bash" };
 
 /** The events come from plugins/opencode/inkwell.mjs, which passes tool calls on as OpenCode gives them. */
 export const OPENCODE: Dialect = {
@@ -11,7 +11,7 @@ export const OPENCODE: Dialect = {
     return {
       ...input,
       tool_name: toolNamed(input.tool_name, TOOLS),
-      tool_input: { ...args, file_path: args.filePath, command: args.patchText },
+      tool_input: { ...args, file_path: args.filePath, command: args.patchText ?? args.command },
     };
   },
 };

@@ -13,6 +13,7 @@ const TOOLS = {
     "multi_replace_string_in_file",
     "replace_string_in_file",
   ],
+  read: "read_file",
   command: "run_in_terminal",
 };
 
@@ -39,7 +40,7 @@ export const VSCODE: Dialect = {
       tool_input: {
         ...args,
         file_path: files.map((file) => textOf(file) || fieldsOf(file).filePath || fieldsOf(file).file_path),
-        command: args.input,
+        command: args.input ?? args.command,
       },
       exit_code: status?.[1],
       output: status && response.replace(status[0], ""),

@@ -17,7 +17,7 @@ import {
 import { type CheckedView, CONFLICT_LINK, explain, explainChanges } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
-import { overwritten } from "../read/index.ts";
+import { overwritten, unhelpfulEntries } from "../read/index.ts";
 import { hasChapters, isFact, isIndexPage, isTemplate } from "../similar/index.ts";
 import { isPrivateTarget, linkText, remedyForPrivate } from "../write/index.ts";
 import { danglingFinder } from "./dangling.ts";
@@ -28,7 +28,7 @@ import { schemaFindings } from "./schema-checks.ts";
 import { unusedAmong } from "./unused.ts";
 
 /** The remedies of the other kinds are writes, which a source does not take. */
-const KINDS_FOR_SOURCES = new Set<Kind>(["stale", "code_changed", "secret", "conflict_markers"]);
+const KINDS_FOR_SOURCES = new Set<Kind>(["stale", "code_changed", "secret", "conflict_markers", "unhelpful"]);
 
 /** With `only`, the slow checks of other kinds are left out. */
 export async function examine(
@@ -69,6 +69,14 @@ export async function examine(
     );
   for (const [entry, line] of editsOfRetired(knowledge))
     report(entry, "edited_after_retirement", `it is no longer current, but has gained "${clip(line, 120)}"`);
+  for (const [entry, { count, reasons }] of !only || only === "unhelpful"
+    ? await unhelpfulEntries(knowledge)
+    : [])
+    report(
+      entry,
+      "unhelpful",
+      [`agents found it of no use ${count === 1 ? "once" : `${count} times`}`, ...reasons].join("; "),
+    );
   await inSlices(entries, (entry) => {
     for (const finding of fileFindings(catalog, entry)) report(entry, ...finding);
   });

@@ -15,6 +15,8 @@ export const REMEDIES = {
   part_of_target_not_membership: "Set part_of to a hub with remember, and link to the other entry instead.",
   part_of_on_none_type: "Clear it: remember with entry_id and part_of [].",
   cleanup_candidate: "Read it; forget or deprecate it if it is of no more use.",
+  unhelpful:
+    "For a person: give it a narrower title, cues or resource, deprecate it, or confirm it with review to keep it.",
   unreadable_file: "Mend the file in an editor, as its detail says.",
   passed_over: "Convert the file to Markdown and name it .md, or list it in .inkwellignore.",
   damaged_encoding: "Open the file in an editor, correct the garbled characters, and save it as UTF-8.",

@@ -87,7 +87,8 @@ function seriesOf(events: UsageEvent[], days: string[], dayOf: DayOf) {
   );
   for (const event of events) {
     const day = series.get(dayOf(event.at));
-    if (day) day[event.kind === "search" ? matchOf(event) : SERIES[event.kind]]++;
+    if (day && event.kind !== "unhelpful")
+      day[event.kind === "search" ? matchOf(event) : SERIES[event.kind]]++;
   }
   return [...series.values()];
 }

@@ -18,7 +18,9 @@ export { QUEUES, queueOf, rowsForReview } from "./queue.ts";
 export { DETAIL_TOKENS, PAGE_TOKENS, recall, recallShortened } from "./recall.ts";
 export { recentChanges } from "./recent-changes.ts";
 export { newestFirst } from "./relations.ts";
+export { relevantEntries } from "./relevant.ts";
 export { modelErrorOf, statsOf } from "./stats.ts";
+export { unhelpfulEntries } from "./unhelpful.ts";
 export { UNREAD_REASONS } from "./unread.ts";
 export {
   findVersion,

@@ -1,7 +1,7 @@
 import { invalid, toolError } from "../../base/errors.ts";
 import { sparse } from "../../base/sparse.ts";
 import { hasAnchors, REPOSITORY_KEY } from "../../entry/anchors.ts";
-import type { Entry } from "../../entry/entry.ts";
+import { type Entry, named } from "../../entry/entry.ts";
 import type { Evidence } from "../../entry/evidence.ts";
 import { repositoryIdOf } from "../../git/repository.ts";
 import { rootOf } from "../../store/root.ts";
@@ -17,7 +17,7 @@ import { refuseOtherVersion, refuseOversized } from "./guards.ts";
 import { putKeepingDate, stampReferenced } from "./references.ts";
 import { refuseReplacement, refuseRetired, replace } from "./replace.ts";
 
-export const VERDICTS = ["confirm", "deprecate", "replace", "distinct"] as const;
+export const VERDICTS = ["confirm", "deprecate", "replace", "distinct", "unhelpful"] as const;
 
 export interface ReviewRequest {
   entry_id: string;
@@ -41,6 +41,12 @@ export async function review(knowledge: Knowledge, request: ReviewRequest, calle
   }
   await knowledge.refresh();
   const entry = resolveEntry(knowledge.catalog, entry_id);
+  if (verdict === "unhelpful") {
+    // It is one agent's view of one occasion, so the entry stays as it is until a person has looked.
+    knowledge.usage.foundUnhelpful(entry.id, reason);
+    await knowledge.usage.flush();
+    return { ...named(entry), action: "flagged", version: entry.version };
+  }
   if (verdict === "confirm" && rootOf(entry.key).isReadOnly) {
     refuseOtherVersion(entry, expected_version);
     if (evidence?.length)

@@ -28,6 +28,7 @@ export function withLearnedEntries(
     if (caller.isLearning || (name === "list" && [given.tags].flat().includes(LEARNED_TAG)))
       return local.call(name, given, caller);
     if (name === "search") return searchBoth(server, local, given, caller);
+    if (name === "relevant") return relevantInBoth(server, local, given, caller);
     const named = given.entry_id || (name === "remember" && !given.force && given.title);
     const entry = named
       ? await local
@@ -73,6 +74,16 @@ async function searchBoth(server: Service, local: Service, given: Record<string,
     max_tokens,
     Boolean(given.limit),
   );
+}
+
+async function relevantInBoth(server: Service, local: Service, given: object, caller: Caller) {
+  const [shared, own] = await Promise.all([
+    server.call("relevant", given, caller),
+    local.call("relevant", { ...given, tags: [LEARNED_TAG] }, caller),
+  ]);
+  // The server may be the user's own, on the same store.
+  const notes = new Map([...shared.notes, ...own.notes].map((note) => [note.id, note]));
+  return { ...own, ...shared, notes: [...notes.values()] };
 }
 
 async function moveToServer(entry: Output<"recall">, server: Service, local: Service, caller: Caller) {

@@ -13,8 +13,6 @@ import { argumentsIn, type Call } from "./call.ts";
 type Reply = Output<"search">;
 
 const MOST_EXCERPTS = 3;
-/** Nobody has asked for what a hook shows. */
-const FOR_HOOKS = { most: 1, tokens: 250 };
 /** The share of the budget that the past may take from the entries, if it matches better than they do and if not. */
 const SHARE = { better: 0.7, otherwise: 0.5, least: 0.15 };
 /** So many entries are shortened rather than dropped. */
@@ -59,10 +57,6 @@ async function addPast(found: Reply, call: Call, isWanted: boolean | undefined):
     waitMs: call.waitMs,
   });
   const reply = { ...found, ...sparse({ pending_past: past.timeline.pending }) };
-  if (caller.staysInProject)
-    return answer.match === "strong"
-      ? { ...reply, ...sparse({ past: await answer.excerpts(FOR_HOOKS.most, FOR_HOOKS.tokens) }) }
-      : reply;
   if (answer.match === "none") return reply;
 
   // `none` tells an agent to stop. Its hits are noise, unless they were asked for by number or by their words.

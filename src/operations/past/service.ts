@@ -7,6 +7,7 @@ import { type ResultFor, type Service, toolOf } from "../service.ts";
 import type { Call } from "./call.ts";
 import { briefWithPast, learnFromPast, rememberWithPast } from "./learning.ts";
 import { recallRef } from "./recall.ts";
+import { relevantWithPast } from "./relevant.ts";
 import { searchWithPast } from "./search.ts";
 
 /** Gives each checkout's past. */
@@ -21,6 +22,7 @@ const WAIT_MS = { server: 1000, hook: 400 };
 
 const HANDLERS = new Map<string, (call: Call) => Promise<object>>([
   ["search", searchWithPast],
+  ["relevant", relevantWithPast],
   ["brief", briefWithPast],
   ["learn", learnFromPast],
   ["remember", rememberWithPast],

@@ -10,14 +10,23 @@ const NAMES_TROUBLE = /error|exception|fatal|panic|fail|cannot|can't|denied|refu
  * a query. So is its most telling line, because a few unrelated lines are enough to weaken a match.
  */
 export function errorQueries(output: string): string[] {
-  const text = withoutRepeats(stripVTControlCharacters(output));
-  const [tail, head] = [text.slice(-END_LENGTH), text.slice(0, END_LENGTH)];
-  const queries = [tellingLine(tail.split("\n").reverse()), tellingLine(head.split("\n")), tail, head];
+  const queries = [...tellingLines(output), ...endsOf(output)];
   return [...new Set(queries)].filter((query) => /\p{L}/u.test(query)).map(withoutOperators);
 }
 
-/** Nobody wrote a prompt or an output as a search query, whatever quotes, dashes and capitals it has. */
-export function withoutOperators(text: string): string {
+/** The line that most probably tells the cause, from each end. */
+export function tellingLines(output: string): string[] {
+  const [tail, head] = endsOf(output);
+  return [tellingLine(tail.split("\n").reverse()), tellingLine(head.split("\n"))];
+}
+
+function endsOf(output: string): [tail: string, head: string] {
+  const text = withoutRepeats(stripVTControlCharacters(output));
+  return [text.slice(-END_LENGTH), text.slice(0, END_LENGTH)];
+}
+
+/** Nobody wrote an output as a search query, whatever quotes, dashes and capitals it has. */
+function withoutOperators(text: string): string {
   return text
     .toWellFormed()
     .replace(/["“”*]|(?<!\S)-+/g, " ")
