@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { invalid } from "../base/errors.ts";
+import { isExclusion } from "../base/globs.ts";
 import { plural } from "../base/text.ts";
 import { Git } from "../code/repository/index.ts";
 import { type Entry, named } from "../entry/entry.ts";
@@ -93,11 +94,13 @@ async function writeConfig({ checkout, config }: CheckoutFolder): Promise<string
   const { globs, problem } = readSourceGlobs(config);
   if (problem) throw invalid(`${config}: ${problem}.`);
   const finder = new SourceFinder(checkout);
-  const known = new Set(finder.filesOf(globs));
+  // What a `!` takes out stays out.
+  const known = new Set(finder.filesOf(globs.map((glob) => glob.replace(/^!/, ""))));
   const added = (await findSources(checkout)).filter((glob) =>
     finder.filesOf([glob]).some((path) => !known.has(path)),
   );
-  const sources = [...globs, ...added];
+  const firstExclusion = globs.findIndex(isExclusion);
+  const sources = globs.toSpliced(firstExclusion < 0 ? globs.length : firstExclusion, 0, ...added);
   if (added.length > 0 || !existsSync(config)) {
     const text = existsSync(config) ? new TextDecoder().decode(readFileSync(config)) : "{}\n";
     const formattingOptions = { insertSpaces: true, tabSize: 2 };

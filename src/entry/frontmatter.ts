@@ -13,6 +13,7 @@ import { messageOf } from "../base/errors.ts";
 import { LIMITS } from "../base/limits.ts";
 import { type Evidence, isEvidenceList, toEvidence } from "./evidence.ts";
 import { isFieldKey, type RawValue } from "./fields.ts";
+import { maskRuleValues, unmaskRuleValue } from "./rules.ts";
 
 /** Why a file cannot be written to. */
 export interface Problem {
@@ -87,7 +88,15 @@ function evidenceIn(document: Document.Parsed): Evidence[] | undefined {
 export function parseYaml(yaml: string): Document.Parsed {
   // The library's check for repeated keys takes quadratic time.
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, logLevel: "silent" } as const;
-  return parseDocument(maskHashTags(yaml), options);
+  const masked = maskRuleValues(yaml);
+  const document = parseDocument(maskHashTags(masked), options);
+  if (masked !== yaml)
+    visit(document, {
+      Scalar(_, node) {
+        node.value = unmaskRuleValue(String(node.value ?? ""));
+      },
+    });
+  return document;
 }
 
 // People write `tags: #a #b`, which YAML takes for a comment. A stand-in of the same length keeps it a value.

@@ -7,7 +7,7 @@ import { kindOf } from "../code/source/index.ts";
 import { describeFile } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import { isTooDeep } from "../store/deep-paths.ts";
-import { GLOB_SIGNS, SourceFinder } from "../store/source-finder.ts";
+import { SourceFinder } from "../store/source-finder.ts";
 
 const RULE_GLOBS = [
   "AGENTS.md",
@@ -61,7 +61,7 @@ export async function findSources(checkout: string): Promise<string[]> {
 }
 
 /** A folder such as `app/[id]` must not be read as a pattern. Source globs have no escapes, so `?` replaces each special character. */
-const globFor = (path: string) => path.replace(GLOB_SIGNS, "?");
+const globFor = (path: string) => path.replace(/[*?[\]{}()!\\]/g, "?");
 
 /** Reviews of ADRs and notes on them are often named like the records themselves. */
 function areAdrs(checkout: string, paths: string[]): boolean {

@@ -1,8 +1,9 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import { attempt } from "../base/errors.ts";
 import { lstatOf } from "../base/files.ts";
+import { isExclusion } from "../base/globs.ts";
 import { isObject } from "../base/json.ts";
 import { foldersOf } from "../base/paths.ts";
 import { clip } from "../base/text.ts";
@@ -13,7 +14,7 @@ import { realPath } from "./real-path.ts";
 import { INKWELL_FOLDER, type Root } from "./root.ts";
 import { SourceFinder } from "./source-finder.ts";
 
-const LEADS_OUTSIDE = /(?:^|[{,])(?:[/~]|\w:)|\.\.|\0/;
+const LEADS_OUTSIDE = /(?:^|[{,])(?:~|\w:)|\.\.|\0/;
 const MOST_BYTES = 1024 * 1024;
 const MOST_FILES = 5000;
 
@@ -43,16 +44,21 @@ export class SourceFiles implements Sources {
     const files = finder.filesOf(globs);
     const problems = [
       problem,
-      problemWith(finder.leftOut, "is too complex to match", "write it with fewer braces and wildcards"),
+      problemWith(
+        finder.leftOut,
+        "is too complex to match",
+        "write it with fewer braces and wildcards, and no @(…) groups",
+      ),
       files.length > MOST_FILES && `its sources are over ${MOST_FILES} files; narrow them`,
     ];
     this.problem = problems.filter(Boolean).join(", and ") || undefined;
     this.#files = new Set(files.slice(0, MOST_FILES));
     // Watch every existing folder on each glob's path, to notice files and folders that are created later.
     const starts = globs
-      .map((glob) => glob.replace(/[*?[{].*/s, "x"))
+      .filter((glob) => !isExclusion(glob))
+      .map((glob) => posix.join(".", glob.replace(/[*?[{].*/s, "x"), "x"))
       .filter((path) => !isTooDeep(posix.dirname(path)));
-    const paths = [`${INKWELL_FOLDER}/x`, ...starts.map(posix.normalize), ...this.#files];
+    const paths = [`${INKWELL_FOLDER}/x`, ...starts, ...this.#files];
     const folders = ["", ...paths.flatMap((path) => foldersOf(path).reverse())];
     return {
       files: [...this.#files],
@@ -72,15 +78,22 @@ export function readSourceGlobs(config: string): { globs: string[]; problem?: st
       globs: [],
       problem: 'it is not JSON in UTF-8 of the form {"sources": ["docs/adr/*.md"]}; mend it',
     };
-  const globs = listed.map((glob) => glob.replaceAll("\\", "/").replace(/^\.\//, "").replace(/\/$/, "/**/*"));
-  const outside = globs.filter((glob) => LEADS_OUTSIDE.test(glob));
-  const inside = globs.filter((glob) => !LEADS_OUTSIDE.test(glob));
+  const globs = listed.map((glob) => glob.replaceAll("\\", "/"));
+  const { outside = [], inside = [] } = Object.groupBy(globs, (glob) =>
+    leadsOutside(glob, join(config, "../..")) ? "outside" : "inside",
+  );
   return {
     globs: inside.slice(0, MOST_FILES),
     problem:
       problemWith(outside, "leads outside the checkout", "remove it") ??
       problemWith(inside.slice(MOST_FILES), `comes after the first ${MOST_FILES}`, "list fewer"),
   };
+}
+
+/** A leading `/` means the top of the checkout. A path such as `/home/…` was plainly not meant so. */
+function leadsOutside(glob: string, checkout: string): boolean {
+  const top = /^\/[\w-]+\//.exec(glob)?.[0];
+  return LEADS_OUTSIDE.test(glob) || (top !== undefined && existsSync(top) && !existsSync(checkout + top));
 }
 
 /** None if it is not JSON. */

@@ -12,7 +12,7 @@ import { entryFile, repository } from "../support/repositories.js";
 const BRACES = `${"{a,b}".repeat(24)}.md`;
 const NEGATIONS = `${"*!(*".repeat(50)}a${")".repeat(50)}`;
 /** Each takes hours in a matcher that backtracks. */
-const BACKTRACKING = [`${"*a".repeat(30)}b`, `${"**/a/".repeat(20)}b`, `${"+(a|aa)".repeat(8)}b`];
+const BACKTRACKING = [`${"*a".repeat(30)}b`, `${"**/*a*a*a*/".repeat(3)}b`, `${"*?[a]".repeat(30)}b`];
 const BAIT = [`${"a".repeat(200)}.md`, `${"a/".repeat(30)}x.md`];
 
 function sourcesWith(config, paths) {
@@ -40,19 +40,26 @@ const TREE = [
 test.each([
   ["A.md", ["A.md"]],
   ["./docs//a.md", ["docs/a.md"]],
-  ["docs", []],
+  ["docs", ["docs/a.md", "docs/b.mdc", "docs/x/d.md"]],
+  ["/A.md", ["A.md"]],
+  ["a.md", []],
+  ["*.md", ["A.md"]],
+  ["d*/x", ["docs/x/d.md"]],
+  ["**/.claude/*.md", [".claude/r.md"]],
+  [["docs", "!docs/x", "!**/*.mdc"], ["docs/a.md"]],
+  [["docs/**", "!docs", "docs/x/d.md"], ["docs/x/d.md"]],
   ["docs/", ["docs/a.md", "docs/b.mdc", "docs/x/d.md"]],
-  ["docs/*", ["docs/a.md", "docs/b.mdc"]],
+  ["docs/*", ["docs/a.md", "docs/b.mdc", "docs/x/d.md"]],
   ["docs/**", ["docs/a.md", "docs/b.mdc", "docs/x/d.md"]],
   ["**/*.md", ["A.md", "app/(shop)/f.md", "docs/a.md", "docs/x/d.md"]],
   ["{docs/x,.claude}/*.md", [".claude/r.md", "docs/x/d.md"]],
-  ["docs/[a-b].@(md|mdc)", ["docs/a.md", "docs/b.mdc"]],
+  ["docs/[a-b].{md,mdc}", ["docs/a.md", "docs/b.mdc"]],
   ["app/(shop)/f.md", ["app/(shop)/f.md"]],
   ["!A.md", []],
   ["loop/A.md", []],
   ["A.md/*", []],
 ])("the source %s names %j", (glob, files) => {
-  expect(sourcesWith([glob], TREE)).toEqual({ files, problem: undefined });
+  expect(sourcesWith([glob].flat(), TREE)).toEqual({ files, problem: undefined });
 });
 
 test("globs that would backtrack are matched like any other", () => {
@@ -65,6 +72,8 @@ test("globs that would backtrack are matched like any other", () => {
 test.each([
   ["many braces", BRACES, "too complex"],
   ["nested negations", NEGATIONS, "too complex"],
+  ["many folder wildcards", `${"**/a/".repeat(20)}b`, "too complex"],
+  ["a shell's group", "*.@(md|mdc)", "too complex"],
   ["great length", `${"*a".repeat(30_000)}`, "too complex"],
   ["a range", "{1..999999999}.md", "leads outside"],
   ["a long way out", `../${"x".repeat(50_000)}`, "leads outside"],
@@ -105,7 +114,22 @@ test.each([
   [["*.yml"], ".github/.ci.yml", true],
   [["app/\\[id\\]/*"], "app/[id]/a.ts", true],
   [["v{1..3}/*"], "v2/a.ts", true],
-  [["src/*"], "src/a/b.ts", false],
+  [["src/*"], "src/a/b.ts", true],
+  [["src/*.ts"], "src/a/b.ts", false],
+  [["src/*.ts"], "lib/src/b.ts", false],
+  [["api"], "src/api/b.ts", true],
+  [["api/"], "src/api", false],
+  [["/a.ts"], "a.ts", true],
+  [["/a.ts", "./a.ts"], "src/a.ts", false],
+  [["./a.ts"], "a.ts", true],
+  [["*.TS"], "a.ts", false],
+  [["#a#"], "#a#", true],
+  [["cafe\u0301/*"], "caf\u00e9/a.ts", true],
+  [["{src/{a,b},lib}/*.ts"], "src/b/c.ts", true],
+  [["!*.test.ts"], "a.ts", false],
+  [["src/**/*.ts", "!*.test.ts"], "src/a.test.ts", false],
+  [["src/**", "!src/gen/**"], "src/gen/a.ts", false],
+  [["src", "!src/gen", "src/gen/a.ts"], "src/gen/a.ts", true],
   ...BAIT.map((path) => [[...BACKTRACKING, BRACES, NEGATIONS, "{1..999999999}"], path, false]),
   [[BRACES, "*.ts"], "a.ts", true],
 ])("rule %# applies or not", (appliesTo, path, applies) => {

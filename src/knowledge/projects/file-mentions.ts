@@ -1,14 +1,10 @@
 import { posix } from "node:path";
-import { attempt } from "../../base/errors.ts";
-import { GlobMatcher, SlowGlob } from "../../base/globs.ts";
 import { mentionsIn, pathOf } from "../../code/mentions/index.ts";
 import { anchorOf, REPOSITORY_KEY } from "../../entry/anchors.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { type CurrentProject, repositoryIdOf } from "../../git/repository.ts";
-import { rootOf } from "../../store/root.ts";
+import { appliesToTest } from "./applies-to.ts";
 import { insideCheckout, plainPath } from "./resources.ts";
-
-const MATCHING_MS = 1000;
 
 /**
  * Tests whether an entry names or quotes the file or code in it, or is a rule for it. `anchors` says which file a bare name
@@ -22,10 +18,10 @@ export function mentionTest(
   const path = insideCheckout(given, current) ?? plainPath(given);
   const name = posix.basename(path);
   const repository = isScoped && current ? repositoryIdOf(current) : undefined;
-  // Two time budgets, so that a checkout's globs cannot use up that of the user's own.
-  const [fitsOwn, fitsCheckouts] = [globTest(path), globTest(path)];
-  return ({ key, title, body, anchors, evidence, part_of, appliesTo }) => {
-    if (appliesTo?.some(rootOf(key).isInCheckout ? fitsCheckouts : fitsOwn)) return true;
+  const isRuleFor = appliesToTest(path);
+  return (entry) => {
+    if (isRuleFor(entry)) return true;
+    const { title, body, anchors, evidence, part_of } = entry;
     if (repository && anchors && part_of.length === 0 && anchors[REPOSITORY_KEY] !== repository) return false;
     if (evidence?.some(({ file }) => file === path)) return true;
     const isAnchoredThere = ([ref, anchor]: [string, string]) =>
@@ -40,11 +36,4 @@ export function mentionTest(
       return isTied && (path === written || (!anchors && path.endsWith(`/${written}`)));
     });
   };
-}
-
-/** Tests globs against the file. A glob without a slash matches in any folder; one that is too slow never matches. */
-function globTest(path: string): (glob: string) => boolean {
-  const matcher = new GlobMatcher({ milliseconds: MATCHING_MS, isRule: true });
-  const fits = (glob: string) => matcher.compile(glob)(glob.includes("/") ? path : posix.basename(path));
-  return (glob) => !matcher.isSpent && (attempt(() => fits(glob), SlowGlob) ?? false);
 }

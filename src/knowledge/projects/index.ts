@@ -1,5 +1,6 @@
 // Which project an entry belongs to, and which one a caller works in.
 
+export { appliesToTest } from "./applies-to.ts";
 export { advising, type Caller, checkedProjectOf, writerOf } from "./caller.ts";
 export { mentionTest } from "./file-mentions.ts";
 export { allHubs, hubsBy, hubTypes } from "./hub-index.ts";

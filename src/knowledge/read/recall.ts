@@ -117,7 +117,7 @@ function warningOn(entry: Entry): string {
     unreadLinks &&
       `Only its first ${LIMITS.checkoutLinks} links are followed, and not ${unreadLinks} more; split the file.`,
     slow &&
-      `The glob ${JSON.stringify(clip(slow, 80))} is too complex, and matches nothing; write it with fewer braces.`,
+      `The glob ${JSON.stringify(clip(slow, 80))} is too complex, and matches nothing; write it with fewer braces and wildcards, and no @(…) groups.`,
   ];
   return warnings.filter(Boolean).join(" ");
 }

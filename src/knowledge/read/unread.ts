@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { GlobMatcher, SlowGlob } from "../../base/globs.ts";
 import { CannotCheck } from "../../code/unchecked.ts";
 import { checkoutFolderAt, isInUse, isOwnStore } from "../../store/checkout-folder.ts";
 import { isMarkdown } from "../../store/entry-files.ts";
 import { realPath } from "../../store/real-path.ts";
 import { INKWELL_FOLDER, rootOf, shownPathOf } from "../../store/root.ts";
 import { readSourceGlobs } from "../../store/source-files.ts";
+import { SourceFinder } from "../../store/source-finder.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, checkedProjectOf } from "../projects/index.ts";
 import { leftOutOf } from "../roots/index.ts";
@@ -19,7 +19,6 @@ export interface Unread {
   message: string;
 }
 
-const MATCHING_MS = 2000;
 const NO_CHECKOUT = "Nothing was checked against the code. There is no git checkout here; run it inside one.";
 
 /** What keeps `check` from seeing all of the entries, or the code. */
@@ -46,17 +45,15 @@ async function leftOutSources({ memory }: Knowledge): Promise<string | undefined
   const { checkout, config } = memory.folder;
   try {
     const { globs } = readSourceGlobs(config);
-    const prose = (await leftOutOf(checkout)).filter((path) => /\.(?:mdc?|markdown)$|rules$/i.test(path));
-    const matcher = new GlobMatcher({ milliseconds: MATCHING_MS, isRule: false });
-    const tests = prose.length ? globs.map((glob) => matcher.compile(glob)) : [];
-    const paths = prose.filter((path) => tests.some((matches) => matches(path)));
+    const finder = new SourceFinder(checkout);
+    const paths = finder.among(await leftOutOf(checkout), globs);
+    if (finder.leftOut.length) return "This sparse checkout may leave out sources; simplify their globs.";
     const more = paths.length > 1 ? ` and ${paths.length - 1} more` : "";
     return (
       paths[0] &&
       `This sparse checkout leaves out the source ${paths[0]}${more}; add that with "git sparse-checkout add".`
     );
   } catch (error) {
-    if (error instanceof SlowGlob) return "This sparse checkout may leave out sources; simplify their globs.";
     if (!(error instanceof CannotCheck)) throw error;
     return `This sparse checkout may leave out sources. ${error.message}`;
   }

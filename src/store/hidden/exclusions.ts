@@ -2,13 +2,14 @@ import type { Dirent } from "node:fs";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
 import { lstatOf } from "../../base/files.ts";
+import { ignoreRules } from "../../base/globs.ts";
 import { shortHash } from "../../base/hash.ts";
 import { folderOf, foldersOf } from "../../base/paths.ts";
 import { clip } from "../../base/text.ts";
 import { isTooDeep } from "../deep-paths.ts";
 import { type EntryFiles, type Survey, stampOf } from "../entry-files.ts";
 import { pathInRoot, type Root, rootOf } from "../root.ts";
-import { ignoreRules, PatternGate } from "./patterns.ts";
+import { PatternGate } from "./patterns.ts";
 import { readSettings } from "./settings-file.ts";
 import { type PathTest, TOOL_SETTINGS } from "./tools.ts";
 

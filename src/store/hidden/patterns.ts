@@ -1,10 +1,5 @@
-import ignore, { type Ignore } from "ignore";
 import { attempt } from "../../base/errors.ts";
-
-/** Lines in the syntax of `.gitignore`. */
-export function ignoreRules(lines: string[]): Ignore {
-  return ignore({ allowRelativePaths: true }).add(lines);
-}
+import { isQuickLine } from "../../base/globs.ts";
 
 /** Admits the patterns of one settings file. They may be a stranger's, and some could take hours to match. */
 export class PatternGate {
@@ -16,9 +11,8 @@ export class PatternGate {
     this.room = room;
   }
 
-  /** The `ignore` library takes linear time over `*`, but each `**` between folders multiplies its work. */
   globs(globs: string[]): string[] {
-    return globs.filter((glob) => this.#admits(glob, (glob.match(/\/\*{2,}(?=\/)/g)?.length ?? 0) <= 2));
+    return globs.filter((glob) => this.#admits(glob, isQuickLine(glob)));
   }
 
   plain(texts: string[]): string[] {

@@ -1,7 +1,8 @@
 import { parse as parseJsonWithComments } from "jsonc-parser";
 import { attempt } from "../../base/errors.ts";
+import { ignoreRules } from "../../base/globs.ts";
 import { isObject } from "../../base/json.ts";
-import { ignoreRules, type PatternGate } from "./patterns.ts";
+import type { PatternGate } from "./patterns.ts";
 
 /** Takes a path below the folder that holds the setting. */
 export type PathTest = (path: string) => boolean;
