@@ -38,7 +38,9 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
   if (invocation.positionals.length > 0 && !isOn(invocation, "adopt"))
     throw invalid("init takes entries only with --adopt, which moves them into the repository.");
   const folder = folderToMake(invocation.settings);
-  const sources = await writeConfig(folder);
+  const { globs, leftOut } = await findSources(folder.checkout);
+  const sources = writeConfig(folder, globs);
+  const unread = [...leftOut].map(([path, reason]) => ({ path, reason }));
   mkdirSync(folder.entries, { recursive: true });
   // Git keeps no empty folder.
   if (!existsSync(join(folder.entries, ".gitkeep")))
@@ -54,6 +56,8 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     sources.length
       ? `It reads ${plural(files, "file")} in place:\n${indent(sources.join("\n"))}`
       : "No ADRs or rules were found; list any in config.json.",
+    unread.length > 0 &&
+      `Rules lead to these files, which are not read:\n${indent(unread.map(({ path, reason }) => `${path}: ${reason}`).join("\n"))}`,
     adopted.length > 0 &&
       `Moved ${plural(adopted.length, "entry", "entries")} there. Other branches and worktrees lack ${adopted.length === 1 ? "it" : "them"} until they merge that commit.\n${titlesOf(adopted)}`,
     left.length > 0 &&
@@ -69,6 +73,7 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
     path: join(folder.checkout, ".inkwell"),
     sources,
     files,
+    ...(unread.length > 0 && { unread }),
     adopted,
     left_private: left.length,
     past,
@@ -90,15 +95,13 @@ function folderToMake({ url, dataPath, entriesPath }: Settings): CheckoutFolder 
 }
 
 /** Adds the sources that no glob covers yet, and leaves the rest of an existing file as it is. */
-async function writeConfig({ checkout, config }: CheckoutFolder): Promise<string[]> {
+function writeConfig({ checkout, config }: CheckoutFolder, found: string[]): string[] {
   const { globs, problem } = readSourceGlobs(config);
   if (problem) throw invalid(`${config}: ${problem}.`);
   const finder = new SourceFinder(checkout);
   // What a `!` takes out stays out.
   const known = new Set(finder.filesOf(globs.map((glob) => glob.replace(/^!/, ""))));
-  const added = (await findSources(checkout)).filter((glob) =>
-    finder.filesOf([glob]).some((path) => !known.has(path)),
-  );
+  const added = found.filter((glob) => finder.filesOf([glob]).some((path) => !known.has(path)));
   const firstExclusion = globs.findIndex(isExclusion);
   const sources = globs.toSpliced(firstExclusion < 0 ? globs.length : firstExclusion, 0, ...added);
   if (added.length > 0 || !existsSync(config)) {

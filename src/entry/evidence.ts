@@ -29,6 +29,8 @@ const SECRET_FILES = [
   /(?<!example|sample)\.(?:env|pem|key|p12|pfx|tfvars|tfstate)$/i,
 ];
 
+export const isSecretFile = (path: string) => SECRET_FILES.some((files) => files.test(path));
+
 /** `file: quote`, `file:12: quote` as grep prints it, or `file lacks: text`. */
 const SHORT_FORM = /^((?:[a-z]:[\\/])?[^:\n]+?)( lacks)?:(?:\d+:)?(.*)$/is;
 
@@ -84,7 +86,7 @@ export const refOf = ({ file }: Evidence, index: number) => `quote ${index + 1} 
 export function faultOf({ file, quote }: Evidence): string | undefined {
   if (!file || !/[\p{L}\p{N}]/u.test(quote)) return "it needs a file, and a quote with a word in it";
   if (/^(?:\/|~\/|\w:)|(?:^|\/)\.\.(?:\/|$)|\0/.test(file)) return "its file is outside the checkout";
-  if (SECRET_FILES.some((files) => files.test(file))) return "its file is one that holds credentials";
+  if (isSecretFile(file)) return "its file is one that holds credentials";
   if (holdsCredential(quote)) return "it holds what looks like a credential";
   if (quote.length > LIMITS.quoteCharacters)
     return "it is over 2,000 characters; quote only the lines that decide";

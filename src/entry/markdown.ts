@@ -95,10 +95,14 @@ export function* proseLines(body: string): Generator<{ start: number; text: stri
   }
 }
 
-/** A block's text with its code spans and comments blanked. */
+/** A block's text with its code spans and comments blanked. Code inside a wiki-link is part of a name, and stays. */
 export function proseOf({ kind, text }: Block): string {
   if (kind === "code" || kind === "comment") return "";
-  return blankBetween(blankBetween(blankCodeSpans(text), "<!--", "-->"), "%%", "%%");
+  const prose = blankCodeSpans(text).replace(/\[\[[^[\]\n]{1,600}\]\]/g, (link, at: number) => {
+    const written = text.slice(at, at + link.length);
+    return /[[\]\n]|%%|<!--/.test(written.slice(2, -2)) ? link : written;
+  });
+  return blankBetween(blankBetween(prose, "<!--", "-->"), "%%", "%%");
 }
 
 function blankBetween(text: string, open: string, close: string): string {

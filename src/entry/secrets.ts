@@ -34,6 +34,10 @@ const DEFAULT_PASSWORD =
 // "Password" in other languages, as translated manuals use it for a placeholder.
 const STAND_IN_PASSWORD =
   /^(?:passwort|kennwort|wachtwoord|contraseña|senha|mot[_-]?de[_-]?passe|hasło|lösenord|пароль|密码|密碼|パスワード|비밀번호)$/i;
+/** The name of a credential in place of its value, such as `PAT`, `(app-password)` or `S3_KEY_2`. */
+const NAMED_PASSWORD =
+  /^[(«`'":_]*(?:(?:my|your|the|gh|git(?:hub|lab)?|bitbucket|azure|ado|devops|npm|docker|registry|proxy|ci|job|deploy|bot|app|api|o?auth|access|personal|private|user|db)[_-]?)*(?:pat|pw|pwd|jwt|pass(?:word|wd|phrase)?|token|secret|key|cred(?:ential)?s?)(?:[_-]?(?:here|value))?[)»`'"_]*$/i;
+const NAMED_VARIABLE = /^(?:[A-Z][A-Z\d]*_)+(?:PAT|PWD?|PASS(?:WORD)?|TOKEN|SECRET|KEY)(?:_[A-Z]+|_\d)?$/;
 const DIGITS_IN_A_ROW = "0123456789".repeat(4);
 /** A text that is made of these alone, such as `replace-with-token` or `mysecretpassword`, is no credential. */
 const STAND_IN_WORDS =
@@ -55,7 +59,8 @@ export function secretsIn(text: string): Secret[] {
     const isVariable = /^[$<{[%*]|^#\{|\$\{|^[A-Z]+(?:_[A-Z]+)+$|\.\.\.|…/.test(password);
     const isDefault = password === user || DEFAULT_PASSWORD.test(password) || LOCAL_HOST.test(host);
     const isStandIn = STAND_IN_PASSWORD.test(password) || DIGITS_IN_A_ROW.includes(password);
-    if (!isVariable && !isDefault && !isStandIn && !isPlaceholder(password))
+    const isName = NAMED_PASSWORD.test(password) || NAMED_VARIABLE.test(password);
+    if (!isVariable && !isDefault && !isStandIn && !isName && !isPlaceholder(password))
       found.push({ kind: "a password in a URL", text: password });
   }
   return found;

@@ -10,7 +10,7 @@ export function wikiPartsOf(inside: string) {
   // In a table the bar is written `\|`.
   const [reference = "", ...rest] = inside.split(/\\?\|/);
   // The `#` in `C# style` and in `Fix for #12` is part of the name.
-  const cut = reference.search(/#(?=[^\s#])(?<! #(?=\d))/);
+  const cut = reference.search(/^#|#(?=[^\s#])(?<! #(?=\d))/);
   return {
     name: (cut < 0 ? reference : reference.slice(0, cut)).trim().replace(EMPTY_HEADING, ""),
     fragment: cut < 0 ? "" : reference.slice(cut + 1).trim(),

@@ -8,6 +8,7 @@ import { describeFile } from "../entry/entry.ts";
 import { parseFile } from "../entry/parse.ts";
 import { isTooDeep } from "../store/deep-paths.ts";
 import { SourceFinder } from "../store/source-finder.ts";
+import { type PulledIn, pulledIn } from "./pulled-in.ts";
 
 const RULE_GLOBS = [
   "AGENTS.md",
@@ -24,6 +25,8 @@ const RULE_GLOBS = [
   ".clinerules",
   ".clinerules/**/*.md",
 ];
+/** Where Serena and Cline keep what an agent has learned. */
+const MEMORY_FOLDER = /^(?:.*?\/)??(?:\.serena\/memories|\.?memory[-_]bank)(?=\/)/;
 const ADR_FOLDER =
   /(?:^|\/)(?:adrs?|decisions|(?:architecture[-_])?decision[-_](?:records|log)|architecture[-_]decisions)$/i;
 const ADR_FILE = /^adr[-_ ]?\d+[^/]*\.md$/i;
@@ -36,13 +39,19 @@ const NOT_THE_TEAMS =
 
 const MOST_SAMPLED = 100;
 
-/** Globs for the checkout's ADRs and its instructions for agents. */
-export async function findSources(checkout: string): Promise<string[]> {
+/** Globs for the checkout's ADRs and its instructions for agents, and what those lead to that is not read. */
+export async function findSources(
+  checkout: string,
+): Promise<{ globs: string[] } & Pick<PulledIn, "leftOut">> {
   // Without git, only the usual places are looked at.
-  const paths = ((await filesKnownToGit(checkout).catch(ignoring(IO_FAILURE))) ?? []).filter(
+  const known = (await filesKnownToGit(checkout).catch(ignoring(IO_FAILURE))) ?? [];
+  const paths = known.filter(
     (path) => !isTooDeep(posix.dirname(path)) && !NOT_THE_TEAMS.test(path) && kindOf(path) === "prose",
   );
-  const nested = paths.filter((path) => /\/(?:AGENTS|CLAUDE)\.md$/.test(path)).map(globFor);
+  const nested = paths.filter((path) => /\/(?:AGENTS|CLAUDE)\.md$/.test(path));
+  const memories = paths
+    .flatMap((path) => MEMORY_FOLDER.exec(path) ?? [])
+    .map((folder) => `${globFor(folder)}/**/*.md`);
   const folders = new Set(
     [...USUAL_ADR_FOLDERS, ...paths.map(posix.dirname)].filter((folder) => ADR_FOLDER.test(folder)),
   );
@@ -54,10 +63,16 @@ export async function findSources(checkout: string): Promise<string[]> {
   );
   const adrGlobs = new Set([...[...folders].map((folder) => `${globFor(folder)}/**/*.md`), ...looseGlobs]);
   const finder = new SourceFinder(checkout);
-  return [...new Set([...RULE_GLOBS, ...nested, ...adrGlobs])].filter((glob) => {
-    const files = finder.filesOf([glob]);
-    return files.length > 0 && (!adrGlobs.has(glob) || areAdrs(checkout, files));
-  });
+  const globs = [...new Set([...RULE_GLOBS, ...nested.map(globFor), ...memories, ...adrGlobs])].filter(
+    (glob) => {
+      const files = finder.filesOf([glob]);
+      return files.length > 0 && (!adrGlobs.has(glob) || areAdrs(checkout, files));
+    },
+  );
+  const places = new Set([...RULE_GLOBS.map((glob) => glob.replace(/\/\*.*/, "")), ...nested]);
+  const { files, leftOut } = pulledIn(checkout, [...places], new Set(known));
+  const listed = new Set(finder.filesOf(globs));
+  return { globs: [...globs, ...files.filter((path) => !listed.has(path)).map(globFor)], leftOut };
 }
 
 /** A folder such as `app/[id]` must not be read as a pattern. Source globs have no escapes, so `?` replaces each special character. */

@@ -79,6 +79,31 @@ test.each([
   expect(titles(await store.call("list", { entry_type: "decision" }))).toEqual(["A", "B"]);
 });
 
+test.each([
+  ["| Date | Status |\n|-|-|\n| 2024-03-01 | Superseded by [2](0002-b.md) |", true],
+  ["| **Status** | Date | Deciders |\n|:-|-|-|\n| **Superseded by 0002** | 2024-03-01 | Ann |", true],
+  ["Status | Author\n--- | ---\nRejected | Ann", true],
+  ["| Status | Superseded by |\n|-|-|\n| Accepted | ADR-0002 |", true],
+  ["| Status | Superseded by |\n|-|-|\n| Accepted | n/a |", false],
+  ["## Status\n\n| Date | Status |\n|-|-|\n| 2020-01-01 | Accepted |\n| 2024-03-01 | Deprecated |", true],
+  ["| Field | Value |\n|-|-|\n| Status | Deprecated |", true],
+  ["| Status | Deprecated |\n|-|-|\n| Author | Ann |", true],
+  ["Status: Rejected | Date: 2024-03-01\nBy: Ann | Bo", true],
+  ["| ADR | Status |\n|-|-|\n| 3 | Rejected |\n| 4 | Accepted |", false],
+  ["## Related\n\n| Record | Status |\n|-|-|\n| 3 | Rejected |", false],
+  ["## Options\n\n| Name | Status |\n|-|-|\n| SOAP | Rejected |", false],
+])("the table %j retires its ADR: %j", async (table, isRetired) => {
+  const store = await openStore({
+    files: {
+      "adr/0001-a.md": `# A\n\n${table}\n\n## Context\n\nA need.\n\n## Decision\n\nThis.\n`,
+      "adr/0002-b.md": nygard("B", "2021-01-01", "Accepted"),
+    },
+  });
+  expect(titles(await store.call("list", { entry_type: "decision" }))).toEqual(
+    isRetired ? ["B"] : ["A", "B"],
+  );
+});
+
 test("ordinary notes with a status are no ADRs", async () => {
   const files = {
     "paper.md": "---\nstatus: rejected\n---\nSent to the journal.\n",

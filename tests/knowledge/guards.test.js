@@ -24,6 +24,9 @@ test.each([
   `https://ci:4873${noise(8)}@registry.test:4873?email=a@b.test`,
   `https://ci.bot:2024?${noise(8)}@db.example.com`,
   `https://ci:2024#${noise(8)}@db.internal`,
+  `https://ci:PAT${noise(8)}@git.internal`,
+  "https://ci:deploy123@git.internal",
+  "https://ci:X7F_9QK2@git.internal",
   `mysql://app:MySecret${noise(4)}@db.internal`,
   `https://registry.test:4873?next=ftp://app:${noise(12)}@files.internal`,
 ])("a credential is found: %#", (text) => expect(secretsIn(`Use ${text} here.`)).toHaveLength(1));
@@ -35,6 +38,9 @@ test.each([
   "postgres://postgres:postgres@db:5432/app",
   "postgres://app:hunter2@localhost/app",
   "postgres://app:$DB_PASSWORD@db.internal/app",
+  ...["PAT", "my-pat", "GHTOKEN", "app-password", "(token)", "__PW__", "S3_KEY_2"].map(
+    (name) => `https://ci:${name}@git.internal`,
+  ),
   "mysql://benutzer:passwort@host",
   "postgresql://user:1234567890123@10.0.1.1",
   "https://user:<password>@example.org",

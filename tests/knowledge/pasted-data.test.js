@@ -13,6 +13,11 @@ test.each([
   ["wrapped lines", base64(3001).replace(/.{76}/g, "$&\n"), (data) => data],
   ["a packed drawing", base64(3000).replace(/.{256}/g, "$&\n\n"), (data) => fenced("compressed-json", data)],
   ["a drawing", JSON.stringify(shapes, null, "\t"), (data) => fenced("json", data)],
+  [
+    "a drawing with sorted keys",
+    JSON.stringify({ elements: shapes.elements, type: "excalidraw" }),
+    (data) => fenced("json", data),
+  ],
 ])("%s is a mark in recall, and survives being written back", async (_, data, around) => {
   const bodyWith = (text) => `A walrus.\n\n${around(text)}\n\nA seal.`;
   const { call, entries } = await openStore({ files: { "a.md": bodyWith(data) } });

@@ -103,7 +103,7 @@ test("init finds sources in folders that are named like globs, and in more than 
     "app/[id]/AGENTS.md",
     ...Array.from({ length: 300 }, (_, i) => `p${i}/AGENTS.md`),
   ];
-  const globs = await findSources(
+  const { globs } = await findSources(
     repository("shop", undefined, Object.fromEntries(paths.map((path) => [path, "Text."]))),
   );
   expect(sourcesWith(globs, paths)).toEqual({ files: paths.sort(), problem: undefined });

@@ -95,7 +95,9 @@ function summaryOf(body: string, decision: Section | undefined): string {
   const text = decision ? body.slice(decision.headingEnd, decision.end) : body;
   const paragraphs = blocksOf(text.slice(0, 4000))
     .flatMap((block) => (block.kind === "text" ? block.text : []))
-    .filter((paragraph) => decision || !/^\W*(?:status|date|deciders|accepted|proposed)\b/i.test(paragraph));
+    .filter(
+      (paragraph) => decision || !/^\||^\W*(?:status|date|deciders|accepted|proposed)\b/i.test(paragraph),
+    );
   const chosen = paragraphs.findIndex((paragraph) => /^\W*chosen option/i.test(paragraph));
   const plain = [decision?.text.split(":")[1] ?? "", ...paragraphs.slice(Math.max(0, chosen))]
     .join(" ")

@@ -1,6 +1,7 @@
 import type { Values } from "../fields.ts";
 import { proseLines } from "../markdown.ts";
 import type { Section } from "../sections.ts";
+import { columnsOf } from "./tables.ts";
 
 const LABELS =
   "status|date|decided|decision date|super[sc]eded[ _-]by|super[sc]edes|replaced[ _-]by|replaces";
@@ -10,6 +11,8 @@ const LABELLED = new RegExp(String.raw`^\|? *(${LABELS}) *[:|](.*[^ |])`, "i");
 const RELATION = /^(super[sc]eded by|super[sc]edes|replaced by|replaces) +(.+)/i;
 /** The sections in which a record speaks of itself, as it does above its first section. */
 const ABOUT_ITSELF = /^(?:status|date|links|metadata|more information|related(?: \w+)?|references)$/;
+/** In these, a column of statuses is about other records. */
+const ABOUT_OTHERS = /^(?:links|more information|related|references)/;
 /** A record says little of itself, and reading such lines costs far more than their length. */
 const MOST_CHARACTERS = 50_000;
 const LINE_CHARACTERS = 1000;
@@ -35,6 +38,18 @@ export function statementsOf(values: Values, body: string, sections: Section[]):
     ({ level }, i) => i > 0 || (level > 1 && !/\d/.test(sections[0]?.text ?? "")),
   );
   const names = parts.map(nameOf);
+  const addLine = (line: string, name: string, isHeading = false) => {
+    const [, label, value] = LABELLED.exec(line) ?? ((name !== "status" && RELATION.exec(line)) || []);
+    if (label && value) add(label, value.trim());
+    else if (line && !isHeading && KEY.test(name)) add(name, line);
+  };
+  const table = { lines: [] as string[], name: "", end: 0, hasHead: false };
+  const endTable = () => {
+    const lines = table.lines.splice(0);
+    const columns = table.hasHead ? columnsOf(lines, KEY) : undefined;
+    if (!columns) for (const line of lines) addLine(line, table.name);
+    for (const [label, text] of columns ?? []) if (!ABOUT_OTHERS.test(table.name)) add(label, text);
+  };
   let [next, room] = [0, MOST_CHARACTERS];
   for (const { start, text } of proseLines(body)) {
     while ((parts[next]?.start ?? Infinity) <= start) next++;
@@ -44,11 +59,15 @@ export function statementsOf(values: Values, body: string, sections: Section[]):
     if (part && !isHeading && !ABOUT_ITSELF.test(name)) continue;
     room -= Math.min(text.length, LINE_CHARACTERS);
     if (room < 0) break;
-    const line = plainLine(text);
-    const [, label, value] = LABELLED.exec(line) ?? ((name !== "status" && RELATION.exec(line)) || []);
-    if (label && value) add(label, value.trim());
-    else if (line && !isHeading && KEY.test(name)) add(name, line);
+    const isRow = !isHeading && text.includes("|");
+    if (table.lines.length && (!isRow || body.slice(table.end, start).includes("\n\n"))) endTable();
+    if (isRow) {
+      // `proseLines` leaves out the rule under a table's head.
+      if (table.lines.push(plainLine(text)) === 2) table.hasHead = body.slice(table.end, start).includes("-");
+      Object.assign(table, { name, end: start + text.length });
+    } else addLine(plainLine(text), name, isHeading);
   }
+  endTable();
   return statements;
 }
 
