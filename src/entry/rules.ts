@@ -33,6 +33,7 @@ const IS_RULE = /^(?:globs|applyTo|paths|alwaysApply):/im;
 /** A key of a rule's header, and its value with the lines that continue it. */
 const RULE_VALUE = /^(globs|applyTo|paths|description):(.*(?:\r?\n[ \t\]-].*)*)/gim;
 const MOST_RULE_VALUES = 8;
+const MOST_VALUE_CHARACTERS = 4000;
 /** What YAML would not take for text. A list's dash is none of it. */
 const SIGN = /[*!{}[\]"'@&%:`|>,?]/g;
 const STAND_INS = 0xe100;
@@ -46,7 +47,8 @@ export function maskRuleValues(yaml: string): string {
   let count = 0;
   return yaml.replace(RULE_VALUE, (block: string, key: string, value: string) => {
     const isCutOff = key !== "description" && value.split("[").length !== value.split("]").length;
-    if (++count > MOST_RULE_VALUES || isCutOff || isYaml(block, yaml)) return block;
+    const isTooMuch = ++count > MOST_RULE_VALUES || value.length > MOST_VALUE_CHARACTERS;
+    if (isTooMuch || isCutOff || isYaml(block, yaml)) return block;
     const masked = value.replace(SIGN, (sign) => String.fromCharCode(STAND_INS + sign.charCodeAt(0)));
     return `${key}:${masked}`;
   });
@@ -60,9 +62,15 @@ export function unmaskRuleValue(text: string): string {
 
 /** YAML takes `*.ts` for an alias, `!dist` for a tag, and `{src,lib}` for a map. */
 function isYaml(block: string, header: string): boolean {
-  const document = parseDocument(block, { schema: "failsafe", uniqueKeys: false, logLevel: "silent" });
-  let isSound =
-    document.errors.length + document.warnings.length === 0 && !/[:-] +\{[^:\n{]*\}\s*$/m.test(block);
+  // Pretty errors take quadratic time.
+  const document = parseDocument(block, {
+    schema: "failsafe",
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "silent",
+  });
+  if (document.errors.length + document.warnings.length > 0) return false;
+  let isSound = !/[:-] +\{[^:\n{]*\}\s*$/m.test(block);
   visit(document, {
     Alias(_, { source }) {
       isSound &&= header.includes(`&${source}`);

@@ -96,6 +96,7 @@ test.each([
       `# X\n${`date:${" ".repeat(300)}a${" |".repeat(300)}\rx\n\n`.repeat(2000)}`,
     ),
   ],
+  ["globs of open braces", `---\npaths: ${"- {".repeat(20_000)}\n---\n`],
   ["globs of commas", `---\npaths: "${",".repeat(60_000)}"\n---\n`],
   ["a header of links", `tags:: ${range(200_000, (i) => `[[${i}]]`).join("")}`],
 ])("a file of %s is read whole", (_, text) => {
