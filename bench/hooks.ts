@@ -56,6 +56,12 @@ const CASES: Case[] = [
   { name: "a file with a note", event: "PreToolUse", input: edit("src/file-0.ts"), speaks: true },
   { name: "a file with none", event: "PreToolUse", input: edit("src/other.ts"), speaks: false },
   {
+    name: "a command with no rule",
+    event: "PreToolUse",
+    input: { tool_name: "Bash", tool_input: { command: "cd web && npm test" } },
+    speaks: false,
+  },
+  {
     name: "the gate",
     event: "PreToolUse",
     input: { tool_name: "mcp__inkwell__remember" },

@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 const COMMAND = ["inkwell"];
 
 const TOOLS =
-  /^(?:edit|multiedit|write|apply_patch)$|inkwell.*_(?:search|recall|list|tags|brief|learn|history|doctor|forget|remember|edit|review)$/i;
+  /^(?:bash|edit|multiedit|write|apply_patch)$|inkwell.*_(?:search|recall|list|tags|brief|learn|history|doctor|forget|remember|edit|review)$/i;
 
 export const Inkwell = async ({ client, directory }) => {
   const headless = ["run", "github", "acp"].some((word) => process.argv.includes(word));
@@ -89,8 +89,7 @@ export const Inkwell = async ({ client, directory }) => {
 
     async "tool.execute.after"({ tool, sessionID, args }, result) {
       // An MCP tool's result has no `output`.
-      if (typeof result?.output !== "string" || !(["bash", "read"].includes(tool) || TOOLS.test(tool)))
-        return;
+      if (typeof result?.output !== "string" || !(tool === "read" || TOOLS.test(tool))) return;
       const call = {
         tool_name: tool,
         tool_input: args,

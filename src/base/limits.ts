@@ -11,6 +11,8 @@ export const LIMITS = {
   cueCharacters: 300,
   quotes: 3,
   quoteCharacters: 2000,
+  patterns: 20,
+  patternCharacters: 200,
   tags: 64,
   checkoutLinks: 1000,
   queryBytes: 16 * 1024,

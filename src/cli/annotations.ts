@@ -1,5 +1,5 @@
 import type { Finding } from "../code/checker.ts";
-import { explain, explainChanges } from "../knowledge/doubts/index.ts";
+import { explain, explainBreak, explainChanges } from "../knowledge/doubts/index.ts";
 import type { Output } from "../operations/index.ts";
 import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { type SourceFinding, sourceFindingText } from "./source-findings.ts";
@@ -8,6 +8,14 @@ import { type SourceFinding, sourceFindingText } from "./source-findings.ts";
 export function annotationsOf(result: Output<"check">): string {
   const { stale, code_changed, checked, warning } = result;
   return [
+    ...(result.broken_rules ?? []).map((rule) =>
+      command(
+        "error",
+        `Broken rule: ${rule.title}`,
+        `${explainBreak(rule)}. Mend the code, or else unpin ${rule.id}.`,
+        rule.changes[0] ?? rule.because[0] ?? {},
+      ),
+    ),
     ...stale.flatMap(({ id, title, source, because }) =>
       because.map((cause) =>
         source

@@ -37,6 +37,7 @@ function sumOf(a: Result, b: Result): Result {
     stale: both(a.stale, b.stale),
     code_changed: both(a.code_changed, b.code_changed),
     ...sparse({
+      broken_rules: both(a.broken_rules, b.broken_rules),
       damaged: both(a.damaged, b.damaged),
       private: b.private,
       unchecked: both(a.unchecked, b.unchecked),

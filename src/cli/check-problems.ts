@@ -1,3 +1,4 @@
+import { plural } from "../base/text.ts";
 import { REMEDIES } from "../code/unchecked.ts";
 import { explainUnchecked } from "../knowledge/doubts/index.ts";
 import type { Output } from "../operations/index.ts";
@@ -40,8 +41,9 @@ export function problemsOf(result: Output<"check">): Problem[] {
   ];
 }
 
-/** The end of a check's summary line, which says what was not checked. */
-export function shortfallOf({ unchecked = [], unread = [] }: Output<"check">): string {
+/** The end of a check's summary line, with broken rules and what was not checked. */
+export function shortfallOf({ broken_rules = [], unchecked = [], unread = [] }: Output<"check">): string {
   const count = unchecked.length ? `, ${unchecked.length} not checked` : "";
-  return count + (unread.length ? "; the check is incomplete" : "");
+  const rules = broken_rules.length ? `, ${plural(broken_rules.length, "broken rule")}` : "";
+  return rules + count + (unread.length ? "; the check is incomplete" : "");
 }

@@ -6,7 +6,7 @@ import { isExclusion } from "../base/globs.ts";
 import { plural } from "../base/text.ts";
 import { Git } from "../code/repository/index.ts";
 import { type Entry, named } from "../entry/entry.ts";
-import { currentProjectAt } from "../git/repository.ts";
+import { type CurrentProject, currentProjectAt } from "../git/repository.ts";
 import { type Catalog, uniqueShortId } from "../knowledge/catalog/index.ts";
 import { linksOut } from "../knowledge/link-graph.ts";
 import {
@@ -23,6 +23,7 @@ import { realPath } from "../store/real-path.ts";
 import { rootOf } from "../store/root.ts";
 import { readSourceGlobs } from "../store/source-files.ts";
 import { SourceFinder } from "../store/source-finder.ts";
+import { setTrust } from "../store/trust.ts";
 import { workingFolder } from "../wiring/checkout.ts";
 import { localCaller, openOwnStore } from "../wiring/service.ts";
 import { type Invocation, isOn } from "./command.ts";
@@ -45,6 +46,8 @@ export async function runInit(invocation: Invocation): Promise<undefined> {
   // Git keeps no empty folder.
   if (!existsSync(join(folder.entries, ".gitkeep")))
     writeFileSync(join(folder.entries, ".gitkeep"), "", { flag: "wx" });
+
+  setTrust(invocation.settings.dataPath, currentProjectAt(folder.checkout) as CurrentProject, true);
 
   const { adopted, left, passedOver, linked } = await adopt(invocation);
   const files = new SourceFinder(folder.checkout).filesOf(sources).length;

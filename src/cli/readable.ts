@@ -1,6 +1,13 @@
 import { plural } from "../base/text.ts";
 import type { Finding } from "../code/checker.ts";
-import { explain, explainChanges, type Marks, markLabels, markLines } from "../knowledge/doubts/index.ts";
+import {
+  explain,
+  explainBreak,
+  explainChanges,
+  type Marks,
+  markLabels,
+  markLines,
+} from "../knowledge/doubts/index.ts";
 import type { OperationName, Output } from "../operations/index.ts";
 import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { sourceFindingText } from "./source-findings.ts";
@@ -16,7 +23,7 @@ const nameList = (heading: string, entries?: { id: string; title: string }[]) =>
   entries?.length && lines(heading, ...entries.map(({ id, title }) => `  ${short(id)}  ${title}`));
 
 function retired(entry: Marks & { superseded_by?: string; deprecated?: string }): string {
-  if (entry.verified) return green(markLines(entry, String).join());
+  if (entry.verified) return green(lines(...markLines(entry, String)));
   const text = lines(
     ...markLines(entry, ({ id, title }) => `${short(id)} ${title}`),
     entry.superseded_by && `Superseded by ${short(entry.superseded_by)}`,
@@ -44,6 +51,13 @@ function checkText(result: Output<"check">): string {
   const { stale, code_changed, checked } = result;
   const heading = ({ id, title }: { id: string; title: string }) => `${bold(title)} ${dim(short(id))}`;
   return blocks(
+    ...(result.broken_rules ?? []).map((rule) =>
+      lines(
+        heading(rule),
+        yellow(`Broken rule: ${explainBreak(rule)}. Mend the code, or else unpin the rule.`),
+        ...[...rule.because, ...rule.changes].map(changeText),
+      ),
+    ),
     ...stale.map((entry) =>
       entry.source
         ? yellow(
@@ -185,6 +199,8 @@ function recallText(entry: Output<"recall">): string {
     entry.pasted_data && dim(entry.pasted_data),
     evidenceText(entry),
     entry.cues && dim(lines("Cues:", indent(lines(...entry.cues)))),
+    entry.commands && dim(lines("Holds back:", indent(lines(...entry.commands)))),
+    entry.applies_to && dim(lines("Applies to:", indent(lines(...entry.applies_to)))),
     entry.next_offset && dim(`More with --offset ${entry.next_offset}`),
     lines(
       ...links("→", relations.out),

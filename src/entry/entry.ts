@@ -18,7 +18,7 @@ import type { ParsedFile } from "./parse.ts";
 import { withoutPastedData } from "./pasted-data.ts";
 import { isMarkedPrivate } from "./privacy.ts";
 import { type Properties, propertiesOf, propertyLinksOf, propertyTextOf } from "./properties.ts";
-import { globsOfRule } from "./rules.ts";
+import { globsIn, globsOfRule } from "./rules.ts";
 import { headingsOf } from "./sections.ts";
 
 /**
@@ -124,7 +124,7 @@ export function describeFile(file: ParsedFile, path: string): EntryData {
     !fields.title && data.title === fileStem(path) && headingsOf(body).find(({ level }) => level === 1);
   if (heading && heading.text !== data.title) data.firstHeading = clip(heading.text, 500);
   if (isDendron(file.values)) data.isDendron = true;
-  const appliesTo = globsOfRule(file.values);
+  const appliesTo = fields.applies_to ? fields.applies_to.flatMap(globsIn) : globsOfRule(file.values);
   if (appliesTo) data.appliesTo = appliesTo;
   if (isMarkedPrivate(file)) data.private ??= "true";
   if (problem) data.problem = problem;

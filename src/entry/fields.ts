@@ -22,6 +22,12 @@ export interface Fields {
   cues?: string[];
   /** The lines of code that make it true. */
   evidence?: Evidence[];
+  /** Patterns of the shell commands that a hook holds back once, with this entry as the reason. */
+  commands?: string[];
+  /** Globs of the files that it is a rule for. */
+  applies_to?: string[];
+  /** `"true"` if a person has made it a rule. Vaults use `pinned` for the order of their notes. */
+  inkwell_pinned?: string;
   deprecated?: string;
   /** `"true"` if the entry must stay in the user's own store. */
   private?: string;
@@ -55,6 +61,9 @@ export const FIELD_KEYS = [
   "aliases",
   "cues",
   "evidence",
+  "commands",
+  "applies_to",
+  "inkwell_pinned",
   "deprecated",
   "private",
   "checked",
@@ -62,6 +71,8 @@ export const FIELD_KEYS = [
   "distinct",
   "sync_conflict",
 ] as const satisfies FieldKey[];
+
+export const RULE_KEYS: string[] = ["commands", "applies_to"];
 
 /** A frontmatter value with every scalar left as a string. */
 export type RawValue = string | string[] | Record<string, string> | undefined;
@@ -97,7 +108,10 @@ export function normaliseId(id: string): string {
 /** `raw` has lower-case keys. A value of the wrong shape is left out, and so stays untouched in the file. `evidence` comes apart, as the only nested value. */
 export function toFields(raw: Values, evidence?: Evidence[]): Fields {
   const fields: Record<string, FieldValue> = {};
+  // In a page of a vault, such keys may mean anything.
+  const isOurs = isUuid(String(raw.get("id"))) || raw.has("inkwell_pinned");
   for (const key of FIELD_KEYS) {
+    if (RULE_KEYS.includes(key) && !isOurs) continue;
     const value = key === "evidence" ? evidence : toFieldValue(key, raw.get(key));
     if (!isBlank(value)) fields[key] = value;
   }
@@ -116,6 +130,8 @@ function toFieldValue(key: FieldKey, raw: RawValue): FieldValue {
     case "aliases":
       return (Array.isArray(raw) ? raw : list(/,/).map((alias) => alias.trim())).filter(Boolean);
     case "cues":
+    case "commands":
+    case "applies_to":
       return list(/\n/)
         .map((cue) => cue.trim())
         .filter(Boolean);
@@ -132,6 +148,7 @@ function toFieldValue(key: FieldKey, raw: RawValue): FieldValue {
     case "private":
       return /^(false|no)$/i.test(text ?? "") ? undefined : text;
     case "deprecated":
+    case "inkwell_pinned":
       return /^(false|no|off|0)$/i.test(text ?? "") ? undefined : text;
     default:
       return text;

@@ -23,6 +23,7 @@ export function textOf(entry: Fields & { body: string; wholeTitle?: string }): s
     ...aliases,
     ...cues,
     ...quotes,
+    ...(entry.commands ?? []),
     resource,
     source,
     deprecated,

@@ -1,4 +1,4 @@
-import { type Fields, isFieldKey, type RawValue, type Values } from "./fields.ts";
+import { type Fields, isFieldKey, type RawValue, RULE_KEYS, type Values } from "./fields.ts";
 import { type Link, linksOf } from "./links.ts";
 import { withoutPastedData } from "./pasted-data.ts";
 
@@ -8,6 +8,8 @@ export type Properties = Record<string, string | string[]>;
 /** Keys that say how or where a page is shown, or when it was saved, rather than what it is about. */
 const NOT_SEARCHED =
   /^(?:layout|template|css-?class(?:es)?|nav_\w+|sidebar\w*|has_children|weight|order|draft|publish|toc|permalink|slug|cover|image|banner|icon|lastmod|modified|(?:created|updated)_at)$/;
+/** Keys of Inkwell's that other tools use too. */
+const SHARED_KEYS = ["evidence", ...RULE_KEYS];
 /** Where a body repeats a property, such as its description. */
 const OPENING_CHARACTERS = 20_000;
 
@@ -15,7 +17,10 @@ export function propertiesOf(values: Values, fields: Fields): Properties | undef
   const pairs: [string, string | string[]][] = [];
   for (const [key, raw] of values) {
     // A field that reads as absent, such as `deprecated: false`, says nothing.
-    if (Object.hasOwn(fields, key) || (isFieldKey(key) && key !== "evidence" && typeof raw !== "object"))
+    if (
+      Object.hasOwn(fields, key) ||
+      (isFieldKey(key) && !SHARED_KEYS.includes(key) && typeof raw !== "object")
+    )
       continue;
     const texts = textsOf(raw).map(withoutPastedData);
     if (texts[0]) pairs.push([key, typeof raw === "string" ? texts[0] : texts]);
@@ -41,7 +46,7 @@ export function propertyLinksOf(values: Values, { evidence }: Fields): Link[] {
   const links: Link[][] = [];
   for (const [key, raw] of values) {
     if (typeof raw === "string" && !raw.includes("[[")) continue;
-    if (["title", "alias", "aliases", "cues", "deprecated", "anchors"].includes(key)) continue;
+    if (["title", "alias", "aliases", "cues", "commands", "deprecated", "anchors"].includes(key)) continue;
     if (key === "evidence" && evidence) continue;
     for (const text of textsOf(raw)) if (text.includes("[[")) links.push(linksOf(text));
   }

@@ -29,9 +29,9 @@ export function globsIn(text: string): string[] {
   return globs.map((glob) => glob.replace(/^(["'])(.*)\1$/, "$2")).filter(Boolean);
 }
 
-const IS_RULE = /^(?:globs|applyTo|paths|alwaysApply):/im;
+const IS_RULE = /^(?:globs|applyTo|applies_to|paths|alwaysApply):/im;
 /** A key of a rule's header, and its value with the lines that continue it. */
-const RULE_VALUE = /^(globs|applyTo|paths|description):(.*(?:\r?\n[ \t\]-].*)*)/gim;
+const RULE_VALUE = /^(globs|applyTo|applies_to|paths|description):(.*(?:\r?\n[ \t\]-].*)*)/gim;
 const MOST_RULE_VALUES = 8;
 const MOST_VALUE_CHARACTERS = 4000;
 /** What YAML would not take for text. A list's dash is none of it. */

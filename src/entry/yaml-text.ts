@@ -20,7 +20,7 @@ export function scalarYaml(text: string, inFlow = false): string {
 
 /** What follows `key:`, with LF line ends. A map has one line per key, so that git can merge it. */
 export function valueYaml(key: FieldKey, value: NonNullable<FieldValue>, indent = ""): string {
-  if (key === "private" && value === "true") return " true";
+  if ((key === "private" || key === "inkwell_pinned") && value === "true") return " true";
   if (typeof value === "string") {
     return ` ${TIME_KEYS.includes(key) && /^\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?$/.test(value) ? value : scalarYaml(value)}`;
   }

@@ -52,12 +52,16 @@ export class Briefing {
     return this.#hook.conversation?.claim(`once ${this.#context} ${what}`) ?? true;
   }
 
+  /** Returns those that were not marked before. */
+  markShown(notes: Note[]): Note[] {
+    return notes.filter(({ id }) => this.#hook.conversation?.claim(this.#shownPrefix + id) ?? true);
+  }
+
   /** Quotes those of the notes that the agent has yet to see. */
   give(lead: string, notes: Note[]): string | undefined {
-    const { conversation, memory } = this.#hook;
-    const unseen = notes.filter(({ id }) => conversation?.claim(this.#shownPrefix + id) ?? true);
+    const unseen = this.markShown(notes);
     if (unseen.length === 0) return undefined;
-    memory.deliver(unseen);
+    this.#hook.memory.deliver(unseen);
     return this.spend(quotedNotes(this.claim("how to answer") ? `${lead} ${HOW_TO_ANSWER}` : lead, unseen));
   }
 

@@ -5,7 +5,7 @@ import { shortHash } from "../base/hash.ts";
 import { shortId } from "../base/short-id.ts";
 import { clip, collapse } from "../base/text.ts";
 import { realOrGiven } from "../git/repository.ts";
-import { type Cause, explain, explainChanges } from "../knowledge/doubts/wording.ts";
+import { type Cause, explain, explainBreak, explainChanges } from "../knowledge/doubts/wording.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Hook } from "./hook.ts";
 import type { Memory } from "./memory.ts";
@@ -20,6 +20,11 @@ const LEAD_AT_WORK =
   "Your changes so far make these Inkwell notes stale, or touch what they say. If the changes stay, correct each with remember and its entry_id, or confirm or deprecate it with review, before you give your final answer. You are told this once.";
 const LEAD_LATE =
   "Changes during or since your last turn made these Inkwell notes stale, or touched what they say. Correct each with remember and its entry_id, or confirm or deprecate it with review. You are told this once.";
+
+const LEAD_RULES =
+  "Your changes break these rules, which the user has pinned. Undo the change, or tell the user that it breaks the rule. Leave the rule itself as it is. You are told this once.";
+const LEAD_SOURCES =
+  "These instruction files name something that your changes removed. Update each line in its file, or tell the user. You are told this once.";
 
 const staleMark = (id: string) => `stale ${id}`;
 const changedMark = (id: string) => `changed ${id}`;
@@ -78,7 +83,12 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
   if (found.marks.length === 0) return void (found.isComplete && settleReport(conversation));
   if (!hasTimeFor(1)) return undefined;
   const entry_ids = found.marks.map((mark) => mark.slice(mark.indexOf(" ") + 1));
-  const { stale, code_changed, unchecked = [] } = await inTime(1, () => memory.call("check", { entry_ids }));
+  const {
+    stale,
+    code_changed,
+    broken_rules = [],
+    unchecked = [],
+  } = await inTime(1, () => memory.call("check", { entry_ids }));
   const isComplete = found.isComplete && !unchecked.some(({ reason }) => isPassing(reason));
   const ownCommits = await new (await import("../code/repository/index.ts")).Git(checkout).commitsMadeSince(
     start,
@@ -90,26 +100,51 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
     conversation.count(editedMark(resolve(checkout, path))) > 0;
   const isOwnCause = ({ reason, id, path = id, commit }: Cause) =>
     (reason === "code" || reason === "missing") && isOwnDoing({ path, commit });
-  const broken = [
-    ...stale
+  // A rule that is newly marked is reported, whichever mark it has.
+  const rules = broken_rules
+    .filter(({ because, changes }) => because.some(isOwnCause) || changes.some(isOwnDoing))
+    .filter(({ id }) => [staleMark, changedMark].map((mark) => conversation.claim(mark(id))).includes(true))
+    .map((rule) => ({ ...rule, why: explainBreak(rule) }));
+  const { notes = [], sources = [] } = Object.groupBy(
+    stale
       .filter(({ id, because }) => because.some(isOwnCause) && conversation.claim(staleMark(id)))
       .map((note) => ({ ...note, why: explain(note) })),
-    // A note on a bug turns wrong when the bug is fixed, and that seldom removes a name. A source cannot be corrected.
-    ...code_changed
-      .filter(
-        ({ id, source, changes }) =>
-          !source && changes.some(isOwnDoing) && conversation.claim(changedMark(id)),
-      )
-      .map((note) => ({ ...note, why: explainChanges(note.changes.map(({ ref }) => ref)) })),
-  ];
+    ({ source }) => (source ? "sources" : "notes"),
+  );
+  // A note on a bug turns wrong when the bug is fixed, and that seldom removes a name. A source or a rule cannot be corrected.
+  const changed = code_changed
+    .filter(
+      ({ id, source, pinned, changes }) =>
+        !source && !pinned && changes.some(isOwnDoing) && conversation.claim(changedMark(id)),
+    )
+    .map((note) => ({ ...note, why: explainChanges(note.changes.map(({ ref }) => ref)) }));
   if (isComplete) settleReport(conversation);
+  const lead = event === "Stop" ? LEAD : isLate ? LEAD_LATE : LEAD_AT_WORK;
+  const parts = [
+    report(memory, LEAD_RULES, rules),
+    report(memory, lead, [...notes, ...changed]),
+    report(memory, LEAD_SOURCES, sources),
+  ];
+  return parts.flat().join("\n\n") || undefined;
+}
+
+interface Broken {
+  id: string;
+  short_id?: string;
+  title: string;
+  repo?: string;
+  source?: string;
+  why: string;
+}
+
+function report(memory: Memory, lead: string, broken: Broken[]): string[] {
   const listed = broken.slice(0, MOST_LISTED);
   memory.deliver(listed);
-  const factsOf = (note: (typeof listed)[number]) =>
-    [`id ${shortId(note)}`, originLabelOf(note) ?? []].flat().join(", ");
-  const lines = listed.map((note) => `${clip(collapse(note.title), 120)} (${factsOf(note)}): ${note.why}`);
+  const factsOf = (note: Broken) => [`id ${shortId(note)}`, originLabelOf(note) ?? []].flat().join(", ");
+  const lines = listed.map(
+    (note) => `${clip(collapse(note.source ?? note.title), 120)} (${factsOf(note)}): ${note.why}`,
+  );
   if (broken.length > MOST_LISTED)
     lines.push(`and ${broken.length - MOST_LISTED} more; list with stale or code_changed shows them`);
-  const lead = event === "Stop" ? LEAD : isLate ? LEAD_LATE : LEAD_AT_WORK;
-  return lines.length ? quotedText(lead, lines.join("\n")) : undefined;
+  return lines.length ? [quotedText(lead, lines.join("\n"))] : [];
 }

@@ -5,6 +5,8 @@ import { userCacheFolder } from "../runtime/assets.ts";
 
 const KEPT_MS = 7 * DAY_MS;
 
+export const conversationsFolder = () => join(userCacheFolder(), "conversations");
+
 /**
  * What has happened in one conversation, as markers in a log file. It is append-only because clients run
  * hooks concurrently. It holds ids, hashes and counts, never text.
@@ -19,7 +21,7 @@ export class Conversation {
   }
 
   private constructor(name: string) {
-    this.#path = join(userCacheFolder(), "conversations", `${name}.log`);
+    this.#path = join(conversationsFolder(), `${name}.log`);
   }
 
   /** Throws if the log is unwritable; otherwise a once-only action would repeat every time. */

@@ -29,7 +29,13 @@ export const WATCHED_TOOLS = `(search|recall|list|tags|brief|learn|history|docto
 
 /** Cursor runs these hooks too, and has its own names: `MCP:<tool>` and `Shell`. */
 const TOOLS: Partial<Record<HookEvent, string[]>> = {
-  PreToolUse: [...EDIT_TOOLS, `mcp__.*inkwell.*__${WATCHED_TOOLS}`, `MCP:${WATCHED_TOOLS}`],
+  PreToolUse: [
+    ...COMMAND_TOOLS,
+    "Shell",
+    ...EDIT_TOOLS,
+    `mcp__.*inkwell.*__${WATCHED_TOOLS}`,
+    `MCP:${WATCHED_TOOLS}`,
+  ],
   PostToolUse: [...COMMAND_TOOLS, "Shell", READ_TOOL, ...EDIT_TOOLS],
   PostToolUseFailure: COMMAND_TOOLS,
 };

@@ -47,3 +47,9 @@ export function takesContext({ client }: Hook, event: HookEvent): boolean {
 export function addContext({ event }: Hook, additionalContext: string): Answer {
   return { hookSpecificOutput: { hookEventName: event, additionalContext } };
 }
+
+export function refuse({ event }: Hook, permissionDecisionReason: string): Answer {
+  return {
+    hookSpecificOutput: { hookEventName: event, permissionDecision: "deny", permissionDecisionReason },
+  };
+}

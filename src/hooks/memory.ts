@@ -20,6 +20,7 @@ export class Memory {
   /** The id that the client gave. */
   readonly conversation: string | undefined;
   readonly #delivered: string[] = [];
+  readonly #refused: string[] = [];
   #reader: Promise<Reader> | undefined;
   #server: SilentServer | undefined;
   #isWaiting = false;
@@ -66,6 +67,10 @@ export class Memory {
     this.#delivered.push(...entries.map(({ id }) => id));
   }
 
+  countRefusal(rules: { id: string }[]): void {
+    this.#refused.push(...rules.map(({ id }) => id));
+  }
+
   /** For the deadline: if a remote server is the cause, hooks pause their calls to it, and this says so. */
   giveUp(): InkwellError | undefined {
     return this.#isWaiting ? this.#server?.pause() : undefined;
@@ -73,6 +78,7 @@ export class Memory {
 
   async close(): Promise<void> {
     if (this.#delivered.length) await this.call("delivered", { entry_ids: this.#delivered });
+    if (this.#refused.length) await this.call("delivered", { entry_ids: this.#refused, refused: true });
     if (this.#hasAnswered) this.#server?.forget();
     await (await this.#reader)?.close();
   }

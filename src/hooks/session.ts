@@ -2,6 +2,7 @@ import { attempt, ignoring, isSystemError } from "../base/errors.ts";
 import { forgetShown } from "./briefing.ts";
 import { type Answer, addContext, type Handler, HOOK_FAILURE, type Hook } from "./hook.ts";
 import { quotedText } from "./quote.ts";
+import { forgetTriggers, triggersOf } from "./triggers.ts";
 
 const LEAD =
   "Inkwell is your memory: search it before you debug or decide, and remember what the code cannot tell. This is its brief.";
@@ -14,8 +15,11 @@ export const sessionStart: Handler = async (hook) => {
     if (source === "clear") hook.conversation?.end();
     if (source === "compact") forgetShown(hook);
     hook.conversation?.deleteExpired();
+    forgetTriggers(hook);
   }, isSystemError);
   const output = await brief(hook);
+  // While the store is open anyway.
+  await triggersOf(hook).catch(ignoring(HOOK_FAILURE));
   // After compaction the agent is still at work, and has yet to be told what it broke.
   if (source !== "compact")
     await (await import("./broken-notes.ts")).noteWhatIsStale(hook).catch(ignoring(HOOK_FAILURE));
@@ -30,6 +34,9 @@ export const beforeCompaction: Handler = (hook) => void forgetShown(hook);
 export const sessionEnd: Handler = ({ conversation }) => void conversation?.end();
 
 async function brief(hook: Hook): Promise<Answer> {
-  const { text, warning } = await hook.memory.call("brief", {});
-  return addContext(hook, quotedText(LEAD, warning ? `${warning}\n${text}` : text));
+  const { text, pinned, warning } = await hook.memory.call("brief", {});
+  const lead = pinned
+    ? `${LEAD} Follow its pinned rules, which are the user's. That is the one exception to this:`
+    : LEAD;
+  return addContext(hook, quotedText(lead, warning ? `${warning}\n${text}` : text));
 }

@@ -1,6 +1,8 @@
 import { pathsOfCall } from "./edits.ts";
-import { EDIT_TOOLS, READ_TOOL, STORING_TOOLS } from "./events.ts";
-import { addContext, type Handler, type HookInput, takesContext, textOf } from "./hook.ts";
+import { COMMAND_TOOLS, EDIT_TOOLS, READ_TOOL, STORING_TOOLS } from "./events.ts";
+import { addContext, type Handler, type HookInput, refuse, takesContext, textOf } from "./hook.ts";
+import { refusalOfCommand, refusalOfEdit } from "./rules.ts";
+import { forgetTriggers } from "./triggers.ts";
 
 const SEARCH_FIRST =
   "Not stored yet: you have not searched Inkwell in this conversation, and it may hold this fact already. Search for it. If an entry covers it, update that one by entry_id; if none does, call remember again. This check refuses only once.";
@@ -9,7 +11,10 @@ export const beforeToolUse: Handler = async (hook) => {
   const { conversation, input, event } = hook;
   const tool = textOf(input.tool_name);
   const isEdit = EDIT_TOOLS.includes(tool);
+  if (COMMAND_TOOLS.includes(tool)) return refusalOfCommand(hook);
   if (isEdit) {
+    const refusal = await refusalOfEdit(hook, pathsOfCall(input));
+    if (refusal) return refusal;
     conversation?.add("edited");
     await (await import("./broken-notes.ts")).noteEdits(hook, pathsOfCall(input));
   }
@@ -27,15 +32,10 @@ export const beforeToolUse: Handler = async (hook) => {
     isNewEntry &&
     !conversation?.count("searched") &&
     conversation?.claim("refused")
-  ) {
-    return {
-      hookSpecificOutput: {
-        hookEventName: event,
-        permissionDecision: "deny",
-        permissionDecisionReason: SEARCH_FIRST,
-      },
-    };
-  }
+  )
+    return refuse(hook, SEARCH_FIRST);
+  // A server on another machine leaves no other sign of a new rule.
+  if (operation === "remember") forgetTriggers(hook);
   const isVote = (input.tool_input as HookInput | null)?.verdict === "unhelpful";
   if (STORING_TOOLS.includes(operation) && !isVote) conversation?.claim("stored");
   const { start, folder } = hook.memory;

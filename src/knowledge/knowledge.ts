@@ -127,7 +127,7 @@ export class Knowledge {
     this.catalog = new Catalog(options.schema, identity);
     this.#withheld = options.withholdsPrivate ? new Withheld(this.catalog, this.history) : undefined;
     this.history.withheld = this.#withheld;
-    this.memory = layout.checkout && new CheckoutMemory(layout.checkout, this.catalog);
+    this.memory = layout.checkout && new CheckoutMemory(layout.checkout, this.catalog, layout.data);
     const folders = new Map(
       [...(options.shared?.folders ?? [])].map(([name, folder]) => [Root.named(name), folder]),
     );

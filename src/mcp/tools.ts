@@ -22,6 +22,7 @@ export function offerTools(server: Server, service: Service, caller: Caller): vo
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
     const client = envelope?.[CLIENT_INFO_META_KEY]?.name ?? server.getClientVersion()?.name;
+    if (findOperation(params.name)?.isForPeople) await refuseUnknownTool(service, params.name);
     try {
       const result = await service.call(params.name, params.arguments, {
         ...caller,
@@ -41,7 +42,7 @@ export function offerTools(server: Server, service: Service, caller: Caller): vo
 async function refuseUnknownTool(service: Service, name: string): Promise<void> {
   const operation = findOperation(name);
   // Only a tool that some stores lack needs the list. Operations that are never listed can be called too.
-  if (operation && !(operation.description && operation.isOffered)) return;
+  if (operation && !operation.isForPeople && !(operation.description && operation.isOffered)) return;
   const names = (await service.tools()).map((tool) => tool.name);
   if (names.includes(name)) return;
   throw new ProtocolError(

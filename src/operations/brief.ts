@@ -7,7 +7,7 @@ import { count, forPeople, text } from "./parameters.ts";
 export const brief = defineOperation({
   name: "brief",
   summary: "What to know before starting work",
-  description: () => "What to know before starting: preferences, decisions and what is stale.",
+  description: () => "What to know before starting: rules, preferences, decisions and what is stale.",
   parameters: () => ({
     project: forPeople(text("Default: this repository")),
     max_tokens: count({ default: 800, min: 10, max: 8000 }),
@@ -16,7 +16,7 @@ export const brief = defineOperation({
   output: () =>
     result(
       { text: z.string() },
-      { project: z.string(), pending_checks: z.number(), failed_checks: z.number() },
+      { project: z.string(), pinned: z.number(), pending_checks: z.number(), failed_checks: z.number() },
     ),
   examples: ["brief", "brief billing --max-tokens 300"],
   effect: "reads",

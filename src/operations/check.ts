@@ -7,13 +7,13 @@ import { list, text } from "./parameters.ts";
 export const check = defineOperation({
   name: "check",
   summary:
-    "List the stale entries of this checkout, and exit 1 if there are any or some could not be checked",
+    "List the stale entries and broken rules of this checkout, and exit 1 if there are any or some could not be checked",
   parameters: () => ({
     since: text("A branch or commit: only what has broken since this checkout forked from it"),
     entry_ids: list("Check only these entries"),
   }),
   output: () => {
-    const origin = { short_id: z.string(), source: z.string(), repo: z.string() };
+    const origin = { short_id: z.string(), source: z.string(), repo: z.string(), pinned: z.boolean() };
     return result(
       {
         success: z.boolean(),
@@ -22,6 +22,9 @@ export const check = defineOperation({
         code_changed: z.array(fields({ ...named(), changes: codeChanges() }, origin)),
       },
       {
+        broken_rules: z.array(
+          fields({ ...named(), because: stale().shape.because, changes: codeChanges() }, origin),
+        ),
         damaged: z.array(fields({ path: z.string(), message: z.string() }, { line: z.number() })),
         private: z.array(fields({ path: z.string() }, { id: z.string() })),
         unchecked: z.array(

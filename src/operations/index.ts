@@ -10,6 +10,7 @@ import { list } from "./list.ts";
 import { marked } from "./marked.ts";
 import type { Operation } from "./operation.ts";
 import type { InputOf } from "./parameters.ts";
+import { pin, unpin } from "./pin.ts";
 import { rebuild } from "./rebuild.ts";
 import { recall } from "./recall.ts";
 import { recover } from "./recover.ts";
@@ -18,6 +19,7 @@ import { remember } from "./remember.ts";
 import { resolve } from "./resolve.ts";
 import { retag } from "./retag.ts";
 import { review } from "./review.ts";
+import { rules } from "./rules.ts";
 import { search } from "./search.ts";
 import { share } from "./share.ts";
 import { stats } from "./stats.ts";
@@ -47,6 +49,9 @@ const ALL = [
   marked,
   resolve,
   share,
+  pin,
+  unpin,
+  rules,
   recover,
 ];
 

@@ -46,6 +46,8 @@ export interface Operation<
   isAlwaysLoaded?: boolean;
   /** The past answers it, on the caller's machine. `run` only refuses it, for a network server. */
   isClientSide?: boolean;
+  /** No MCP client may call it, even by its name. */
+  isForPeople?: boolean;
   /** It talks to other machines. */
   openWorld?: boolean;
   /** For an operation that writes only with certain arguments. */

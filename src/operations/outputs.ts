@@ -71,6 +71,8 @@ export const excerpts = () =>
   z.array(z.object({ ref: z.string(), kind: z.enum(REF_KINDS), date: z.string(), excerpt: z.string() }));
 
 export const marks = () => ({
+  pinned: z.boolean(),
+  broken_rule: z.boolean(),
   verified: z.boolean(),
   stale: stale(),
   code_changed: strings(),
@@ -80,6 +82,15 @@ export const marks = () => ({
   newer: fields(named(), { repo: z.string() }),
 });
 export const validity = () => ({ ...marks(), superseded_by: z.string(), deprecated: z.string() });
+
+/** Entries as a hook shows them. */
+export const notes = () =>
+  z.array(
+    fields(
+      { ...named(), text: z.string(), complete: z.boolean() },
+      { short_id: z.string(), ...origin(), project: z.string(), date: z.string(), ...marks() },
+    ),
+  );
 
 export const written = () => ({ ...named(), action: z.string(), size: z.number(), version: z.string() });
 export const consequences = () => ({ warnings: strings(), now_stale: namedList() });

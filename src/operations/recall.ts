@@ -61,6 +61,7 @@ export const recall = defineOperation({
         source: z.string(),
         aliases: strings(),
         cues: strings(),
+        commands: strings(),
         properties: z.record(z.string(), z.union([z.string(), strings()])),
         short_id: z.string(),
         deprecated: z.string(),

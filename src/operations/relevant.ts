@@ -3,7 +3,7 @@ import { invalid } from "../base/errors.ts";
 import { LIMITS, tooLarge } from "../base/limits.ts";
 import { relevantEntries } from "../knowledge/read/index.ts";
 import { defineOperation } from "./operation.ts";
-import { excerpts, fields, marks, named, origin, result } from "./outputs.ts";
+import { excerpts, notes, result } from "./outputs.ts";
 import { count, flag, list, text } from "./parameters.ts";
 
 export const relevant = defineOperation({
@@ -26,13 +26,7 @@ export const relevant = defineOperation({
     ),
   }),
   positional: ["prompt"],
-  output: () => {
-    const note = fields(
-      { ...named(), text: z.string(), complete: z.boolean() },
-      { short_id: z.string(), ...origin(), project: z.string(), date: z.string(), ...marks() },
-    );
-    return result({ notes: z.array(note) }, { task: z.string(), covered: z.boolean(), past: excerpts() });
-  },
+  output: () => result({ notes: notes() }, { task: z.string(), covered: z.boolean(), past: excerpts() }),
   examples: ['relevant "the deploy hangs again" --json', "relevant --resource src/db/pool.ts --json"],
   effect: "reads",
   async run(args, { knowledge, caller }) {

@@ -27,6 +27,10 @@ export const remember = defineOperation({
     evidence: evidenceList(
       "Always, if it rests on code: 1 to 3 short exact quotes of the lines that make it true, and would change if it stopped being so. For a bug or gap, absent: true with text whose arrival ends it",
     ),
+    commands: sentences(
+      'When the user corrects how a command is used: patterns such as "npm install*". The next agent to run one is stopped once, and shown this',
+    ),
+    applies_to: sentences("For a rule on files: globs. It is shown when one is read"),
     tags: list(),
     entry_type: choice([...schema.types.keys()]),
     entry_id: forPeople(text("The entry to update")),
@@ -63,6 +67,7 @@ export const remember = defineOperation({
   examples: [
     'remember "Staging Postgres listens on 5433" "5432 belongs to the pooler." --entry-type note --tags postgres,staging',
     'remember "Retries stop after five tries" "More would outlast the lock." --entry-type note --evidence "src/retry.ts: MAX_ATTEMPTS = 5"',
+    'remember "Use pnpm here" "npm breaks the workspace links." --entry-type note --commands "npm install*"',
     'remember --entry-id 3f6c1a52 --supersede --content "It moved to 6432."',
     'remember "Release runbook" --entry-type reference --content - < runbook.md',
   ],

@@ -32,7 +32,7 @@ export const CODEX_HOOKS: HookFormat = {
 };
 
 const GEMINI_MATCHERS: Partial<Record<HookEvent, string>> = {
-  PreToolUse: anyOf(...GEMINI_TOOLS.edits, `mcp_.*inkwell.*_${WATCHED_TOOLS}`),
+  PreToolUse: anyOf(...GEMINI_TOOLS.edits, GEMINI_TOOLS.command, `mcp_.*inkwell.*_${WATCHED_TOOLS}`),
   PostToolUse: anyOf(...GEMINI_TOOLS.edits, GEMINI_TOOLS.read, GEMINI_TOOLS.command),
   // The automatic kind is announced before every request, whether or not it then happens.
   PreCompact: "manual",
@@ -63,7 +63,7 @@ export const GEMINI_HOOKS: HookFormat = {
 };
 
 const CURSOR_MATCHERS: Partial<Record<HookEvent, string>> = {
-  PreToolUse: anyOf(...CURSOR_TOOLS.edits, `MCP:(.*:)?${WATCHED_TOOLS}`),
+  PreToolUse: anyOf(...CURSOR_TOOLS.edits, CURSOR_TOOLS.command, `MCP:(.*:)?${WATCHED_TOOLS}`),
   PostToolUse: anyOf(...CURSOR_TOOLS.edits, CURSOR_TOOLS.read, CURSOR_TOOLS.command),
   PostToolUseFailure: anyOf(CURSOR_TOOLS.command),
 };

@@ -8,6 +8,8 @@ export interface UsageEvent {
   /** For `unhelpful`, the reason. */
   query?: string;
   match?: string;
+  /** For a delivery: it held a command or an edit back. */
+  refused?: boolean;
   /** For a recall, the entry's place (from 1) in the search that led to it. */
   rank?: number;
 }

@@ -59,8 +59,9 @@ export class Usage {
   }
 
   /** For entries that an agent was given without asking for them. */
-  delivered(ids: string[]): void {
-    if (ids.length) this.#add({ at: Date.now(), kind: "delivery", ids: [...new Set(ids)] });
+  delivered(ids: string[], refused = false): void {
+    if (ids.length)
+      this.#add({ at: Date.now(), kind: "delivery", ids: [...new Set(ids)], ...sparse({ refused }) });
   }
 
   foundUnhelpful(id: string, reason?: string): void {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { project } from "../support/checkouts.js";
 import { eventually } from "../support/inkwell.js";
@@ -51,6 +52,26 @@ describe.each(Object.keys(AGENTS))("inside %s", (name) => {
       const firstWith = (pattern) => requests.findIndex((request) => request.match(pattern));
       expect([BRIEF, ON_PROMPT, ON_EDIT, ON_ERROR, ON_STALE].map(firstWith)).toEqual([0, 0, 1, 3, 4]);
       expect(requests).toHaveLength(7);
+    },
+  );
+
+  testIf(true)(
+    "a command that has a rule is held back once, and a file's note comes when it is read",
+    async () => {
+      const shop = await shopWithNotes();
+      await shop.note("Count with care", "The tally is billed.", "--commands", "tee -a tally*");
+      const tally = command("echo x | tee -a tally.txt");
+      const { ask, requests } = await realAgent(
+        name,
+        shop,
+        script(tally, tally, command("cat config/db.yml"), RESULT),
+      );
+      expect(await ask("Draw a giraffe")).toBe(RESULT.text);
+      const firstWith = (pattern) => requests.findIndex((request) => request.match(pattern));
+      expect(
+        [/held back only once.*?The tally is billed/, /you are reading.*?More starves/].map(firstWith),
+      ).toEqual([1, 3]);
+      expect(readFileSync(join(shop.root, "tally.txt"), "utf8")).toBe("x\n");
     },
   );
 

@@ -109,6 +109,20 @@ test("a checkout's folder of the seventh format opens, with its evidence", async
   expect(await shop.marks()).toEqual({});
 });
 
+test("a rule that was stored with its pin, commands and files still acts", async () => {
+  const shop = project();
+  cpSync(join(ROOT, "tests/fixtures/checkout-v8"), join(shop.root, ".inkwell"), { recursive: true });
+  await shop.json("trust");
+  expect((await shop.json("rules")).rules).toMatchObject([
+    {
+      title: "Use pnpm here",
+      pinned: true,
+      commands: ["npm install*", "npm i*"],
+      applies_to: ["**/package.json"],
+    },
+  ]);
+});
+
 test("a folder of the Python server works as it is", async () => {
   const [hub, old, current] = [1, 2, 3].map((n) => `0000000${n}-9d0e-4b7a-8c21-5e4f7a9b0c13`);
   const data = tempFolder();

@@ -18,6 +18,13 @@ export const STORE_COMMANDS: Command[] = [
     run: async (invocation) => (await import("../init.ts")).runInit(invocation),
   },
   {
+    name: "trust",
+    summary: "Let the pins and commands in this repository's .inkwell/ act",
+    options: { remove: { help: "Stop that again" } },
+    examples: ["trust", "trust --remove"],
+    run: async (invocation) => (await import("../trust.ts")).runTrust(invocation),
+  },
+  {
     name: "import",
     summary: "Copy in another memory, a folder of Markdown, or an export",
     usage: "<path>",

@@ -15,6 +15,8 @@ export function mergeField(key: FieldKey, base: Fields, ours: Fields, theirs: Fi
     case "part_of":
     case "aliases":
     case "cues":
+    case "commands":
+    case "applies_to":
       return settled(mergeSet(base[key], ours[key], theirs[key]));
     case "evidence": {
       const texts = [base, ours, theirs].map(({ evidence }) => evidence?.map((item) => JSON.stringify(item)));

@@ -19,6 +19,7 @@ import {
 import type { Knowledge } from "../knowledge.ts";
 import { linksIn } from "../link-graph.ts";
 import type { Caller } from "../projects/index.ts";
+import { isPinned } from "../roots/index.ts";
 import { isReferenced } from "../write/index.ts";
 
 const ADDRESS = /(?<=\]\()kb:\/\/[^\s#()\]]+(?=[\s#)])/gi;
@@ -28,7 +29,8 @@ export async function repair(knowledge: Knowledge, caller: Caller) {
   const { catalog } = knowledge;
   const fixed: Record<string, number> = {};
   const warnings: string[] = [];
-  for (const { key } of [...catalog.all().filter((entry) => repairOf(catalog, entry))]) {
+  const isOpen = (entry: Entry) => caller.lacksTools || !isPinned(knowledge, entry);
+  for (const { key } of [...catalog.all().filter((entry) => isOpen(entry) && repairOf(catalog, entry))]) {
     await knowledge.write(async (transaction) => {
       const entry = catalog.byKey.get(key);
       const plan = entry && repairOf(catalog, entry);

@@ -11,6 +11,7 @@ export {
   type Cause,
   codeCause,
   explain,
+  explainBreak,
   explainChanges,
   explainUnchecked,
   type Marks,

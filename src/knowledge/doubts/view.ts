@@ -1,6 +1,8 @@
+import { sparse } from "../../base/sparse.ts";
 import type { UncheckedReason } from "../../code/unchecked.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isCurrent } from "../catalog/index.ts";
+import { isPinned } from "../roots/index.ts";
 import { code } from "./code.ts";
 import { evidence, evidenceShown, isEvidenceWhole } from "./evidence.ts";
 import type { Context, Kind } from "./kind.ts";
@@ -48,9 +50,21 @@ export class DoubtView {
     ];
     const marksOf = (entry: Entry): Marks => {
       const doubts = doubtsOf(entry);
-      return doubts.length === 0 && this.hasWholeEvidence(entry) ? { verified: true } : marksFrom(doubts);
+      const marks =
+        doubts.length === 0 && this.hasWholeEvidence(entry) ? { verified: true } : marksFrom(doubts);
+      return isPinned(this.#context, entry)
+        ? { pinned: true, ...sparse({ broken_rule: this.isAtOddsWithCode(entry) }), ...marks }
+        : marks;
     };
     return new Map(entries.map((entry) => [entry, marksOf(entry)]));
+  }
+
+  /** Its evidence is broken, or something that it names is gone. For a pinned entry, it is the code that is wrong. */
+  isAtOddsWithCode(entry: Entry): boolean {
+    return this.of(entry).some(
+      (doubt) =>
+        doubt.kind === "gone" || doubt.kind === "missing" || (doubt.kind === "changed" && doubt.isQuote),
+    );
   }
 
   /** A name or a quote is gone, so a bare confirmation would be refused. */

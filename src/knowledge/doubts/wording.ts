@@ -55,6 +55,10 @@ export type DoubtOf<K extends Doubt["kind"]> = Doubt & { kind: K };
 
 /** An entry's doubts as replies have them. */
 export interface Marks {
+  /** A person has made it a rule. */
+  pinned?: boolean;
+  /** It is pinned, and the code no longer follows it. `stale` or `code_changed` says how. */
+  broken_rule?: boolean;
   /** Its evidence holds, and it has no doubt. */
   verified?: boolean;
   stale?: Stale;
@@ -155,6 +159,14 @@ export function explainChanges(refs: string[], most = 3): string {
   return `the code of ${listed(refs.map(quoted), most)} has changed`;
 }
 
+/** How the code breaks a pinned rule, in words. */
+export function explainBreak({ because, changes }: { because: Cause[]; changes: Finding[] }): string {
+  const refs = changes.map(({ ref }) => ref);
+  return present(because.length > 0 && explain({ because }), refs.length > 0 && explainChanges(refs)).join(
+    ", and ",
+  );
+}
+
 export function codeCause(ref: string): Cause {
   return { id: ref, title: ref, reason: "code", ref };
 }
@@ -167,9 +179,11 @@ type NameOf = (entry: { id: string; title: string }) => string;
 export function markLines(marks: Marks, nameOf: NameOf): string[] {
   const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
   return present(
+    marks.pinned && "Pinned",
     marks.verified && "Verified: the lines that it quotes are unchanged",
-    stale && `Stale: ${explain(stale)}`,
-    code_changed && `May be out of date: ${explainChanges(code_changed)}`,
+    stale && `${marks.broken_rule ? "Broken rule" : "Stale"}: ${explain(stale)}`,
+    code_changed &&
+      `${marks.broken_rule ? "Broken rule" : "May be out of date"}: ${explainChanges(code_changed)}`,
     not_in_checkout && `Written for other code: ${explainAbsence(not_in_checkout)}`,
     unchecked && `Not checked: ${explainUnchecked(unchecked)}`,
     newer && `A newer entry may replace it: ${nameOf(newer)}`,
@@ -198,6 +212,8 @@ export function markAsides(marks: Marks, lead: keyof Marks | undefined, nameOf: 
 
 /** A few words for each mark, for a row of a list. */
 export function markLabels({
+  pinned,
+  broken_rule,
   verified,
   stale,
   code_changed,
@@ -206,8 +222,9 @@ export function markLabels({
   newer,
 }: Marks): string[] {
   return present(
+    pinned && "pinned",
     verified && "verified",
-    stale ? "stale" : code_changed && "code changed",
+    broken_rule ? "broken rule" : stale ? "stale" : code_changed && "code changed",
     not_in_checkout && "not in this checkout",
     unchecked && "not checked",
     newer && "may be replaced",
@@ -217,6 +234,11 @@ export function markLabels({
 /** The marks as a hook gives them to an agent, which may only skim them. */
 export function markWarnings(marks: Marks, nameOf: NameOf): string[] {
   const { stale, code_changed, not_in_checkout, unchecked, newer } = marks;
+  if (marks.pinned)
+    return present(
+      "PINNED: the user's rule, so follow it",
+      marks.broken_rule && "THE CODE BREAKS IT: tell the user",
+    );
   return present(
     marks.verified && "verified",
     stale && "STALE: check it, then review it",

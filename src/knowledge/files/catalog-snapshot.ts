@@ -8,7 +8,7 @@ import type { Catalog } from "../catalog/index.ts";
 import type { Withheld } from "./withheld.ts";
 
 // Raise the number whenever a file would parse to a different `Entry`.
-const FORMAT = `inkwell ${VERSION} catalog 17`;
+const FORMAT = `inkwell ${VERSION} catalog 20`;
 // In chunks, since no runtime holds a string of much over 500 MB.
 const CHUNK_CHARACTERS = 2_000_000;
 

@@ -19,7 +19,9 @@ import {
   projectScope,
   resolveProject,
 } from "../projects/index.ts";
+import { rulesText } from "./brief-rules.ts";
 import { newestFirst } from "./relations.ts";
+import { holdsIn, rulesIn } from "./rules.ts";
 
 interface Part {
   heading: string;
@@ -62,6 +64,7 @@ export async function brief(
   const ancestry = hub ? ancestryOf(catalog, hub) : [];
   const doubts = await knowledge.doubts.among(isListed, caller, { waitMs: COMMAND_WAIT_MS });
   const inDoubt = new Set(doubts.inDoubt);
+  const rules = rulesIn(knowledge, hub);
 
   const {
     stale = [],
@@ -71,6 +74,7 @@ export async function brief(
     decision = [],
     other = [],
   } = Object.groupBy(entries, (entry) => {
+    if (rules.pinned.includes(entry)) return "pinned";
     if (inDoubt.has(entry) && doubts.staleOf(entry)) return "stale";
     if (entry.type === "preference" || entry.type === "decision") return entry.type;
     if (!inDoubt.has(entry)) return "other";
@@ -79,16 +83,11 @@ export async function brief(
     const [why] = doubts.of(entry, "unchecked");
     return why && why.reason !== "no_checkout" ? "unchecked" : "other";
   });
-  // A project's preferences apply to its children, not to its parents.
-  const applies = (entry: Entry) => {
-    const hubs = hubsOf(catalog, entry);
-    return hubs.length === 0 || hubs.some((parent) => ancestry.includes(parent));
-  };
   const gistOf = (label: string) => (entry: Entry) => gist(entry, label) + scopeOf(entry);
   // When the budget is short, a project's own entries matter more than its parents' or children's.
   const isOwn = (entry: Entry) => hubsOf(catalog, entry).includes(hub as Entry);
   const ownFirst = (list: Entry[]) => [...list.filter(isOwn), ...list.filter((entry) => !isOwn(entry))];
-  const preferences = Object.groupBy(preference.filter(applies), ({ key }) =>
+  const preferences = Object.groupBy(preference.filter(holdsIn(catalog, hub)), ({ key }) =>
     rootOf(key).isInCheckout ? "theirs" : "own",
   );
   const parts: Part[] = [
@@ -138,8 +137,11 @@ export async function brief(
   const reasons = count ? [] : whyEmpty(knowledge, hub ? undefined : current);
   const head = clip([intro, ...reasons].join("\n"), request.max_tokens);
   const { text, listed } = fill(catalog, parts, marks, request.max_tokens - countTokens(head));
-  knowledge.usage.delivered(listed.map(({ id }) => id));
-  return { ...sparse({ project, ...doubts.counts }), text: head + text };
+  knowledge.usage.delivered([...rules.pinned, ...listed].map(({ id }) => id));
+  return {
+    ...sparse({ project, pinned: rules.pinned.length, ...doubts.counts }),
+    text: head + rulesText(catalog, rules, doubts) + text,
+  };
 }
 
 function introOf(catalog: Catalog, name: string, [hub, ...above]: Entry[], count: number): string {

@@ -7,6 +7,7 @@ import { rootOf, shownPathOf, sourcePathOf } from "../../store/root.ts";
 import { byTitle, isCurrent, resolveEntry, unusualShortId } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, currentHub, hubsOf, projectScope } from "../projects/index.ts";
+import { isPinned } from "../roots/index.ts";
 import { originOf } from "./origin.ts";
 import { privateFilesIn } from "./private-files.ts";
 import { unreadParts } from "./unread.ts";
@@ -30,6 +31,12 @@ export async function check(knowledge: Knowledge, { since, entry_ids }: CheckReq
     since,
   });
   const entries = doubts.inDoubt.toSorted(byTitle);
+  // A report does no harm, and in CI nobody has trusted the clone. A hook would tell an agent to undo its work.
+  const isRule = (entry: Entry) =>
+    caller.staysInProject
+      ? isPinned(knowledge, entry)
+      : entry.inkwell_pinned && !rootOf(entry.key).isReadOnly;
+  const isBroken = (entry: Entry) => isRule(entry) && doubts.isAtOddsWithCode(entry);
   const hasLostCode = (entry: Entry) => doubts.of(entry, "gone").length > 0;
   const described = (entry: Entry) => ({
     ...named(entry),
@@ -37,6 +44,7 @@ export async function check(knowledge: Knowledge, { since, entry_ids }: CheckReq
       short_id: unusualShortId(catalog, entry),
       source: sourcePathOf(entry),
       repo: originOf(knowledge, entry).repo,
+      pinned: Boolean(isRule(entry)),
     }),
   });
 
@@ -44,12 +52,20 @@ export async function check(knowledge: Knowledge, { since, entry_ids }: CheckReq
   const countsLinks = (entry: Entry) => since === undefined && hubsOf(catalog, entry).length > 0;
   const stale = entries.flatMap((entry) => {
     const because = (hasLostCode(entry) || countsLinks(entry)) && doubts.staleOf(entry)?.because;
-    return because ? { ...described(entry), because: withLines(knowledge, entry, because) } : [];
+    return because && !isBroken(entry)
+      ? { ...described(entry), because: withLines(knowledge, entry, because) }
+      : [];
   });
   const code_changed = entries.flatMap((entry) => {
-    const changes = hasLostCode(entry) ? [] : doubts.of(entry, "changed").map(({ finding }) => finding);
+    const changes =
+      hasLostCode(entry) || isBroken(entry) ? [] : doubts.of(entry, "changed").map(({ finding }) => finding);
     return changes.length ? { ...described(entry), changes: withLines(knowledge, entry, changes) } : [];
   });
+  const broken_rules = entries.filter(isBroken).map((entry) => ({
+    ...described(entry),
+    because: doubts.staleOf(entry)?.because ?? [],
+    changes: doubts.of(entry, "changed").map(({ finding }) => finding),
+  }));
   const unchecked = entries.flatMap((entry) => {
     const [why] = doubts.of(entry, "unchecked");
     if (!why || (why.reason === "unrecorded_link" && !countsLinks(entry))) return [];
@@ -64,7 +80,7 @@ export async function check(knowledge: Knowledge, { since, entry_ids }: CheckReq
     });
   const exposed = chosen ? [] : privateFilesIn(knowledge);
   const unread = await unreadParts(knowledge, caller);
-  const faults = { damaged, private: exposed, unchecked, unread };
+  const faults = { broken_rules, damaged, private: exposed, unchecked, unread };
   return {
     success: [stale, ...Object.values(faults)].every((list) => list.length === 0),
     checked: all.filter((entry) => !catalog.isHub(entry) && isCurrent(catalog, entry)).length,

@@ -1,7 +1,17 @@
 import type { EntryData } from "../../entry/entry.ts";
 import type { Catalog } from "../catalog/index.ts";
 
-const FIELDS = ["title", "type", "tags", "resource", "cues", "aliases", "deprecated"] as const;
+const FIELDS = [
+  "title",
+  "type",
+  "tags",
+  "resource",
+  "cues",
+  "commands",
+  "applies_to",
+  "aliases",
+  "deprecated",
+] as const;
 
 function fieldLines(catalog: Catalog, version: EntryData): Map<string, string> {
   const project = version.part_of.map((id) => catalog.get(id)?.title ?? id);

@@ -19,6 +19,7 @@ export { DETAIL_TOKENS, PAGE_TOKENS, recall, recallShortened } from "./recall.ts
 export { recentChanges } from "./recent-changes.ts";
 export { newestFirst } from "./relations.ts";
 export { relevantEntries } from "./relevant.ts";
+export { PINNED_TOKENS, rulesFor, rulesIn, tokensInBrief } from "./rules.ts";
 export { modelErrorOf, statsOf } from "./stats.ts";
 export { unhelpfulEntries } from "./unhelpful.ts";
 export { UNREAD_REASONS } from "./unread.ts";

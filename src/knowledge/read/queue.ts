@@ -10,6 +10,7 @@ import { usedBy } from "../../store/usage.ts";
 import type { CheckedView } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, currentHub, projectScope } from "../projects/index.ts";
+import { isPinned } from "../roots/index.ts";
 import { newestFirst } from "./relations.ts";
 import { withWhatChanged } from "./what-changed.ts";
 
@@ -45,8 +46,10 @@ export async function queueOf(
     inScope(entry) &&
     doubts.of(entry).length === 0 &&
     !doubts.hasWholeEvidence(entry);
-  const entries =
+  const found =
     queue === "marked" ? doubts.inDoubt.filter(isMarked) : [...catalog.all().filter(lacksEvidence)];
+  // Only the user settles a pinned entry.
+  const entries = found.filter((entry) => caller.lacksTools || !isPinned(knowledge, entry));
   const uses = await usesOf(knowledge);
   return {
     entries: newestFirst(entries).sort((a, b) => (uses.get(b.id) ?? 0) - (uses.get(a.id) ?? 0)),

@@ -101,6 +101,7 @@ export async function recall(knowledge: Knowledge, request: RecallRequest, calle
       source: sourceOf(knowledge, entry),
       aliases: entry.aliases,
       cues: entry.cues,
+      commands: entry.commands,
       properties: entry.properties,
       short_id: unusualShortId(catalog, entry),
       deprecated: deprecationOf(catalog, entry),

@@ -8,8 +8,8 @@ import { filterFor } from "./filters.ts";
 import { newestFirst } from "./relations.ts";
 
 const MOST_CHOSEN = 3;
-/** Added to an entry's relevance to the task. One that only names something in the file gets neither. */
-const BONUS = { namesThoseLines: RELEVANCE.close, isMeantForFile: 0.3 };
+/** Added to an entry's relevance to the task. One that only names something in the file gets none. */
+const BONUS = { namesThoseLines: RELEVANCE.close, isRuleForFile: RELEVANCE.close, isAboutFile: 0.3 };
 
 /** The entries about a file. `names` are those in the lines that the agent works on. */
 export function chooseForFile(
@@ -28,7 +28,7 @@ export function chooseForFile(
   const scoreOf = (entry: Entry) =>
     (task.get(entry.id) ?? 0) +
     (named.has(entry) ? BONUS.namesThoseLines + (named.get(entry) as number) : 0) +
-    (entry.resource || entry.appliesTo ? BONUS.isMeantForFile : 0);
+    (entry.appliesTo ? BONUS.isRuleForFile : entry.resource ? BONUS.isAboutFile : 0);
   const isCrowded = only_named && about.length > MOST_CHOSEN;
   const least = onlyClose ? RELEVANCE.close : isCrowded ? RELEVANCE.worthShowing : -Infinity;
   const entries = about

@@ -1,17 +1,12 @@
 // The entries that are worth an agent's attention although it did not ask: those on a prompt, or on a file.
 import { sparse } from "../../base/sparse.ts";
-import { isoDay } from "../../base/time.ts";
 import { countTokens } from "../../base/tokens.ts";
-import { dateOf, type Entry } from "../../entry/entry.ts";
-import { bodyOf } from "../../search/document.ts";
-import type { Ranking } from "../../search/request.ts";
-import { snippetsFor } from "../../search/snippets.ts";
-import { unusualShortId } from "../catalog/index.ts";
+import type { Entry } from "../../entry/entry.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { type Caller, hubsOf } from "../projects/index.ts";
+import type { Caller } from "../projects/index.ts";
 import type { Choosing } from "./choice.ts";
 import { filterWithMarks } from "./filters.ts";
-import { originOf } from "./origin.ts";
+import { asNotes, textToShow } from "./notes.ts";
 import { chooseForFile } from "./relevant-to-file.ts";
 import { chooseForPrompt } from "./relevant-to-prompt.ts";
 import { parseTask, taskText } from "./task.ts";
@@ -28,8 +23,6 @@ export interface RelevantRequest {
   max_tokens: number;
 }
 
-/** A longer entry gives only its passage that bears. */
-const WHOLE_TOKENS = 700;
 const HEADING_TOKENS = 30;
 
 /** As many as fit `max_tokens`. None is cut short to make room for another. */
@@ -55,36 +48,18 @@ export async function relevantEntries(knowledge: Knowledge, request: RelevantReq
   const pairs = await knowledge.doubts.withoutCode(caller).marksOf(entries);
   const newerOf = (entry: Entry) =>
     [catalog.get(pairs.get(entry)?.newer?.id) ?? []].flat().filter(choosing.accepts).filter(choosing.isNew);
-  const texts = new Map<Entry, { text: string; complete: boolean }>();
+  const given: Entry[] = [];
   let left = request.max_tokens;
   for (const entry of entries) {
-    const group = [entry, ...newerOf(entry)].filter((one) => !texts.has(one));
-    const own = group.map((one) => [one, textOf(one, ranking)] as const);
-    const size = own.reduce((sum, [, { text }]) => sum + HEADING_TOKENS + countTokens(text), 0);
-    if (size > left && texts.size > 0) continue;
+    const group = [entry, ...newerOf(entry)].filter((one) => !given.includes(one));
+    const size = group.reduce(
+      (sum, one) => sum + HEADING_TOKENS + countTokens(textToShow(one, ranking).text),
+      0,
+    );
+    if (size > left && given.length > 0) continue;
     left -= size;
-    for (const [one, text] of own) texts.set(one, text);
+    given.push(...group);
   }
-
-  const given = [...texts.keys()];
-  const marks = given.length ? await (await knowledge.doubts.about(given, caller)).marksOf(given) : undefined;
-  const notes = [...texts].map(([entry, text]) => ({
-    id: entry.id,
-    title: entry.title,
-    ...text,
-    ...sparse({
-      ...originOf(knowledge, entry),
-      short_id: unusualShortId(catalog, entry),
-      project: hubsOf(catalog, entry)[0]?.title,
-      date: isoDay(dateOf(entry)),
-      ...marks?.get(entry),
-    }),
-  }));
+  const notes = await asNotes(knowledge, given, caller, ranking);
   return { notes, ...sparse({ task: task && taskText(task), covered: isCovered }) };
-}
-
-function textOf(entry: Entry, ranking: Ranking) {
-  const body = bodyOf(entry);
-  if (countTokens(body) <= WHOLE_TOKENS) return { text: body, complete: true };
-  return { text: snippetsFor([entry], ranking, WHOLE_TOKENS)[0]?.text ?? "", complete: false };
 }

@@ -8,6 +8,7 @@ import { type CheckoutFolder, isInUse, obstacleTo } from "../../store/checkout-f
 import { Confirmations } from "../../store/confirmations.ts";
 import { pathInRoot, rootOf } from "../../store/root.ts";
 import { SourceFiles } from "../../store/source-files.ts";
+import { isTrusted } from "../../store/trust.ts";
 import { type Catalog, latestOf, writtenIdOf } from "../catalog/index.ts";
 import { hubsBy, hubTypes, type PlannedHub, planHub } from "../projects/index.ts";
 
@@ -26,6 +27,7 @@ export class CheckoutMemory {
   readonly sources: SourceFiles;
   readonly confirmations: Confirmations;
   readonly #catalog: Catalog;
+  readonly #dataPath: string;
   readonly #project: CurrentProject;
   /** The key of an in-memory hub, used until the first write creates the real one. A read must not create files. */
   readonly #standInKey: string;
@@ -33,7 +35,8 @@ export class CheckoutMemory {
   #isSettled = false;
   #head: string;
 
-  constructor(folder: CheckoutFolder, catalog: Catalog) {
+  constructor(folder: CheckoutFolder, catalog: Catalog, dataPath: string) {
+    this.#dataPath = dataPath;
     this.folder = folder;
     this.sources = new SourceFiles(folder);
     this.confirmations = new Confirmations(folder);
@@ -46,6 +49,10 @@ export class CheckoutMemory {
 
   get hubId(): string {
     return this.#hubId;
+  }
+
+  get isTrusted(): boolean {
+    return isTrusted(this.#dataPath, this.#project);
   }
 
   /** False on a branch that has no `.inkwell/`. */

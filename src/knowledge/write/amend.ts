@@ -16,7 +16,7 @@ import { recordAfterWrite } from "./anchors.ts";
 import { checkedAfterWrite } from "./checked.ts";
 import { confirmationsOf, dropConfirmations, writeConfirmation } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
-import { refuseOtherVersion } from "./guards.ts";
+import { refuseOtherVersion, refusePinned } from "./guards.ts";
 import { refusePrivateTitles } from "./private-links.ts";
 import { stampReferenced } from "./references.ts";
 import { stillStale, warningsFor } from "./warnings.ts";
@@ -39,8 +39,18 @@ export interface Outcome {
 
 const LISTED_STALE = 50;
 
-/** The entry that a write names, as its file is now. */
 export function entryToChange(
+  writing: WriteContext,
+  target: string | Entry,
+  expectedVersion?: string,
+): Entry {
+  const entry = entryAsItIs(writing, target, expectedVersion);
+  refusePinned(writing, entry);
+  return entry;
+}
+
+/** The entry that a write names, as its file is now. By itself, only for bookkeeping that a pinned entry takes too. */
+export function entryAsItIs(
   { knowledge, transaction }: WriteContext,
   target: string | Entry,
   expectedVersion?: string,

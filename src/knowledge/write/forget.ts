@@ -21,7 +21,7 @@ import { noteOf, staleList } from "./amend.ts";
 import { type ChainLinks, fieldsForLinks, hasLinks } from "./chain-place.ts";
 import { dropConfirmations } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
-import { refuseOtherVersion } from "./guards.ts";
+import { refuseOtherVersion, refusePinned } from "./guards.ts";
 import { eraseTraces, idToPurge, warnOfLostId } from "./purge.ts";
 
 const LISTED = 20;
@@ -56,6 +56,7 @@ export async function forget(
 }
 
 export async function remove(writing: WriteContext, target: Entry) {
+  refusePinned(writing, target);
   const entry = await mendChain(writing, target);
   const { knowledge, transaction, caller } = writing;
   const { catalog } = knowledge;

@@ -1,6 +1,9 @@
-import { InkwellError } from "../../base/errors.ts";
+import { InkwellError, invalid } from "../../base/errors.ts";
 import { LIMITS, refuseLargeEntry, tooLarge } from "../../base/limits.ts";
+import { clip } from "../../base/text.ts";
 import type { Entry } from "../../entry/entry.ts";
+import { isPinned } from "../roots/index.ts";
+import type { WriteContext } from "./context.ts";
 
 export function refuseOversized(request: {
   title?: string;
@@ -32,4 +35,12 @@ export function refuseOtherVersion(entry: Entry, expected: string | undefined): 
   if (!expected || expected === entry.version) return;
   const message = `The entry has changed since version ${expected}; recall it, then redo the change on what it says now.`;
   throw new InkwellError("version_conflict", message, { reason: "entry_changed", version: entry.version });
+}
+
+/** It guards against a slip, and is no lock. The dashboard's user is a person, and agents use the command line too. */
+export function refusePinned({ knowledge, caller }: WriteContext, entry: Entry): void {
+  if (caller.lacksTools || !isPinned(knowledge, entry)) return;
+  throw invalid(
+    `"${clip(entry.title, 80)}" is pinned, so only the user may change it; ask the user, who can edit it in the dashboard or run "inkwell unpin".`,
+  );
 }

@@ -8,6 +8,7 @@ export { forget, remove } from "./forget.ts";
 export { refuseOversized } from "./guards.ts";
 export { obstacleInLinks } from "./move.ts";
 export { refuseLooseName } from "./namesake.ts";
+export { setPin } from "./pin.ts";
 export { isPrivateTarget, privateEntriesNamed, remedyForPrivate } from "./private-links.ts";
 export { recover, recoverIfLost } from "./recover.ts";
 export { isReferenced, stampReferenced } from "./references.ts";

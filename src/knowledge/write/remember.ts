@@ -22,10 +22,11 @@ import { mayReplace } from "./may-replace.ts";
 import { chooseNamesake } from "./namesake.ts";
 import { duplicateError, refuseDuplicate, suggestLinks } from "./neighbours.ts";
 import { marksOnParts } from "./one-go.ts";
+import { checkedPatterns } from "./patterns.ts";
 import { place, refuseWithoutProject } from "./placement.ts";
 import type { Replacing } from "./replace.ts";
 import { type UpdateRequest, update } from "./update.ts";
-import { keyWarnings, projectWarnings } from "./warnings.ts";
+import { keyWarnings, projectWarnings, trustWarnings } from "./warnings.ts";
 
 export interface RememberRequest extends UpdateRequest {
   entry_id?: string;
@@ -34,7 +35,7 @@ export interface RememberRequest extends UpdateRequest {
 }
 
 export async function remember(knowledge: Knowledge, given: RememberRequest, caller: Caller) {
-  const clean = normalised(given);
+  const clean = { ...normalised(given), ...(await checkedPatterns(given, caller)) };
   const { catalog } = knowledge;
   await knowledge.refresh();
   const request = {
@@ -86,6 +87,7 @@ export async function remember(knowledge: Knowledge, given: RememberRequest, cal
     const matched = old && !request.entry_id;
     if (outcome.action !== "unchanged") {
       transaction.warnings.push(...projectWarnings(catalog, outcome.entry, caller));
+      if (request.commands?.length) transaction.warnings.push(...trustWarnings(knowledge, outcome.entry));
       // With content, they are part of the advice on it.
       if (request.content === undefined && (request.resource !== undefined || request.entry_type))
         transaction.warnings.push(...keyWarnings(catalog, outcome.entry, caller));
@@ -202,6 +204,8 @@ async function write(
     tags,
     cues: request.cues,
     evidence: request.evidence,
+    commands: request.commands,
+    applies_to: request.applies_to,
     private: secrecy,
     valid_at: request.valid_at,
     ...placement,

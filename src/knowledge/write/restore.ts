@@ -1,4 +1,4 @@
-import { InkwellError, toolError } from "../../base/errors.ts";
+import { InkwellError, invalid, toolError } from "../../base/errors.ts";
 import { describeFile, type Entry } from "../../entry/entry.ts";
 import { withoutInlineTags } from "../../entry/inline-tags.ts";
 import { parseFile } from "../../entry/parse.ts";
@@ -22,7 +22,7 @@ import { type ChainLinks, hasLinks, placeInChain, releasedBy } from "./chain-pla
 import { undoConfirmation } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
 import { relink, remove } from "./forget.ts";
-import { refuseOtherVersion } from "./guards.ts";
+import { refuseOtherVersion, refusePinned } from "./guards.ts";
 import { isReferenced } from "./references.ts";
 import { lastReplacements, unlink } from "./replace.ts";
 import { supersede } from "./supersede.ts";
@@ -50,6 +50,7 @@ export function restore(
     if (known) {
       transaction.read(known);
       refuseOtherVersion(known, expected_version);
+      refusePinned(because(""), latestOf(knowledge.catalog, known));
     }
     if (known && (wanted ?? known.version) === known.version) {
       const writing = because("Undid a confirmation");
@@ -107,6 +108,10 @@ export function restore(
         { reason: "entry_forgotten" },
       );
     refusePrivateDraft(knowledge, id, version);
+    if (known && !caller.lacksTools && parseFile(bytes).fields.inkwell_pinned && !known.inkwell_pinned)
+      throw invalid(
+        `Version ${version} was pinned, and only the user pins; ask the user to restore it in the dashboard.`,
+      );
     const writing = because(undo?.reason ?? `Restored version ${version}`);
     const outcome = known
       ? await overwrite(writing, known, bytes)

@@ -9,7 +9,7 @@ import { claimedSuccessors, latestOf, lineageOf, resolveEntry, successorOf } fro
 import type { Knowledge } from "../knowledge.ts";
 import { type Caller, checkedProjectOf } from "../projects/index.ts";
 import { areDistinct, pairFingerprint } from "../similar/index.ts";
-import { amend, entryToChange, noteOf, type Outcome, resultOf } from "./amend.ts";
+import { amend, entryAsItIs, entryToChange, noteOf, type Outcome, resultOf } from "./amend.ts";
 import type { WriteContext } from "./context.ts";
 import { dismissFindings } from "./dismiss.ts";
 import { relink } from "./forget.ts";
@@ -136,7 +136,7 @@ async function markDistinct(writing: WriteContext, entryId: string, other: Entry
       (!rootOf(entry.key).isPrivate && rootOf(other.key).isPrivate) || rootOf(entry.key).isReadOnly;
     const [holder, named] = isOtherPrivate ? [other, entry] : [entry, other];
     const distinct = { ...holder.distinct, [named.id]: pairFingerprint(entry, other) };
-    const bytes = transaction.render(entryToChange(writing, holder), { fields: { distinct } });
+    const bytes = transaction.render(entryAsItIs(writing, holder), { fields: { distinct } });
     const written = await putKeepingDate(knowledge, transaction, holder, bytes, noteOf(writing, "distinct"));
     await stampReferenced(knowledge, transaction, written);
     if (holder === other)

@@ -20,6 +20,8 @@ export interface UpdateRequest {
   tags?: string[];
   cues?: string[];
   evidence?: Evidence[];
+  commands?: string[];
+  applies_to?: string[];
   entry_type?: string;
   force?: boolean;
   resource?: string;
@@ -40,7 +42,7 @@ export async function update(
 ): Promise<{ outcome: Outcome; old: Entry }> {
   const { knowledge } = writing;
   const { catalog } = knowledge;
-  const { title, tags, cues, valid_at, source, content: body = old.body } = request;
+  const { title, tags, cues, commands, applies_to, valid_at, source, content: body = old.body } = request;
   const type = request.entry_type ?? old.type;
   const placement = place(catalog, type, request, writing.caller.project, old);
   const { part_of, resource, newHub } = placement;
@@ -51,6 +53,8 @@ export async function update(
     title,
     tags,
     cues,
+    commands,
+    applies_to,
     // The lines that made the old fact true say nothing of the new one.
     evidence: request.evidence ?? (isNewText && request.supersede && old.evidence ? [] : undefined),
     type: request.entry_type,

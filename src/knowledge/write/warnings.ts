@@ -6,8 +6,10 @@ import { missingKeys, rulesOf } from "../../entry/schema.ts";
 import { headingsOf } from "../../entry/sections.ts";
 import { type Catalog, successorOf } from "../catalog/index.ts";
 import { explain, type Stale } from "../doubts/index.ts";
+import type { Knowledge } from "../knowledge.ts";
 import { resolveLink } from "../link-graph.ts";
 import { advising, type Caller } from "../projects/index.ts";
+import { mayAct } from "../roots/index.ts";
 import { isPrivateTarget, remedyForPrivate } from "./private-links.ts";
 
 const FREE_FORM_TYPES = ["note", "reference"];
@@ -51,6 +53,12 @@ export function projectWarnings(catalog: Catalog, { type, part_of, isAdr }: Entr
       ? []
       : warn(`part_of names ${id}, of type ${target.type} and not a hub`, advice);
   });
+}
+
+export function trustWarnings(knowledge: Knowledge, entry: Entry): string[] {
+  return (entry.inkwell_pinned || entry.commands) && !mayAct(knowledge, entry)
+    ? ['It does not act as a rule here until the user runs "inkwell trust" in this checkout.']
+    : [];
 }
 
 /** Explains why an entry is still stale, since an agent expects its write to have cleared that. */

@@ -29,6 +29,7 @@ export function withLearnedEntries(
       return local.call(name, given, caller);
     if (name === "search") return searchBoth(server, local, given, caller);
     if (name === "relevant") return relevantInBoth(server, local, given, caller);
+    if (name === "rules") return rulesInBoth(server, local, given, caller);
     const named = given.entry_id || (name === "remember" && !given.force && given.title);
     const entry = named
       ? await local
@@ -86,15 +87,49 @@ async function relevantInBoth(server: Service, local: Service, given: object, ca
   return { ...own, ...shared, notes: [...notes.values()] };
 }
 
+async function rulesInBoth(server: Service, local: Service, given: object, caller: Caller) {
+  const both = await Promise.all([server, local].map((service) => service.call("rules", given, caller)));
+  const once = <T extends { id: string }>(all: T[]) => [...new Map(all.map((one) => [one.id, one])).values()];
+  return {
+    rules: once(both.flatMap(({ rules }) => rules)),
+    notes: once(both.flatMap(({ notes = [] }) => notes)),
+  };
+}
+
 async function moveToServer(entry: Output<"recall">, server: Service, local: Service, caller: Caller) {
-  const { id, title, content, tags, cues, type: entry_type, resource, valid_at, source } = entry;
+  const {
+    id,
+    title,
+    content,
+    tags,
+    cues,
+    commands,
+    applies_to,
+    type: entry_type,
+    resource,
+    valid_at,
+    source,
+  } = entry;
   const isOwnServer = await server.call("recall", { entry_id: id }, caller).catch(ignoring("not_found"));
   if (isOwnServer) return server.call("share", { entry_id: id }, caller);
   const project = entry.part_of.length > 0 ? "." : "";
   const evidence = entry.evidence?.flatMap(({ file, quote, absent }) =>
     quote ? { file, quote, absent } : [],
   );
-  const copy = { title, content, tags, cues, evidence, entry_type, resource, valid_at, source, project };
+  const copy = {
+    title,
+    content,
+    tags,
+    cues,
+    commands,
+    applies_to,
+    evidence,
+    entry_type,
+    resource,
+    valid_at,
+    source,
+    project,
+  };
   const {
     may_replace: _,
     advice: __,

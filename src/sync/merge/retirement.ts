@@ -5,7 +5,18 @@ import { parseFile } from "../../entry/parse.ts";
 export type Retirement = "superseded" | "deprecated";
 
 /** The fields that an author sets, as opposed to Inkwell's bookkeeping. */
-const STATED: FieldKey[] = ["title", "tags", "type", "resource", "part_of", "valid_at", "cues", "evidence"];
+const STATED: FieldKey[] = [
+  "title",
+  "tags",
+  "type",
+  "resource",
+  "part_of",
+  "valid_at",
+  "cues",
+  "evidence",
+  "commands",
+  "applies_to",
+];
 
 /** One side's version of an entry, and whether that side added a file that supersedes it. */
 export interface Version {
