@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { LINK_MINUTES } from "../http/auth/owner.ts";
+import type { HttpServer } from "../http/server.ts";
 import { serverAddress } from "../remote/address.ts";
 import { AuthFolder } from "../remote/auth-folder.ts";
 import { ask, ownServerOf, remoteOf } from "../remote/connection.ts";
@@ -22,10 +23,12 @@ export async function serveDashboard(invocation: Invocation): Promise<undefined>
     dashboardHost: flags.has("host") ? settings.host : settings.dashboardHost,
     dashboardPort: flags.has("port") ? settings.port : settings.dashboardPort,
   };
-  await serveNetwork({ ...settings, ...own, transport: "stdio", enableDashboard: true }, async (server) => {
-    const { dashboardUrl: url = "", owner } = server;
+  const whileUp = async ({ dashboardUrl: url = "", owner }: HttpServer) => {
     await show(invocation, url, owner && (async () => owner.newLink(url)));
     return new Promise(() => {});
+  };
+  await serveNetwork({ ...settings, ...own, transport: "stdio", enableDashboard: true }, whileUp, {
+    showsPast: true,
   });
 }
 

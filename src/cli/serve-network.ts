@@ -7,6 +7,7 @@ import { AuthFolder } from "../remote/auth-folder.ts";
 import type { Settings } from "../settings/settings.ts";
 import { workingFolder } from "../wiring/checkout.ts";
 import { CheckoutStores } from "../wiring/checkout-stores.ts";
+import { openPasts } from "../wiring/past.ts";
 import { openTeams, type Stores, singleStore } from "../wiring/teams.ts";
 import { BackgroundServer, LAUNCH_VARIABLE } from "./background/server.ts";
 import { checkOwner } from "./data-owner.ts";
@@ -22,15 +23,23 @@ export async function serveNetwork(
   settings: Settings,
   whileUp: (server: HttpServer) => Promise<unknown> | undefined = (server) =>
     registerIfLaunched(settings, server),
+  { showsPast = false } = {},
 ): Promise<void> {
   if (settings.url) throw urlNotAllowed();
   checkOwner(settings.dataPath);
   const signal = untilSignal();
   await using stores = closing(await openStores(settings));
-  const server = startHttp(settings, stores);
+  const pasts = showsPast && !stores.registry ? await pastsBeside(settings, stores) : undefined;
+  const server = startHttp(settings, stores, pasts);
   await Promise.race([signal, whileUp(server) ?? signal]);
   stderrLog("info", "Stopping");
   await server.close();
+  await pasts?.close();
+}
+
+async function pastsBeside(settings: Settings, stores: Stores) {
+  const embedder = await stores.use(undefined, async ({ knowledge }) => knowledge.options.embedder);
+  return openPasts(settings, { longLived: true, log: stderrLog, embedder });
 }
 
 /** The dashboard of a stdio server. If it is the user's alone, it shares that server's open store. */

@@ -15,6 +15,7 @@ import { sessionRoutes } from "./auth/routes.ts";
 import { limitBody } from "./body-limit.ts";
 import { callerOf, refuseOldClient } from "./caller.ts";
 import { mountPages } from "./dashboard/pages.ts";
+import { isOwnersPage, type OpenPast } from "./dashboard/past.ts";
 import { INSIGHT_ROUTES, PAGE_ROUTES } from "./dashboard/routes.ts";
 import type { Env } from "./env.ts";
 import { sseRoutes } from "./mcp/sse.ts";
@@ -30,10 +31,12 @@ interface Listening extends Pick<Caller, "checkedAgainst"> {
   speaksMcp: boolean;
   /** The listener's own address, once it has a port. */
   url(): string;
+  /** Set if the owner may see the past of a checkout here. */
+  openPast?: OpenPast;
 }
 
 export function createApp(state: ServerState, listening: Listening): Hono<Env> {
-  const { host, speaksMcp, url, checkedAgainst } = listening;
+  const { host, speaksMcp, url } = listening;
   const { keys, owner } = state;
   // Not with the automatic key: a client would send its tokens to whoever holds the port next.
   const offersOAuth = speaksMcp && keys.areSet;
@@ -60,7 +63,7 @@ export function createApp(state: ServerState, listening: Listening): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
   app.use(metricsAndHeaders(state));
   app.use(sameOriginOnly(isLoopback(host) && !keys.areSet, state.settings.publicUrl));
-  for (const route of routes) app.on(route.method, route.path, guarded(state, route, checkedAgainst));
+  for (const route of routes) app.on(route.method, route.path, guarded(state, route, listening));
   mountPages(app, state);
   for (const [path, same] of Map.groupBy(routes, (route) => route.path))
     app.all(path, wrongMethod(state, same));
@@ -78,7 +81,7 @@ export function createApp(state: ServerState, listening: Listening): Hono<Env> {
 function guarded(
   state: ServerState,
   { key, handle }: Route,
-  checkedAgainst: Caller["checkedAgainst"],
+  { checkedAgainst, openPast }: Listening,
 ): Handler<Env> {
   return async (c) => {
     refuseOldClient(c);
@@ -91,6 +94,7 @@ function guarded(
     if (access.role === "admin")
       throw new InkwellError("unauthorized", "The admin key opens no team's entries; send the team's key.");
     c.set("caller", { ...callerOf(c), checkedAgainst });
+    if (isOwnersPage(c, state.owner)) c.set("openPast", openPast);
     const folder =
       access.role === "open" ? percentDecoded(c.req.header(WORKTREE_HEADER) ?? "") : access.folder;
     c.set("service", state.serviceFor({ ...access, folder }));

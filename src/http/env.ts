@@ -1,6 +1,7 @@
 import type { Caller } from "../knowledge/projects/index.ts";
 import type { Store } from "../operations/operation.ts";
 import type { Service } from "../operations/service.ts";
+import type { Past } from "../past/index.ts";
 import type { Access } from "./auth/keys.ts";
 
 /** The Hono context of a route. `store`, `service` and `caller` are set only if the route has no `key`. */
@@ -12,5 +13,7 @@ export interface Env {
     store: Store;
     service: Service;
     caller: Caller;
+    /** Set only for the owner's page, in `inkwell dashboard`. */
+    openPast?(): Promise<Past | undefined>;
   };
 }

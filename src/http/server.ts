@@ -2,6 +2,7 @@ import { sleep } from "../base/async.ts";
 import { invalid, messageOf, systemCode } from "../base/errors.ts";
 import { stderrLog } from "../base/log.ts";
 import { isLoopback } from "../base/loopback.ts";
+import type { Pasts } from "../operations/past/service.ts";
 import { AuthFolder } from "../remote/auth-folder.ts";
 import { type Handler, type Listener, listen } from "../runtime/listen.ts";
 import { LAST_PORT } from "../settings/server.ts";
@@ -35,7 +36,8 @@ const PORTS_TRIED = 200;
 /** How long shutdown waits for slow clients to finish sending and receiving. */
 const LINGER_MS = 2000;
 
-export function startHttp(settings: Settings, stores: Stores): HttpServer {
+/** Only `inkwell dashboard` passes `pasts`. */
+export function startHttp(settings: Settings, stores: Stores, pasts?: Pasts): HttpServer {
   const authFolder = new AuthFolder(settings.authPath);
   const keys = new Keys({ ...settings, apiKey: authFolder.chosenKey(settings.apiKey) }, stores.registry);
   const staysOnLoopback = !keys.areSet && !settings.noAuth;
@@ -48,11 +50,15 @@ export function startHttp(settings: Settings, stores: Stores): HttpServer {
     const host = owner && address.host.toLowerCase() === "localhost" ? "127.0.0.1" : address.host;
     // Only a person's own dashboard shows the code of the checkout that it was started in.
     const isPersonal = settings.transport === "stdio" && isLoopback(host) && !stores.registry;
+    const checkedAgainst = isPersonal ? localCaller(settings).project : undefined;
+    // A public address means that a proxy brings others here.
+    const checkout = owner && !speaksMcp && !settings.publicUrl ? checkedAgainst?.checkout : undefined;
     const app = createApp(state, {
       host,
       speaksMcp,
       url: (): string => url,
-      checkedAgainst: isPersonal ? localCaller(settings).project : undefined,
+      checkedAgainst,
+      openPast: pasts && checkout ? () => pasts.of(checkout) : undefined,
     });
     const listener = bind({ ...address, host }, (request, peer) => app.fetch(request, { peer }));
     listeners.push(listener);

@@ -2,6 +2,8 @@ import { flag, forPeople, list, required, text } from "./parameters.ts";
 
 export const entryId = forPeople(required(text("Id, id prefix or exact title")));
 
+export const expectedVersion = forPeople(text("From recall; fails if the entry changed"));
+
 export const filters = {
   tags: forPeople(list("Has all of these")),
   entry_type: text(),

@@ -5,6 +5,7 @@ import { Action } from "../parts/actions.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { withQuery } from "../paths.ts";
 import { useApp, useQuery } from "../shell/context.ts";
+import { FromThePast } from "./from-the-past.tsx";
 import { matcherFor } from "./marks.tsx";
 import { Rows } from "./rows.tsx";
 import { namesNoOne, Unknown } from "./unknown.tsx";
@@ -17,6 +18,12 @@ const VERDICTS: Record<string, string> = {
 
 export function Results({ remote }: { remote: RemoteListing }) {
   const pane = useRef<HTMLDivElement>(null);
+  const { query } = useQuery();
+  // The past has no types, tags or marks.
+  const isFiltered = query.type || query.tags || query.stale || query.code_changed || query.trust;
+  const { has_past, own_project } = useApp().overview;
+  const isOwn = !query.project || query.project === own_project;
+  const text = has_past && isOwn && !isFiltered && !remote.data?.page && remote.data?.text;
   // Another list starts at its top. On a phone, it is the whole view that scrolls.
   useLayoutEffect(() => {
     for (const scrolled of [pane.current, pane.current?.closest("main")]) scrolled?.scrollTo(0, 0);
@@ -40,6 +47,7 @@ export function Results({ remote }: { remote: RemoteListing }) {
           )}
         </Loaded>
       )}
+      {text && <FromThePast text={text} />}
     </div>
   );
 }
@@ -82,7 +90,15 @@ function Pages({ page, pages, search }: Listing) {
 }
 
 function NoResults({ text }: { text?: string }) {
-  if (useApp().overview.total === 0) {
+  const { total, has_past } = useApp().overview;
+  // What the past has on it follows, and must not be pushed out of sight.
+  if (text && has_past)
+    return (
+      <p class="actions">
+        No entry matches. <Action does={withQuery("/new", { title: text })}>Write it down</Action>
+      </p>
+    );
+  if (total === 0) {
     return (
       <Empty title="The memory is empty">
         Connect an agent with <code>inkwell setup claude-code</code>, bring notes in with{" "}

@@ -4,7 +4,17 @@ import { Diff } from "../parts/diff.tsx";
 import { useApp } from "../shell/context.ts";
 import { changedFields, type Draft, type Fields, fieldsOf, rebased } from "./draft.ts";
 
-const COMPARED = ["title", "type", "project", "tags", "resource", "cues"] as const;
+const COMPARED = [
+  "title",
+  "type",
+  "project",
+  "tags",
+  "resource",
+  "cues",
+  "commands",
+  "applies_to",
+  "evidence",
+] as const;
 
 /** Shown when the entry changed while it was being edited: both diffs, and ways to resolve them. */
 export function Clash({

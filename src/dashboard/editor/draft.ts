@@ -1,4 +1,5 @@
 import { mergeSet } from "../../base/merge.ts";
+import type { Evidence } from "../../entry/evidence.ts";
 import type { Inspected, Overview } from "../api.ts";
 
 export interface Fields {
@@ -11,6 +12,11 @@ export interface Fields {
   resource: string;
   /** One a line. A draft that was saved by an earlier version has none. */
   cues?: string;
+  /** Likewise. */
+  commands?: string;
+  applies_to?: string;
+  /** The quotes as JSON, so that they compare as the other fields do. */
+  evidence?: string;
   content: string;
 }
 
@@ -21,9 +27,29 @@ export interface Draft {
   version?: string;
 }
 
-const NAMES = ["title", "type", "tags", "project", "newProject", "resource", "cues", "content"] as const;
+const NAMES = [
+  "title",
+  "type",
+  "tags",
+  "project",
+  "newProject",
+  "resource",
+  "cues",
+  "commands",
+  "applies_to",
+  "evidence",
+  "content",
+] as const;
 
-export function fieldsOf({ title, type, tags, part_of, resource, cues = [], content }: Inspected): Fields {
+export const quotesIn = (evidence = ""): Evidence[] => (evidence ? JSON.parse(evidence) : []);
+
+export function quotesAsField(quotes: (Omit<Evidence, "quote"> & { quote?: string })[]): string {
+  const plain = quotes.map(({ file, quote = "", absent }) => ({ file, quote, absent: absent || undefined }));
+  return plain.length ? JSON.stringify(plain) : "";
+}
+
+export function fieldsOf(entry: Inspected): Fields {
+  const { title, type, tags, part_of, resource, cues = [], commands = [], applies_to = [], content } = entry;
   return {
     title,
     type,
@@ -31,6 +57,9 @@ export function fieldsOf({ title, type, tags, part_of, resource, cues = [], cont
     project: part_of[0] ?? "",
     resource,
     cues: cues.join("\n"),
+    commands: commands.join("\n"),
+    applies_to: applies_to.join("\n"),
+    evidence: quotesAsField(entry.evidence ?? []),
     content,
   };
 }
@@ -48,11 +77,15 @@ export function templateOf({ schema }: Overview, type: string): string {
   return labels.map((label) => `**${label}:** `).join("\n");
 }
 
+const linesOf = (text?: string) => text?.split("\n").flatMap((line) => line.trim() || []);
+
 /** The arguments for `remember`. Unchanged fields are omitted, so the file keeps its formatting of them. */
-export function argumentsOf(draft: Draft, entry: Inspected | undefined): object {
-  const { title, type, tags, project, newProject, resource, cues, content } = entry
+export function argumentsOf(draft: Draft, entry: Inspected | undefined, supersedes = false): object {
+  const { title, type, tags, project, newProject, resource, cues, content, ...rules } = entry
     ? changedFields(draft)
     : draft.fields;
+  // A successor would start without the quotes that the form shows.
+  const evidence = supersedes ? draft.fields.evidence : rules.evidence;
   const hubs =
     project === undefined ? undefined : [project, ...(entry?.part_of.slice(1) ?? [])].filter(Boolean);
   return {
@@ -65,6 +98,10 @@ export function argumentsOf(draft: Draft, entry: Inspected | undefined): object 
     project: newProject?.trim() || undefined,
     resource: resource?.trim(),
     cues: cues?.split("\n"),
+    commands: linesOf(rules.commands),
+    applies_to: linesOf(rules.applies_to),
+    evidence:
+      evidence === undefined ? undefined : quotesIn(evidence).filter(({ file, quote }) => file || quote),
     content,
   };
 }

@@ -51,6 +51,9 @@ function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
       project: "",
       resource: "",
       cues: "",
+      commands: "",
+      applies_to: "",
+      evidence: "",
       content: templateOf(overview, type),
     };
     const fields = entry ? fieldsOf(entry) : blank;

@@ -1,6 +1,8 @@
+import { useState } from "preact/hooks";
 import { focusOnMount } from "../parts/controls.tsx";
 import { useApp } from "../shell/context.ts";
 import { type Fields, templateOf } from "./draft.ts";
+import { QuoteInputs } from "./quotes.tsx";
 
 const NEW_PROJECT = "\nnew";
 
@@ -13,6 +15,7 @@ interface Props {
 export function FieldInputs({ fields, isNew, onChange }: Props) {
   const { overview } = useApp();
   const { projects, schema, tags } = overview;
+  const [startsOpen] = useState(Boolean(fields.evidence || fields.commands || fields.applies_to));
   const rules = schema.types.find(({ name }) => name === fields.type);
   const typed = (name: keyof Fields) => ({
     value: fields[name],
@@ -98,6 +101,20 @@ export function FieldInputs({ fields, isNew, onChange }: Props) {
           <textarea rows={2} placeholder="Questions that should bring it up, one a line" {...typed("cues")} />
         </label>
       </div>
+      <details class="more-fields" open={startsOpen}>
+        <summary>Evidence and rules</summary>
+        <QuoteInputs value={fields.evidence} onChange={(evidence) => onChange({ evidence })} />
+        <div class="fields">
+          <label class="code">
+            Commands to hold back
+            <textarea rows={2} placeholder="Such as npm install*, one a line" {...typed("commands")} />
+          </label>
+          <label class="code">
+            Files that it applies to
+            <textarea rows={2} placeholder="Such as db/migrations/**, one a line" {...typed("applies_to")} />
+          </label>
+        </div>
+      </details>
     </>
   );
 }

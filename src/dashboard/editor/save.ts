@@ -2,7 +2,7 @@ import { fold } from "../../base/text.ts";
 import { ApiError, api, type Inspected } from "../api.ts";
 import { nowStale, quoted } from "../parts/actions.tsx";
 import type { Notice } from "../shell/notices.tsx";
-import { argumentsOf, type Draft } from "./draft.ts";
+import { argumentsOf, changedFields, type Draft } from "./draft.ts";
 
 interface SaveOptions {
   supersede?: boolean;
@@ -13,7 +13,10 @@ interface SaveOptions {
 
 export async function save(draft: Draft, entry: Inspected | undefined, options: SaveOptions) {
   if (!entry && !options.force) await refuseDuplicateTitle(draft.fields.title);
-  const saved = await api.remember({ ...argumentsOf(draft, entry), ...options });
+  const saved = await api.remember({ ...argumentsOf(draft, entry, options.supersede), ...options });
+  // A quote that is not in its file is left out. If nothing else was changed, the editor stays open to mend it.
+  if (saved.action === "unchanged" && saved.warnings && changedFields(draft).evidence)
+    throw new ApiError({ error: saved.warnings.join("\n"), code: "invalid" });
   const undo = () => (entry?.id === saved.id ? api.restore(saved, entry.version) : api.forget(saved));
   const cues = saved.kept_cues ? ["Check that its cues still fit."] : [];
   const notice: Notice =

@@ -2,13 +2,14 @@ import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { api, type Inspected } from "../api.ts";
 import { Markdown } from "../markdown/markdown.tsx";
-import { Action, forget, review } from "../parts/actions.tsx";
+import { Action, forget, pin, review, share } from "../parts/actions.tsx";
 import { focusOnMount } from "../parts/controls.tsx";
 import { TypeLabel, When } from "../parts/labels.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { entryPath, withQuery } from "../paths.ts";
 import { useApp, useTitle } from "../shell/context.ts";
 import { useRemote } from "../shell/remote.ts";
+import { Grounds } from "./grounds.tsx";
 import { Missing } from "./missing.tsx";
 import { Place } from "./place.tsx";
 import { Properties } from "./properties.tsx";
@@ -44,7 +45,7 @@ function EntryPage({ entry }: { entry: Inspected }) {
         </p>
         <h1>{entry.title}</h1>
         <Toolbar entry={entry} />
-        <StatusBanners entry={entry} />
+        <StatusBanners entry={entry} showsEvidence />
         {entry.content.trim() ? (
           <Markdown text={entry.content} from={entry.id} title={entry.title} />
         ) : (
@@ -52,6 +53,7 @@ function EntryPage({ entry }: { entry: Inspected }) {
         )}
         <Properties entry={entry} />
         {entry.cues && <p class="dim small">Cues: {entry.cues.join(" · ")}</p>}
+        <Grounds entry={entry} />
       </article>
       <Sidebar entry={entry} />
     </div>
@@ -89,6 +91,12 @@ function Toolbar({ entry }: { entry: Inspected }) {
             Supersede
           </Action>
         )}
+        {canChange && (entry.has_pin || (!entry.deprecated && entry.members === undefined)) && (
+          <Action does={() => pin(entry, !entry.has_pin)} shortcut="p">
+            {entry.has_pin ? "Unpin" : "Pin"}
+          </Action>
+        )}
+        {entry.can_share && <Action does={() => share(entry)}>Share</Action>}
         <a class="button" href={entryPath(entry.id, "history")} data-key="h">
           History
         </a>

@@ -51,6 +51,26 @@ export async function review(
   };
 }
 
+export async function pin(entry: EntryVersion, pins: boolean): Promise<Notice> {
+  const changed = await api.pin(entry, pins);
+  return {
+    text: pins
+      ? `Pinned ${quoted(entry)}: it is in every brief, and agents cannot change it.`
+      : `Unpinned ${quoted(entry)}.`,
+    details: changed.warnings,
+    undo: () => api.pin(changed, !pins),
+  };
+}
+
+export async function share(entry: EntryVersion): Promise<Notice> {
+  const shared = await api.share(entry);
+  return {
+    text: `Shared ${quoted(entry)}.`,
+    details: [shared.stored ? `It is now ${shared.stored}.` : [], shared.warnings ?? []].flat(),
+    undo: async () => api.restore(await api.unshare(shared), entry.version),
+  };
+}
+
 export async function settlePair(
   older: EntryVersion,
   verdict: "replace" | "distinct",
@@ -83,7 +103,7 @@ export function Action({ does, look, shortcut, children }: Props) {
     </a>
   ) : (
     // Ignore the second click of a double click: by then the next row has moved under the pointer.
-    <button type="button" class={look} onClick={(event) => event.detail < 2 && act(does)}>
+    <button type="button" class={look} data-key={shortcut} onClick={(event) => event.detail < 2 && act(does)}>
       {children}
     </button>
   );

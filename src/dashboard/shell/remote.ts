@@ -58,3 +58,14 @@ export function useRemote<T>(load: () => Promise<T>, key: unknown = ""): Remote<
   useEffect(() => () => void Object.assign(job, { isWanted: false }), [job]);
   return { data: answer.data, error: answer.error, isBehind: answer.key !== name, reload: () => want(true) };
 }
+
+const POLL_MS = 3000;
+
+/** Reloads while the server is at work on something for which it sends no event. */
+export function usePolling({ reload }: Remote<unknown>, isBusy: boolean): void {
+  useEffect(() => {
+    if (!isBusy) return;
+    const timer = setInterval(() => document.hidden || reload(), POLL_MS);
+    return () => clearInterval(timer);
+  }, [isBusy]);
+}

@@ -7,7 +7,7 @@ const KEYS = [
   ["Enter", "Open the row"],
   ["1 – 4", "Entries, graph, review, analytics"],
   ["n", "New entry"],
-  ["e  s  h  g", "Edit, supersede, history, graph of the entry"],
+  ["e  s  p  h  g", "Edit, supersede, pin, history, graph of the entry"],
   ["u", "Undo the last action"],
   ["Ctrl+Enter", "Save, in the editor"],
   ["+  -  0", "Zoom in, zoom out, fit the graph"],

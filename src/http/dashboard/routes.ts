@@ -18,6 +18,7 @@ import { SEARCH_MODES } from "../../search/request.ts";
 import type { Route } from "../route.ts";
 import { conflictsToReview } from "./conflicts.ts";
 import { get, post } from "./json-route.ts";
+import { pastHoldings, readPast, searchPast } from "./past.ts";
 
 const ANALYTICS = {
   days: count({ default: 0, min: 0, max: 366 }, "Only the last so many days; default all"),
@@ -49,7 +50,10 @@ const SEARCH = {
 
 /** By their names under `/api/dashboard/`. */
 const PAGE_READS = {
-  overview: get({}, (knowledge, _, { caller }) => overviewOf(knowledge, caller)),
+  overview: get({}, async (knowledge, _, { caller, openPast }) => ({
+    ...(await overviewOf(knowledge, caller)),
+    has_past: openPast !== undefined,
+  })),
   entry: get(ID, (knowledge, { id }, { caller }) => inspect(knowledge, id, caller)),
   search: get(SEARCH, (knowledge, args, { caller: { checkedAgainst } }) =>
     listingOf(knowledge, args, { checkedAgainst }),
@@ -59,6 +63,12 @@ const PAGE_READS = {
   links: post({ written: required(list()), from: text() }, (knowledge, { written, from }) =>
     resolveWritten(knowledge, written, from),
   ),
+
+  past: get({}, (_knowledge, _args, request) => pastHoldings(request)),
+  "past/search": get({ query: required(text()), mode: SEARCH.mode, as_of: text() }, (_, args, request) =>
+    searchPast(request, args),
+  ),
+  "past/item": get({ ref: required(text()) }, (_, { ref }, request) => readPast(request, ref)),
 
   // The lists of the review page.
   changes: post({ marks: list(), until: text() }, (knowledge, reviewed) =>

@@ -1,4 +1,5 @@
 import { sparse } from "../../base/sparse.ts";
+import type { EvidenceVerdict } from "../../code/checker.ts";
 import type { UncheckedReason } from "../../code/unchecked.ts";
 import type { Entry } from "../../entry/entry.ts";
 import { isCurrent } from "../catalog/index.ts";
@@ -79,6 +80,11 @@ export class DoubtView {
 
   evidenceOf(entry: Entry) {
     return evidenceShown(entry, this.#context);
+  }
+
+  /** For each of the entry's quotes, where it is or what stands in its place. */
+  verdictsOnEvidence({ id }: Entry): EvidenceVerdict[] {
+    return this.#context.code?.verdicts.get(id)?.evidence ?? [];
   }
 
   /** For a stale entry, those whose new text made it so. */

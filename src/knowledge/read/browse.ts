@@ -2,7 +2,9 @@ import { sparse } from "../../base/sparse.ts";
 import { fold } from "../../base/text.ts";
 import { isoSecond } from "../../base/time.ts";
 import { dateOf, type Entry, named } from "../../entry/entry.ts";
+import { refOf } from "../../entry/evidence.ts";
 import { DEFAULT_EDGE, DEFAULT_LINK_TYPE } from "../../entry/links.ts";
+import { rootOf } from "../../store/root.ts";
 import { type Catalog, isCurrent, latestOf, lineageOf, matchEntries, successorOf } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, type Relation } from "../link-graph.ts";
@@ -26,10 +28,19 @@ export async function inspect(knowledge: Knowledge, entry_id: string, caller: Ca
   const request = { entry_id, relations_limit: 0, hops: 1, max_tokens: 2 ** 31, digest: false };
   const { relations: _, ...recalled } = await recall(knowledge, request, caller);
   const entry = catalog.get(recalled.id) as Entry;
+  const doubts = await knowledge.doubts.about([entry], caller);
+  const verdicts = doubts.verdictsOnEvidence(entry);
   return {
     ...recalled,
+    evidence: recalled.evidence?.map((item, i) => {
+      const { path = item.file, line, now, isFileGone } = verdicts[i] ?? {};
+      return { ...item, ref: refOf({ quote: "", ...item }, i), present: { path, line, now, isFileGone } };
+    }),
+    /** Unlike `pinned`, also in a clone that is not trusted. */
+    has_pin: Boolean(entry.inkwell_pinned),
+    can_share: canShare(knowledge, entry),
     date: isoSecond(dateOf(entry)),
-    needs_reason: (await knowledge.doubts.about([entry], caller)).needsReason(entry),
+    needs_reason: doubts.needsReason(entry),
     projects: hubsOf(catalog, entry).map(named),
     members: catalog.isHub(entry) ? membersOf(catalog, entry).length : undefined,
     links_out: byEntry(catalog, linksOut(catalog, entry)),
@@ -37,6 +48,12 @@ export async function inspect(knowledge: Knowledge, entry_id: string, caller: Ca
     chain: lineageOf(catalog, latestOf(catalog, entry)).map((link) => cardOf(catalog, link)),
     recalls: (await usage.recallCounts([entry.id])).get(entry.id)?.count ?? 0,
   };
+}
+
+/** Whether it is in the user's own store, and there is a repository to move it to. */
+export function canShare({ catalog, memory, options }: Knowledge, entry: Entry): boolean {
+  const hasPlace = Boolean(memory?.isWritable || options.shared?.folders.size);
+  return hasPlace && rootOf(entry.key).isPrivate && !catalog.isHub(entry) && isCurrent(catalog, entry);
 }
 
 /** Each entry at the other end once, with the types and edges of its links where those are not the default. */

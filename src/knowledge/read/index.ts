@@ -2,7 +2,7 @@
 
 export { analyticsOf } from "./analytics.ts";
 export { brief } from "./brief.ts";
-export { cardOf, completeTitle, inspect } from "./browse.ts";
+export { canShare, cardOf, completeTitle, inspect } from "./browse.ts";
 export { check } from "./check.ts";
 export { comparison } from "./comparison.ts";
 export { originalOf, syncConflicts } from "./conflicts.ts";

@@ -2,7 +2,7 @@ import { compareText } from "../../base/text.ts";
 import { type Entry, named } from "../../entry/entry.ts";
 import { byTitle, cachedByRevision, isCurrent } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import { allHubs, type Caller, hubsOf } from "../projects/index.ts";
+import { allHubs, type Caller, checkedProjectOf, currentHub, hubsOf } from "../projects/index.ts";
 
 const LISTED_TAGS = 300;
 
@@ -10,7 +10,11 @@ const LISTED_TAGS = 300;
 export async function overviewOf(knowledge: Knowledge, caller: Caller) {
   const doubts = await knowledge.doubts.among(() => true, caller);
   const stale = doubts.inDoubt.filter((entry) => doubts.staleOf(entry)).length;
-  return { ...overviewOfFiles(knowledge.catalog), stale };
+  return {
+    ...overviewOfFiles(knowledge.catalog),
+    stale,
+    own_project: currentHub(knowledge.catalog, checkedProjectOf(caller))?.id,
+  };
 }
 
 /** Cached, since every page load waits for it. */

@@ -10,10 +10,15 @@ import { putKeepingDate } from "./references.ts";
 import { trustWarnings } from "./warnings.ts";
 
 /** Pinning says nothing of the code, so the entry keeps its date and its marks. */
-export function setPin(knowledge: Knowledge, entry_id: string, pins: boolean, caller: Caller) {
+export function setPin(
+  knowledge: Knowledge,
+  { entry_id, expected_version }: { entry_id: string; expected_version?: string },
+  pins: boolean,
+  caller: Caller,
+) {
   return knowledge.write(async (transaction) => {
     const writing = { knowledge, transaction, caller };
-    const old = entryAsItIs(writing, entry_id);
+    const old = entryAsItIs(writing, entry_id, expected_version);
     if (pins === Boolean(old.inkwell_pinned))
       return { ...named(old), action: "unchanged", version: old.version };
     if (pins) refusePin(knowledge, old, caller);

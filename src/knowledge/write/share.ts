@@ -3,17 +3,22 @@ import { clip } from "../../base/text.ts";
 import { rootOf } from "../../store/root.ts";
 import { resolveEntry } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
-import type { Caller } from "../projects/index.ts";
+import { type Caller, checkedProjectOf } from "../projects/index.ts";
 import { rootFor, whyNotShared } from "./destination.ts";
 import { place } from "./placement.ts";
 import { remember } from "./remember.ts";
 
 /** As `remember` with `private: false`, but an entry of no project joins this one, and not sharing is an error. */
-export async function share(knowledge: Knowledge, entry_id: string, caller: Caller) {
+export async function share(
+  knowledge: Knowledge,
+  { entry_id, expected_version }: { entry_id: string; expected_version?: string },
+  given: Caller,
+) {
+  const caller = { ...given, project: checkedProjectOf(given) };
   await knowledge.refresh();
   const { catalog } = knowledge;
   const entry = { ...resolveEntry(catalog, entry_id), private: undefined };
-  const request = { entry_id: entry.id, private: false };
+  const request = { entry_id: entry.id, private: false, expected_version };
   if (!rootOf(entry.key).isPrivate || !rootFor(knowledge, entry, true).isPrivate)
     return remember(knowledge, request, caller);
   const joining =

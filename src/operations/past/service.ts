@@ -32,7 +32,7 @@ const HANDLERS = new Map<string, (call: Call) => Promise<object>>([
 
 /**
  * Adds the past to a service of entries. Only what runs on the user's own machine and for that user does so: stdio,
- * commands, hooks and the library. No network server has it, so no route can give it away.
+ * commands, hooks and the library. No network server has it, so no operation can give it away there.
  */
 export function withPast(entries: Service, pasts: Pasts): Service {
   return {
