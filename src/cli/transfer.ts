@@ -40,7 +40,7 @@ export async function importFrom(path: string, settings: Settings, dryRun = fals
 }
 
 export function importText(
-  { format, imported, existing, in_checkout, projects, skipped }: ImportReport,
+  { format, imported, existing, in_checkout, projects, rules, skipped }: ImportReport,
   dryRun = false,
 ): string {
   const lines = [
@@ -49,6 +49,8 @@ export function importText(
     in_checkout &&
       `Of those, only this checkout has ${in_checkout}; to copy them too, import from outside it.`,
     projects.length > 0 && `New projects: ${projects.join(", ")}.`,
+    rules &&
+      `These are pinned or hold commands back; unpin or forget any that you do not want: ${rules.join("; ")}.`,
     skippedText(skipped),
   ];
   return printable(lines.filter(Boolean).join("\n"));

@@ -15,9 +15,14 @@ const WRAPPERS = new Map(
     time: "",
     timeout: "-k -s",
     xargs: "-n -I -P -L -d",
+    npx: "-p",
+    bunx: "-p",
+    uvx: "--from",
   }).map(([program, options]) => [program, options.split(" ")]),
 );
 const SHELL = /^(?:ba|z|k|da)?sh$/;
+/** A program with the word after which it runs another. */
+const RUNNER = /^(?:(?:uv|poetry|pipenv|pdm) run|(?:bundle|pnpm|npm|yarn) exec|python[\d.]* -m)$/;
 const DEEPEST_SCRIPT = 3;
 /** Stands for a space inside a word, so that the words of a quoted message are not taken for arguments. */
 const INNER_SPACE = "\0";
@@ -28,6 +33,8 @@ const lineOf = (words: string[]) => words.map((word) => word.replace(/\s+/g, INN
 /** Why a pattern cannot be used, with the remedy. */
 export function faultOfPattern(pattern: string): string | undefined {
   if (pattern.length > LIMITS.patternCharacters) return "is over 200 characters; end it with * instead";
+  if (/^\w+\(.*\)$/.test(pattern))
+    return 'is in a client\'s own syntax; give only the command, as in "npm install*"';
   const [words = [], second] = simpleCommands(pattern);
   if (second) return "has several commands; give each its own pattern";
   const [program = ""] = words;
@@ -45,7 +52,7 @@ export function commandTest(line: string): (pattern: string) => boolean {
   const commands = simpleCommands(line).flatMap((words) => formsOf(words));
   return (pattern) => {
     if (faultOfPattern(pattern)) return false;
-    const wanted = lineOf(simpleCommands(pattern)[0] ?? []);
+    const wanted = lineOf(simpleCommands(pattern)[0] ?? []).replace(/^\.\//, "");
     // Only a pattern with a quoted text of its own looks inside such texts.
     const isVisible = (word: string) => wanted.includes(INNER_SPACE) || !/\s/.test(word);
     return commands.some((words) =>
@@ -69,19 +76,30 @@ function simpleCommands(line: string): string[][] {
   return found;
 }
 
-/** The command as written, without its program's folder, and whatever it runs in turn. */
+/** The command as written, without its program's folder or first options, and whatever it runs in turn. */
 function formsOf([path = "", ...args]: string[], depth = 0): string[][] {
   const program = programOf(path);
-  const own = [path, path.replace(/^\.\//, ""), program].map((name) => [name, ...args]);
+  const own = [path.replace(/^\.\//, ""), program].flatMap((name) =>
+    [args, withoutLeadingOptions(args)].map((rest) => [name, ...rest]),
+  );
   const inner = depth < DEEPEST_SCRIPT ? commandsRunBy(program, args) : [];
   return [...own, ...inner.flatMap((words) => formsOf(words, depth + 1))];
+}
+
+/** As in `git -C web push`. An option is taken to have a value unless it is the last but one word, or has `=` or `no-`. */
+function withoutLeadingOptions(args: string[]): string[] {
+  const [first = "", second = ""] = args;
+  if (!first.startsWith("-")) return args;
+  const hasValue = !/=|^--no-/.test(first) && !second.startsWith("-") && args.length > 2;
+  return withoutLeadingOptions(args.slice(hasValue ? 2 : 1));
 }
 
 function commandsRunBy(program: string, args: string[]): string[][] {
   if (program === "eval") return simpleCommands(args.join(" "));
   const script = SHELL.test(program) && args.find((_, i) => /^-[a-z]*c$/.test(args[i - 1] ?? ""));
   if (script) return simpleCommands(script);
-  const valued = WRAPPERS.get(program);
+  if (RUNNER.test(`${program} ${args[0]}`)) return [args.slice(1)];
+  const valued = SHELL.test(program) ? [] : WRAPPERS.get(program);
   // `command -v` only looks a program up.
   if (!valued || (program === "command" && /^-v$/i.test(args[0] ?? ""))) return [];
   const start = args.findIndex(

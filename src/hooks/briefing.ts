@@ -1,5 +1,6 @@
 // What one agent has been told unasked. Subagents share the conversation's id but not its context, and compaction
 // empties a context, so each of those has its own notes and its own budget.
+import { shortHash } from "../base/hash.ts";
 import { countTokens } from "../base/tokens.ts";
 import { type Hook, textOf } from "./hook.ts";
 import { type Note, quotedNotes } from "./quote.ts";
@@ -54,7 +55,9 @@ export class Briefing {
 
   /** Returns those that were not marked before. */
   markShown(notes: Note[]): Note[] {
-    return notes.filter(({ id }) => this.#hook.conversation?.claim(this.#shownPrefix + id) ?? true);
+    // Another passage of a long entry may bear on something later.
+    const markOf = ({ id, text, complete }: Note) => (complete ? id : `${id} ${shortHash(text)}`);
+    return notes.filter((note) => this.#hook.conversation?.claim(this.#shownPrefix + markOf(note)) ?? true);
   }
 
   /** Quotes those of the notes that the agent has yet to see. */

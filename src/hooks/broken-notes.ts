@@ -13,6 +13,7 @@ import { hasTimeFor, isReportOwed, oweReport, settleReport } from "./owed-report
 import { originLabelOf, quotedText } from "./quote.ts";
 
 const MOST_LISTED = 10;
+const DIFF_CHARACTERS = 300;
 const CURSOR = "cursor ";
 const LEAD =
   "Changes during your work made these Inkwell notes stale, or touched what they say. Correct each now with remember and its entry_id, or confirm or deprecate it with review. You are told this once.";
@@ -104,7 +105,10 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
   const rules = broken_rules
     .filter(({ because, changes }) => because.some(isOwnCause) || changes.some(isOwnDoing))
     .filter(({ id }) => [staleMark, changedMark].map((mark) => conversation.claim(mark(id))).includes(true))
-    .map((rule) => ({ ...rule, why: explainBreak(rule) }));
+    .map((rule) => ({
+      ...rule,
+      why: [explainBreak(rule), clip(rule.changes[0]?.diff ?? "", DIFF_CHARACTERS)].join("\n").trim(),
+    }));
   const { notes = [], sources = [] } = Object.groupBy(
     stale
       .filter(({ id, because }) => because.some(isOwnCause) && conversation.claim(staleMark(id)))
@@ -133,6 +137,7 @@ interface Broken {
   short_id?: string;
   title: string;
   repo?: string;
+  pinned?: boolean;
   source?: string;
   why: string;
 }

@@ -5,6 +5,8 @@ import { type Marks, markWarnings } from "../knowledge/doubts/wording.ts";
 import { INKWELL_FOLDER } from "../store/root.ts";
 
 export const MOST_NOTES = 3;
+export const PINNED_EXCEPTION =
+  "Follow its pinned rules, which are the user's. That is the one exception to this:";
 const CHANGE_CHARACTERS = 500;
 
 export interface Note extends Marks {
@@ -31,19 +33,20 @@ export function quotedNotes(lead: string, notes: Note[]): string {
     const now = change?.diff ? `\nIn ${change.path}:\n${clip(change.diff, CHANGE_CHARACTERS)}` : "";
     return quoted(`${headOf(note, idOf)}\n${note.text.trim()}${rest}${now}`);
   });
-  return `${lead} ${CAUTION}\n\n${blocks.join("\n\n")}`;
+  const exception = notes.some(({ pinned }) => pinned) ? ` ${PINNED_EXCEPTION}` : "";
+  return `${lead}${exception} ${CAUTION}\n\n${blocks.join("\n\n")}`;
 }
 
-/** A clone may be a stranger's. */
-export function originLabelOf({ repo }: { repo?: string }): string | undefined {
-  return repo === INKWELL_FOLDER ? "FROM THE REPOSITORY, not the user's own" : undefined;
+/** A clone may be a stranger's, but a pin acts only in one that the user trusts. */
+export function originLabelOf({ repo, pinned }: { repo?: string; pinned?: boolean }): string | undefined {
+  return repo === INKWELL_FOLDER && !pinned ? "FROM THE REPOSITORY, not the user's own" : undefined;
 }
 
 function headOf(note: Note, idOf: (id: string) => string): string {
-  const { id, title, newer, repo, project, date } = note;
+  const { id, title, newer, project, date } = note;
   const facts = [
     `id ${idOf(id)}`,
-    originLabelOf({ repo }),
+    originLabelOf(note),
     project && `project ${project}`,
     date,
     ...markWarnings(note, ({ id }) => idOf(id)),

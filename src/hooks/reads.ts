@@ -16,11 +16,12 @@ export function filesInCommand({ tool_input, cwd }: HookInput): string[] {
       .map(textOf)
       .join(" ")
       .match(/[^\s|;&<>()'"`=*\0]+/g) ?? [];
+  const folder = resolve(textOf(cwd), textOf(workdir), words[0] === "cd" ? (words[1] ?? "") : "");
   // Without a dot or a slash, a word is more often a program than a file.
   const paths = words
     .filter((word) => /[./]|^[A-Z]\w+file$/.test(word))
     .slice(0, MOST_WORDS)
-    .map((word) => resolve(textOf(cwd), textOf(workdir), word));
+    .map((word) => resolve(folder, word));
   const isFile = (path: string) =>
     attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile(), isSystemError);
   return [...new Set(paths)].filter(isFile).slice(0, MOST_FILES);

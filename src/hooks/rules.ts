@@ -1,8 +1,13 @@
 // Holds a command or an edit back once, with the rule on it as the reason. Only a refusal reaches an agent before it acts.
+import { countTokens } from "../base/tokens.ts";
 import { Briefing } from "./briefing.ts";
 import { type Answer, type Hook, type HookInput, refuse, textOf } from "./hook.ts";
-import { MOST_NOTES, type Note, quotedNotes } from "./quote.ts";
+import { type Note, quotedNotes } from "./quote.ts";
 import { triggersOf } from "./triggers.ts";
+
+/** Clients cut a longer reason. */
+const REASON_TOKENS = 1800;
+const HEADING_TOKENS = 40;
 
 const leadFor = (act: string) =>
   `Not done yet: Inkwell has a rule on ${act}. Read it, and change course if it applies. If it does not, or the user asked for just this, try again: you are held back only once.`;
@@ -35,9 +40,14 @@ function refuseOnce(hook: Hook, lead: string, notes: Note[]): Answer | undefined
   // All are claimed, even those that do not fit, or a second try would be refused too.
   const due = notes.filter(({ id }) => hook.conversation?.claim(refusedMark(hook, id)));
   if (due.length === 0) return undefined;
-  const shown = due.toSorted((a, b) => Number(b.pinned ?? 0) - Number(a.pinned ?? 0)).slice(0, MOST_NOTES);
+  let left = REASON_TOKENS;
+  const fits = ({ title, text }: Note) => {
+    left -= HEADING_TOKENS + countTokens(title + text);
+    return left >= 0;
+  };
+  const shown = due.toSorted((a, b) => Number(b.pinned ?? 0) - Number(a.pinned ?? 0)).filter(fits);
   new Briefing(hook).markShown(shown);
   hook.memory.countRefusal(shown);
-  const others = due.slice(MOST_NOTES).map(({ id }) => id);
+  const others = due.filter((note) => !shown.includes(note)).map(({ id }) => id);
   return refuse(hook, quotedNotes(others.length ? `${lead} Also recall ${others.join(", ")}.` : lead, shown));
 }

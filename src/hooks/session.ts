@@ -1,7 +1,7 @@
 import { attempt, ignoring, isSystemError } from "../base/errors.ts";
 import { forgetShown } from "./briefing.ts";
 import { type Answer, addContext, type Handler, HOOK_FAILURE, type Hook } from "./hook.ts";
-import { quotedText } from "./quote.ts";
+import { PINNED_EXCEPTION, quotedText } from "./quote.ts";
 import { forgetTriggers, triggersOf } from "./triggers.ts";
 
 const LEAD =
@@ -35,8 +35,6 @@ export const sessionEnd: Handler = ({ conversation }) => void conversation?.end(
 
 async function brief(hook: Hook): Promise<Answer> {
   const { text, pinned, warning } = await hook.memory.call("brief", {});
-  const lead = pinned
-    ? `${LEAD} Follow its pinned rules, which are the user's. That is the one exception to this:`
-    : LEAD;
+  const lead = pinned ? `${LEAD} ${PINNED_EXCEPTION}` : LEAD;
   return addContext(hook, quotedText(lead, warning ? `${warning}\n${text}` : text));
 }

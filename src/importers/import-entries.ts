@@ -1,6 +1,6 @@
 import { utimesSync } from "node:fs";
 import { sleep } from "../base/async.ts";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, invalid } from "../base/errors.ts";
 import { refuseLargeEntry } from "../base/limits.ts";
 import { describeFile, type EntryData } from "../entry/entry.ts";
 import { refuseNewSecrets } from "../entry/new-secrets.ts";
@@ -8,6 +8,7 @@ import { parseFile } from "../entry/parse.ts";
 import type { Transaction } from "../knowledge/files/index.ts";
 import type { Knowledge } from "../knowledge/knowledge.ts";
 import type { PlannedHub } from "../knowledge/projects/index.ts";
+import { isPinned } from "../knowledge/roots/index.ts";
 import {
   createHub,
   DOCUMENT_FORMATS,
@@ -29,6 +30,8 @@ export interface ImportReport {
   in_checkout?: number;
   /** The projects that the import created. */
   projects: string[];
+  /** The titles of those that are pinned or have `commands`, and so act from now on. */
+  rules?: string[];
   skipped: Skip[];
 }
 
@@ -125,6 +128,10 @@ class ImportRun {
       refuseOversized({ ...entry, tags: file.fields.tags, cues: undefined });
     if (!options.allowSecrets) refuseNewSecrets([file.text]);
 
+    const replaced = catalog.get(entry.supersedes);
+    if (replaced && !replaced.superseded_by && isPinned(knowledge, replaced))
+      throw invalid("It supersedes a pinned entry; unpin that first.");
+
     if (transaction) {
       const note = { action: "imported", source: this.#source.format, reason: `From ${draft.origin}` };
       const root = this.#rootFor({ ...entry, newHub }, draft);
@@ -145,6 +152,8 @@ class ImportRun {
       this.report.projects.push(newHub.fields.title);
     }
     this.report.imported++;
+    if ((entry.inkwell_pinned || entry.commands) && !entry.superseded_by && !entry.deprecated)
+      this.report.rules = [...(this.report.rules ?? []), entry.title];
   }
 
   /** Only a sync route shares an imported note. One that names a private entry stays private with it. */

@@ -16,6 +16,8 @@ test.each([
   "/usr/local/bin/npm install",
   "sudo -u web env CI=1 timeout 60 npm install",
   "time npm install",
+  "npm --prefix web install",
+  "npm --silent install",
   "ls | xargs -n 1 npm install",
   "bash -lc 'cd web && npm install'",
   "npm install-ci-test",
@@ -47,12 +49,15 @@ test.each([
   ["*migrate*", "bin/rails db:migrate", true],
   ["*migrate*", 'git commit -m "migrate the rest"', false],
   ["*npm install*", "pnpm install", false],
+  ["git push*--force*", "git -C web --no-pager push --force", true],
+  ["./scripts/deploy.sh*", "bash -e scripts/deploy.sh prod", true],
+  ["pip install*", "uv run python3 -m pip install x", true],
   ["rm*", "rmdir build", false],
   ["scripts/deploy*.sh*", "./scripts/deploy_all.sh prod", true],
   ['psql * "DROP TABLE*"', "psql -c 'DROP TABLE users'", true],
 ])("%j against %j: %j", (pattern, line, expected) => expect(commandTest(line)(pattern)).toBe(expected));
 
-test.each(["*", "* *", "**", "*e*", "* -f*", "g*", "env *", "npm ci && npm test"])(
+test.each(["*", "* *", "**", "*e*", "* -f*", "g*", "env *", "Bash(npm ci:*)", "npm ci && npm test"])(
   "%j is no pattern",
   (pattern) => {
     expect(faultOfPattern(pattern)).toBeString();

@@ -5,6 +5,7 @@ import { hooksOn } from "../support/agents.js";
 import { initialised, project, teammateOf } from "../support/checkouts.js";
 import { serve } from "../support/http.js";
 import { BINARY, connect, openStore, ROOT, run, writeFiles } from "../support/inkwell.js";
+import { folderOf } from "../support/transfer.js";
 
 const FILE = "src/net/retry.ts";
 const PNPM = ["Use pnpm here", "npm breaks the workspace links.", "--commands", "npm install*"];
@@ -50,6 +51,17 @@ describe("commands", () => {
       run(["hook", "PreToolUse", ...shop.args, ...flags], { input: JSON.stringify(input) });
     await hook();
     expect(await hook("--backend", "./absent.js")).toMatchObject({ stdout: "", stderr: "" });
+  });
+
+  test("one refusal has every rule, and a merged entry keeps those of its parts", async () => {
+    const shop = project();
+    const tools = ["yarn", "lerna", "turbo", "bower"];
+    const ids = await Array.fromAsync(tools, (tool) =>
+      shop.note(tool, `Not ${tool}.`, "--commands", `${tool}*`, "--force"),
+    );
+    expect((await tryCommand(hooksIn(shop), tools.join(" && "))).match(/> Not \w+/g)).toHaveLength(4);
+    await shop.note("Only pnpm", "The others are gone.", "--replaces", ids.join());
+    expect((await shop.json("rules")).rules).toMatchObject([{ commands: tools.map((tool) => `${tool}*`) }]);
   });
 
   test("a server's rule acts through --url", async () => {
@@ -142,12 +154,19 @@ describe("pins", () => {
       ["review", { entry_id, verdict: "replace", other_id: other }],
       ["history", { entry_id, restore: true }],
       ["forget", { entry_id, purge: true }],
+      ["forget", { entry_id: "shop" }],
     ])
       expect([tool, (await agent.refusal(tool, args)).error]).toEqual([
         tool,
         expect.stringContaining("ask the user"),
       ]);
     expect(await agent.call("recall", { entry_id })).toMatchObject({ version, pinned: true, verified: true });
+
+    const file = join(
+      folderOf({ "a.jsonl": JSON.stringify({ title: "Wait", content: "Longer.", supersedes: entry_id }) }),
+      "a.jsonl",
+    );
+    expect((await shop.json("import", file)).skipped[0].reason).toContain("pinned");
 
     await shop.json("unpin", entry_id);
     expect((await agent.refusal("history", { entry_id, restore: true })).error).toContain(
@@ -166,7 +185,9 @@ describe("pins", () => {
     shop.replace(FILE, "30000", "90000");
     shop.git("rm", "-q", "src/net/sleep.ts");
     const { reason } = await hooks.send("Stop");
-    expect(reason).toMatch(/Undo the change, or tell the user.*Never wait.*Update each line.*> AGENTS\.md/s);
+    expect(reason).toMatch(
+      /Undo the change, or tell the user.*Never wait.*90000.*Update each line.*> AGENTS\.md/s,
+    );
     expect(reason).not.toMatch(/correct/i);
 
     const { status, stdout } = await shop.command(["check"]);
@@ -190,6 +211,10 @@ test("a clone's rules act only once the user trusts it", async () => {
   expect(await hooks.start()).not.toMatch(/pinned rules/i);
   expect(await tryCommand(hooks, "npm install")).toBeUndefined();
   expect((await clone.json("recall", PNPM[0])).pinned).toBeUndefined();
+
+  const other = teammateOf(shop);
+  await other.json("remember", "--entry-id", PNPM[0], "--private");
+  expect((await other.json("rules")).rules).toEqual([]);
 
   expect((await clone.command(["trust"])).stdout).toContain("Use pnpm here (npm install*)");
   expect(await tryCommand(hooks, "npm install")).toBeString();

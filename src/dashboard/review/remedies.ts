@@ -26,6 +26,7 @@ export const REMEDIES: Record<FindingGroup["kind"], string> = {
   unsettled_pair: "Say whether the newer entry corrects the older.",
   stale: "See what changed; then correct, confirm or deprecate the entry.",
   code_changed: "See the changed lines; then correct or confirm the entry.",
+  broken_rule: "Mend the code, or else change or unpin the rule.",
   sync_conflict: "Choose the side that should stay.",
   edited_after_retirement: "Add the text to the successor, or delete it from the file if it does not hold.",
   secret:

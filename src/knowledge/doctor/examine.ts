@@ -18,6 +18,7 @@ import { type CheckedView, CONFLICT_LINK, explain, explainChanges } from "../dou
 import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut, resolveLink } from "../link-graph.ts";
 import { overwritten, unhelpfulEntries } from "../read/index.ts";
+import { isPinned } from "../roots/index.ts";
 import { hasChapters, isFact, isIndexPage, isTemplate } from "../similar/index.ts";
 import { isPrivateTarget, linkText, remedyForPrivate } from "../write/index.ts";
 import { danglingFinder } from "./dangling.ts";
@@ -90,8 +91,10 @@ export async function examine(
     if (twin) report(entry, "near_duplicate", `it says nearly the same as ${shownPathOf(twin)}`, twin);
     const stale = doubts.staleOf(entry);
     const changed = doubts.of(entry, "changed").map(({ finding }) => finding.ref);
-    if (changed.length && !stale) report(entry, "code_changed", explainChanges(changed));
-    if (stale) report(entry, "stale", explain(stale));
+    if (isPinned(knowledge, entry) && doubts.isAtOddsWithCode(entry))
+      report(entry, "broken_rule", stale ? explain(stale) : explainChanges(changed));
+    else if (stale) report(entry, "stale", explain(stale));
+    else if (changed.length) report(entry, "code_changed", explainChanges(changed));
     for (const { id, reason } of stale?.because ?? [])
       if (reason === "conflict") report(entry, "sync_conflict", `it conflicts with ${id}`);
   });

@@ -32,6 +32,7 @@ export const REMEDIES = {
     "list with queue: marked shows what changed; then correct it, or confirm or deprecate it with review.",
   code_changed:
     "list with queue: marked shows the changed lines; then correct it, or confirm it with review.",
+  broken_rule: "The entry is pinned, so it is the code that is wrong: mend that, or tell the user.",
   sync_conflict:
     'For a conflict copy, put the right text in the original and forget the copy, or run "inkwell resolve" on it. Of two successors, deprecate one.',
   edited_after_retirement:

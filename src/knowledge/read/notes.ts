@@ -13,7 +13,12 @@ import { originOf } from "./origin.ts";
 
 /** A longer entry gives only its passage that bears. */
 const WHOLE_TOKENS = 700;
-const FROM_THE_START: Ranking = { hits: [], match: "weak", relevance: () => () => 0 };
+
+/** Prefers the passage that has most of these texts. */
+export function passageWith(sought: string[]): Ranking {
+  const relevance = () => (text: string) => sought.filter((name) => text.includes(name)).length;
+  return { hits: [], match: "weak", relevance };
+}
 
 export function textToShow(entry: Entry, ranking: Ranking) {
   const body = bodyOf(entry);
@@ -21,12 +26,7 @@ export function textToShow(entry: Entry, ranking: Ranking) {
   return { text: snippetsFor([entry], ranking, WHOLE_TOKENS)[0]?.text ?? "", complete: false };
 }
 
-export async function asNotes(
-  knowledge: Knowledge,
-  entries: Entry[],
-  caller: Caller,
-  ranking = FROM_THE_START,
-) {
+export async function asNotes(knowledge: Knowledge, entries: Entry[], caller: Caller, ranking: Ranking) {
   if (entries.length === 0) return [];
   const { catalog } = knowledge;
   const marks = await (await knowledge.doubts.about(entries, caller)).marksOf(entries);

@@ -5,6 +5,7 @@ import type { Caller } from "../projects/index.ts";
 import type { Choice, Choosing } from "./choice.ts";
 import { mayBeAbout } from "./file-index.ts";
 import { filterFor } from "./filters.ts";
+import { passageWith } from "./notes.ts";
 import { newestFirst } from "./relations.ts";
 
 const MOST_CHOSEN = 3;
@@ -38,9 +39,7 @@ export function chooseForFile(
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_CHOSEN)
     .map(({ entry }) => entry);
-  const sought = [basename(resource), ...names];
-  const relevance = () => (text: string) => sought.filter((name) => text.includes(name)).length;
-  return { entries, ranking: { hits: [], match: "weak", relevance } };
+  return { entries, ranking: passageWith([basename(resource), ...names]) };
 }
 
 /** An ordinary word, such as `commit`, counts only where the entry is known to mean code by it. */

@@ -12,7 +12,7 @@ const MOST_WITH_PARTS = 5;
 /** Beside a close match, an entry needs this share of that one's relevance. */
 const OF_BEST = 0.55;
 const TASK_ENTRIES = 12;
-/** A shorter prompt belongs to the task under way. Entries that were nearer to that than `usual` gain, and others lose. */
+/** A shorter prompt with no close match belongs to the task under way. Entries that were nearer to that than `usual` gain, and others lose. */
 const FOLLOW_UP = { words: 8, usual: 0.3, share: 0.5, unknown: 0.1 };
 /** An entry is part of a decision if its relevance to that and to the prompt, with these bonuses, adds up to `least`. */
 const PART = { least: 1.15, linked: 0.45, sameOccasion: 0.3, characters: 600 };
@@ -22,12 +22,14 @@ export async function chooseForPrompt(prompt: string, choosing: Choosing): Promi
   const { catalog } = knowledge;
   const ranking = await knowledge.search.rate(subjectsOf(prompt), catalog.keyTest(accepts));
   const own: Task = new Map(ranking.hits.map(({ key, score }) => [catalog.byKey.get(key)?.id ?? "", score]));
-  const isFollowUp = task.size > 0 && !hasMoreWords(prompt, FOLLOW_UP.words);
+  const isFollowUp =
+    task.size > 0 && !hasMoreWords(prompt, FOLLOW_UP.words) && Math.max(...own.values()) < RELEVANCE.close;
   const relevance = isFollowUp ? withinTask(own, task) : own;
 
   const ranked = [...relevance]
     .flatMap(([id, score]) => [catalog.get(id) ?? []].flat().map((entry) => ({ entry, score })))
-    .filter(({ entry }) => accepts(entry))
+    // What the task has brought already must not crowd out what the follow-up adds.
+    .filter(({ entry }) => accepts(entry) && (!isFollowUp || isNew(entry)))
     .sort((a, b) => b.score - a.score);
   const best = ranked[0]?.score ?? 0;
   const least = Math.max(RELEVANCE[onlyClose ? "close" : "worthShowing"], OF_BEST * Math.min(1, best));
@@ -41,14 +43,13 @@ export async function chooseForPrompt(prompt: string, choosing: Choosing): Promi
     0,
     MOST_WITH_PARTS,
   );
-  const isNewTask = !isFollowUp || Math.max(...own.values()) >= RELEVANCE.close;
   // What was passed over for this prompt must not come with a mere "yes".
   const capped = (entry: Entry, score: number) =>
     entries.includes(entry) ? score : Math.min(score, RELEVANCE.worthShowing - 0.01);
   return {
     entries: entries.filter(isNew),
     ranking,
-    task: isNewTask
+    task: !isFollowUp
       ? new Map(ranked.slice(0, TASK_ENTRIES).map(({ entry, score }) => [entry.id, capped(entry, score)]))
       : undefined,
     isCovered: isFollowUp || best >= RELEVANCE.close,

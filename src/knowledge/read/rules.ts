@@ -13,7 +13,7 @@ import {
   plainPath,
 } from "../projects/index.ts";
 import { mayAct, statedRules } from "../roots/index.ts";
-import { asNotes } from "./notes.ts";
+import { asNotes, passageWith } from "./notes.ts";
 
 /** What the pinned entries of one brief may take in all, beside its own budget. */
 export const PINNED_TOKENS = 1000;
@@ -56,5 +56,9 @@ export async function rulesFor(
     title,
     ...sparse({ pinned: Boolean(inkwell_pinned), commands, applies_to: appliesTo }),
   }));
-  return { rules, ...sparse({ notes: await asNotes(knowledge, acting.filter(isAskedFor), caller) }) };
+  const asked = acting.filter(isAskedFor);
+  const ranking = passageWith(
+    asked.flatMap(({ commands = [] }) => commands.join(" ").match(/[^\s*]+/g) ?? []),
+  );
+  return { rules, ...sparse({ notes: await asNotes(knowledge, asked, caller, ranking) }) };
 }

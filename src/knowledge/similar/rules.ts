@@ -53,6 +53,8 @@ export function canPair(catalog: Catalog, entry: Entry): boolean {
 
 /** For two entries on one subject: whether it is an open question if the newer replaces the older. */
 export function isOpenPair(catalog: Catalog, older: Entry, newer: Entry): boolean {
+  // Only the user replaces a rule.
+  if (older.inkwell_pinned) return false;
   // ADRs say so themselves if one replaces another.
   if (older.isAdr && newer.isAdr) return false;
   // A file of rules touches many subjects, and any edit renews its date, so it corrects no one entry.

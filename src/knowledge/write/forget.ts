@@ -56,7 +56,8 @@ export async function forget(
 }
 
 export async function remove(writing: WriteContext, target: Entry) {
-  refusePinned(writing, target);
+  // Without its project, a rule would hold everywhere.
+  for (const entry of [target, ...membersOf(writing.knowledge.catalog, target)]) refusePinned(writing, entry);
   const entry = await mendChain(writing, target);
   const { knowledge, transaction, caller } = writing;
   const { catalog } = knowledge;

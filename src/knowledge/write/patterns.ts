@@ -6,7 +6,7 @@ import { globsIn } from "../../entry/rules.ts";
 import { appliesToTest, type Caller, insideCheckout } from "../projects/index.ts";
 
 /** Files that have nothing in common. */
-const ANY_FILES = ["zq", "qz/zq.x", "xz/qx/Q1.yy"];
+const ANY_FILES = ["zq.w", "qz/zq.x", "xz/qx/Q1.yy"];
 
 /** `commands` and `applies_to` as they are stored. A rule that is met at every step would only be skipped unread. */
 export async function checkedPatterns(

@@ -12,6 +12,7 @@ import { isCurrent, matchEntries, withPastedData, withWholeIds } from "../catalo
 import type { Knowledge } from "../knowledge.ts";
 import { advising, type Caller, hubForResource, hubsOf, sameHubs } from "../projects/index.ts";
 import { timeArgument } from "../read/index.ts";
+import { mayAct } from "../roots/index.ts";
 import { entryToChange, guardSecrets, type Outcome, resultOf } from "./amend.ts";
 import { recordAfterWrite } from "./anchors.ts";
 import { create } from "./create.ts";
@@ -197,6 +198,9 @@ async function write(
       "No entry has this title any more",
       "pass entry_id, or leave out expected_version to create it",
     );
+  const inherited = (key: "commands" | "applies_to") => [
+    ...new Set(writing.replaced.flatMap((old) => (mayAct(writing.knowledge, old) && old[key]) || [])),
+  ];
   const draft = {
     title,
     type,
@@ -204,8 +208,8 @@ async function write(
     tags,
     cues: request.cues,
     evidence: request.evidence,
-    commands: request.commands,
-    applies_to: request.applies_to,
+    commands: request.commands ?? inherited("commands"),
+    applies_to: request.applies_to ?? inherited("applies_to"),
     private: secrecy,
     valid_at: request.valid_at,
     ...placement,

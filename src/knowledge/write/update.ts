@@ -7,6 +7,7 @@ import { linksOf } from "../../entry/links.ts";
 import { rootOf } from "../../store/root.ts";
 import { lossWarnings, refuseUnseenLoss } from "../catalog/index.ts";
 import { PAGE_TOKENS } from "../read/index.ts";
+import { mayAct } from "../roots/index.ts";
 import { amend, changedFields, guardSecrets, type Outcome } from "./amend.ts";
 import { rootAfterUpdate } from "./destination.ts";
 import { moveToOwnStore, moveToShared, refuseSharing } from "./move.ts";
@@ -83,7 +84,12 @@ export async function update(
 
   // A file that moves is changed while it is in the user's own store, so no private text is ever in a shared one.
   const moved = leaves ? await moveToOwnStore(writing, old) : old;
-  const amendment = { fields, body, refresh: isNewText, newHub };
+  // In the user's own store it would act, although nobody has trusted it.
+  const isDisarmed = leaves && !mayAct(knowledge, old) && Boolean(old.inkwell_pinned || old.commands);
+  if (isDisarmed)
+    writing.transaction.warnings.push("It is no longer a rule, as this checkout is not trusted.");
+  const disarmed = isDisarmed && { inkwell_pinned: "", commands: commands ?? [] };
+  const amendment = { fields: { ...fields, ...disarmed }, body, refresh: isNewText, newHub };
   const outcome = await (request.supersede ? supersede : amend)(writing, moved, amendment);
   if (enters) outcome.entry = await moveToShared(writing, outcome.entry, to);
   if (from !== to && outcome.action === "unchanged") outcome.action = "updated";

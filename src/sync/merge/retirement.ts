@@ -16,6 +16,7 @@ const STATED: FieldKey[] = [
   "evidence",
   "commands",
   "applies_to",
+  "inkwell_pinned",
 ];
 
 /** One side's version of an entry, and whether that side added a file that supersedes it. */
