@@ -43,12 +43,26 @@ const WORDING: Record<string, string> = {
 export class ApiError extends Error {
   readonly code: ErrorCode | "offline";
   readonly candidates: { id: string; title: string; path?: string }[];
+  readonly isOtherTeam: boolean;
 
-  constructor(failure: { error: string; code: ApiError["code"]; candidates?: ApiError["candidates"] }) {
+  constructor(failure: {
+    error: string;
+    code: ApiError["code"];
+    candidates?: ApiError["candidates"];
+    is_other_team?: boolean;
+  }) {
     super(failure.error);
     this.code = failure.code;
     this.candidates = failure.candidates ?? [];
+    this.isOtherTeam = Boolean(failure.is_other_team);
   }
+}
+
+let stays = false;
+
+/** For a page that shows what it cannot get again. */
+export function stayWhenLoggedOut(isWanted: boolean): void {
+  stays = isWanted;
 }
 
 /** A GET, or with `body` a POST. An expired session redirects to the login page. */
@@ -67,10 +81,10 @@ export async function request<T>(path: string, body?: object): Promise<T> {
     const error = "The server does not answer; check that Inkwell is still running, then try again.";
     throw new ApiError({ error, code: "offline" });
   }
-  if (response.status === 401 && path !== "/auth/token" && !location.pathname.startsWith("/login"))
-    location.assign(withQuery("/login", { next: location.pathname + location.search }));
   const value = await response.json().catch(ignoring([SyntaxError, TypeError]));
   if (response.ok) return value;
+  if (response.status === 401 && !stays && path !== "/auth/token" && !location.pathname.startsWith("/login"))
+    location.assign(withQuery("/login", { next: location.pathname + location.search, why: value?.reason }));
   if (value?.is_other_team && path !== "/api/session") announceLogin();
   const error = `The server answered ${response.status}; try again, and check its log if this persists.`;
   // `problem` leaves out the advice for agents. For a wrong key that advice helps a person too, so it stays.

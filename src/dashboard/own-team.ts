@@ -1,3 +1,5 @@
+import { EXPECTED_TEAM } from "../teams/expected-team.ts";
+
 // Tabs share one cookie, which a login in any of them replaces. So a page keeps to the team that it opened with.
 
 const CHANNEL = "inkwell-login";
@@ -11,7 +13,7 @@ export function keepToTeam<S extends { team?: string }>(session: S): S {
 }
 
 /** With these, the server refuses a request whose cookie is another team's. */
-export const teamHeaders = (): Record<string, string> => (team ? { "inkwell-expected-team": team } : {});
+export const teamHeaders = (): Record<string, string> => (team ? { [EXPECTED_TEAM]: team } : {});
 
 /** Tells every tab, this one included, that the cookie has changed. */
 export function announceLogin(): void {

@@ -26,7 +26,7 @@ export function storedKeys(prefix: string): string[] {
   return keys.filter((key) => key.startsWith(`inkwell:${prefix}`)).map((key) => key.slice("inkwell:".length));
 }
 
-/** Drafts hold a team's text, so they are deleted on logout. */
-export function clearDrafts(): void {
-  for (const key of storedKeys("draft:")) store(key, undefined);
+/** Drafts hold a team's text, so they are deleted when that team logs out. Their names start with its own. */
+export function clearDrafts(team: string): void {
+  for (const key of storedKeys(`draft:${team}:`)) store(key, undefined);
 }

@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { RateLimit } from "../../src/http/rate-limit.ts";
 import { openServer, serve } from "../support/http.js";
-import { eventually, NO_MODEL, readFiles, run, tempFolder } from "../support/inkwell.js";
+import { eventually, NO_MODEL, readFiles, run, tempFolder, writeFiles } from "../support/inkwell.js";
 
 const env = { INKWELL_API_KEY: "the-key-of-this-test" };
 const FORM = { "content-type": "application/x-www-form-urlencoded" };
@@ -122,6 +124,34 @@ test("a cookie stands for the key, on any server with that key, until log-out", 
   await browser.ok("POST", "/logout");
   expect(await status(server)).toBe(401);
   await stream.ended;
+});
+
+test("a log-out holds on every replica and without state/, until the cookie expires", async () => {
+  const one = await openServer({ env });
+  const two = await openServer({ env, data: one.data });
+  const logIn = async () => {
+    const { headers } = await one.as().request("POST", "/login", { key: one.key });
+    return { cookie: headers.get("set-cookie").split(";")[0] };
+  };
+  const [ended, other] = [await logIn(), await logIn()];
+  const stream = await two.as(undefined, ended).follow("/api/events");
+  const folder = join(one.data, "logouts");
+  writeFiles(folder, { "2020-01-01/expired": "" });
+  await one.as(undefined, ended).ok("POST", "/logout");
+  await stream.ended;
+  expect(readdirSync(folder)).toEqual([expect.not.stringContaining("2020")]);
+  await Promise.all([one.stop(), two.stop()]);
+  rmSync(join(one.data, "state"), { recursive: true });
+  const later = await openServer({ env, data: one.data });
+  const ask = (headers, ...sent) => later.as(undefined, headers).request(...sent);
+  expect((await ask(ended, "GET", "/api/session")).json.reason).toBe("session_ended");
+  expect((await ask(other, "GET", "/api/session")).status).toBe(200);
+
+  rmSync(folder, { recursive: true });
+  writeFiles(one.data, { logouts: "" });
+  const { status, json, headers } = await ask(other, "POST", "/logout");
+  expect([status, json.error]).toEqual([500, expect.stringContaining("a copy would still work")]);
+  expect(headers.get("set-cookie")).toContain("Max-Age=0");
 });
 
 test("a read-only key reads one store and cannot write to it", async () => {

@@ -1,9 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLocation } from "preact-iso/router";
-import { request } from "../api.ts";
 import { number } from "../format.ts";
-import { announceLogin } from "../own-team.ts";
-import { clearDrafts } from "../storage.ts";
+import { LogOut } from "../teams/log-out.tsx";
 import { useApp } from "./context.ts";
 import type { Liveness } from "./live.ts";
 import { Shortcuts } from "./shortcuts.tsx";
@@ -32,21 +30,6 @@ export function Bar({ children }: { children?: ComponentChildren }) {
       </span>
       {children}
     </header>
-  );
-}
-
-export function LogOut() {
-  const logOut = async () => {
-    clearDrafts();
-    await request("/logout", {}).finally(() => {
-      announceLogin();
-      location.assign("/login");
-    });
-  };
-  return (
-    <button type="button" class="quiet" onClick={logOut}>
-      Log out
-    </button>
   );
 }
 
@@ -86,7 +69,7 @@ export function AppBar({ state }: Pick<Liveness, "state">) {
         )}
         <ThemeButton />
         <Shortcuts />
-        {session.role !== "open" && <LogOut />}
+        {session.role !== "open" && <LogOut drafts={session.team ?? ""} />}
       </div>
     </Bar>
   );

@@ -13,7 +13,7 @@ const UNDO_MS = 30_000;
 
 interface Props {
   notice?: Notice;
-  onUndo(undo: () => Promise<unknown>): void;
+  onUndo?(undo: () => Promise<unknown>): void;
   onClose(): void;
 }
 
@@ -43,7 +43,7 @@ export function Notices({ notice, onUndo, onClose }: Props) {
             ))}
           </div>
           {undo && (
-            <button type="button" data-key="u" onClick={() => onUndo(undo)}>
+            <button type="button" data-key="u" onClick={() => onUndo?.(undo)}>
               Undo
             </button>
           )}

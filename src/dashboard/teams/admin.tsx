@@ -1,7 +1,8 @@
 import { Empty, Loaded } from "../parts/states.tsx";
-import { Bar, LogOut } from "../shell/bar.tsx";
+import { Bar } from "../shell/bar.tsx";
 import { useTitle } from "../shell/context.ts";
 import { ThemeButton } from "../shell/theme.tsx";
+import { LogOut } from "./log-out.tsx";
 import { Failure } from "./outcomes.tsx";
 import { Row } from "./row.tsx";
 import { useTeams } from "./use-teams.ts";
@@ -29,6 +30,16 @@ export function Admin() {
           <LogOut />
         </div>
       </Bar>
+      {teams.refusal && (
+        <p class="banner warn paused" role="alert">
+          {teams.refusal.isOtherTeam
+            ? teams.refusal.message
+            : "This browser is no longer logged in as the admin. The keys below stay until you leave this page."}
+          <a href="/login" target="_blank" rel="noopener">
+            Log in, in a new tab
+          </a>
+        </p>
+      )}
       <main onClickCapture={ignoreRepeat}>
         <div class="page">
           <form class="actions" onSubmit={add}>

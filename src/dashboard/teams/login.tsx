@@ -1,11 +1,24 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { SessionEnd } from "../../http/auth/sessions.ts";
 import { request, type Session } from "../api.ts";
 import { announceLogin } from "../own-team.ts";
 import { focusOnMount } from "../parts/controls.tsx";
 import { Bar } from "../shell/bar.tsx";
 import { useTitle } from "../shell/context.ts";
 import { ThemeButton } from "../shell/theme.tsx";
+
+/** By the `why` in the page's address. */
+const REASONS = new Map<unknown, string>([
+  [
+    "key_revoked",
+    "The key that this browser logged in with was revoked. Ask the server's admin for a new one.",
+  ],
+  [
+    "key_gone",
+    "This browser's login no longer works: its key was replaced or revoked, or the server's own keys have changed. Log in with a current key, or ask the server's admin for one.",
+  ],
+] satisfies [SessionEnd, string][]);
 
 /** The `next` page to go to after logging in. Only our own are allowed, to prevent an open redirect. */
 export function destination(): string {
@@ -28,7 +41,7 @@ export function LoginFrame({ children }: { children: ComponentChildren }) {
 }
 
 export function Login() {
-  const [error, setError] = useState<string>();
+  const [error, setError] = useState(REASONS.get(new URLSearchParams(location.search).get("why")));
   const logIn = (event: SubmitEvent) => {
     event.preventDefault();
     const key = String(new FormData(event.target as HTMLFormElement).get("key")).trim();

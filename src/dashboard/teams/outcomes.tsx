@@ -23,6 +23,14 @@ async function copy(field: HTMLInputElement): Promise<boolean> {
   return isCopied ?? document.execCommand("copy");
 }
 
+export function EndedKey({ newKey: { team, isReadOnly } }: { newKey: NewKey }) {
+  return (
+    <p class="banner warn outcome" role="status">
+      The {isReadOnly ? "read-only" : "full"} key of {team.name} that stood here has been revoked or replaced.
+    </p>
+  );
+}
+
 export function ShownKey({ newKey: { team, isReadOnly, text }, onHide }: { newKey: NewKey; onHide(): void }) {
   const field = useRef<HTMLInputElement>(null);
   const [isCopied, setCopied] = useState<boolean>();

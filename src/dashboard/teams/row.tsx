@@ -1,6 +1,6 @@
 import type { Team } from "../../teams/admin.ts";
 import { When } from "../parts/labels.tsx";
-import { Failure, ShownKey } from "./outcomes.tsx";
+import { EndedKey, Failure, ShownKey } from "./outcomes.tsx";
 import type { Teams } from "./use-teams.ts";
 
 export function Row({ team, teams }: { team: Team; teams: Teams }) {
@@ -37,9 +37,13 @@ export function Row({ team, teams }: { team: Team; teams: Teams }) {
       {teams.failure?.team === name && <Failure text={teams.failure.text} />}
       {teams.keys
         .filter((key) => key.team.name === name)
-        .map((key) => (
-          <ShownKey key={key.text} newKey={key} onHide={() => teams.hide(key)} />
-        ))}
+        .map((key) =>
+          key.hasEnded ? (
+            <EndedKey key={key.text} newKey={key} />
+          ) : (
+            <ShownKey key={key.text} newKey={key} onHide={() => teams.hide(key)} />
+          ),
+        )}
     </li>
   );
 }

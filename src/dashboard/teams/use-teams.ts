@@ -1,8 +1,11 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Team } from "../../teams/admin.ts";
+import { THE_ADMIN } from "../../teams/expected-team.ts";
 import { liveKeysOf } from "../../teams/live-keys.ts";
 import { type ApiError, request } from "../api.ts";
+import { keepToTeam } from "../own-team.ts";
 import { useRemote } from "../shell/remote.ts";
+import { isLockedOut, useWatch } from "./use-watch.ts";
 
 const TEAMS = "/admin/api/teams";
 
@@ -11,17 +14,35 @@ export interface NewKey {
   team: Team;
   isReadOnly: boolean;
   text: string;
+  /** It was revoked or replaced from somewhere else. */
+  hasEnded?: boolean;
 }
+
+const wordsOf = (error: ApiError) =>
+  isLockedOut(error)
+    ? "Nothing was done. Log in as the admin in another tab, then try again."
+    : error.message;
 
 export type Teams = ReturnType<typeof useTeams>;
 
 /** The teams, the calls that change them, and what those calls answered. */
 export function useTeams() {
+  keepToTeam({ team: THE_ADMIN });
   const remote = useRemote(() => request<Team[]>(TEAMS));
   const [keys, setKeys] = useState<NewKey[]>([]);
   /** Without `team`, it is about adding one. */
   const [failure, setFailure] = useState<{ team?: string; text: string }>();
   const isSending = useRef(false);
+  const refusal = useWatch(
+    keys.filter(({ hasEnded }) => !hasEnded).map(({ text }) => text),
+    (ended) => {
+      setKeys((shown) => shown.map((key) => (ended.includes(key.text) ? { ...key, hasEnded: true } : key)));
+      remote.reload();
+    },
+  );
+  useEffect(() => {
+    if (!refusal && remote.error) remote.reload();
+  }, [!refusal]);
 
   async function send(path: string, body: object, isReadOnly: boolean, onError: (error: ApiError) => void) {
     if (isSending.current) return false;
@@ -46,21 +67,26 @@ export function useTeams() {
   );
   const listed = [...known.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
   return {
-    remote: { ...remote, data: remote.data || keys.length ? listed : undefined },
+    refusal,
+    remote: {
+      ...remote,
+      error: refusal ? undefined : remote.error,
+      data: remote.data || keys.length ? listed : undefined,
+    },
     keys,
     failure,
     hide: (key: NewKey) => setKeys((shown) => shown.filter((other) => other !== key)),
     add: (name: string) =>
-      send("", { name }, false, ({ code, message }) => {
+      send("", { name }, false, (error) => {
         const taken = `There is already a team named ${name}; choose another name, or give it a new key below.`;
-        setFailure({ text: code === "duplicate" ? taken : message });
+        setFailure({ text: error.code === "duplicate" ? taken : wordsOf(error) });
       }),
     change: (team: Team, action: "rotate" | "revoke", read_only: boolean) =>
       send(
         `/${encodeURIComponent(team.name)}/${action}`,
         { read_only, expected_keys: liveKeysOf(team) },
         read_only,
-        ({ message }) => setFailure({ team: team.name, text: message }),
+        (error) => setFailure({ team: team.name, text: wordsOf(error) }),
       ),
   };
 }

@@ -1,7 +1,8 @@
 import type { Context } from "hono";
 import { InkwellError, ignoring, invalid } from "../../base/errors.ts";
+import { sha256 } from "../../base/hash.ts";
 import { stderrLog } from "../../base/log.ts";
-import { choice, flag, parseArguments, required, text } from "../../operations/parameters.ts";
+import { choice, flag, list, parseArguments, required, text } from "../../operations/parameters.ts";
 import { refuseOtherKeys, teamAdmin } from "../../teams/admin.ts";
 import { LIVE_KEYS } from "../../teams/live-keys.ts";
 import type { TeamRegistry } from "../../teams/registry.ts";
@@ -14,6 +15,7 @@ const WHICH_KEY = {
   read_only: flag("Only the team's read-only key"),
   expected_keys: choice(LIVE_KEYS, "Refuse unless these are the keys that work now"),
 };
+const KEYS = { keys: required(list("Teams' keys")) };
 const KEY_ACTIONS = {
   rotate: { summary: "Give a team a new key in place of the old one", logged: "A key was replaced" },
   revoke: {
@@ -83,6 +85,19 @@ export function adminRoutes(state: ServerState, registry: TeamRegistry): Route[]
       summary: "List the teams",
       key: "admin",
       handle: async (c) => c.json(await admin.list()),
+    },
+    {
+      method: "post",
+      path: "/admin/api/check-keys",
+      summary: "Say which of these keys have ended",
+      key: "admin",
+      body: KEYS,
+      async handle(c) {
+        const ended: string[] = [];
+        for (const key of parseArguments("check-keys", KEYS, await jsonOf(c)).keys)
+          if (typeof (await state.keys.withHash(sha256(key))) !== "object") ended.push(key);
+        return c.json({ ended });
+      },
     },
     addRoute(API),
     keyRoute("rotate", API),

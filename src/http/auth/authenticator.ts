@@ -1,10 +1,11 @@
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import { InkwellError, toolError } from "../../base/errors.ts";
+import { InkwellError, ioError, toFailure, toolError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { clip } from "../../base/text.ts";
 import { TOKEN_HEADER } from "../../remote/proof.ts";
 import type { Settings } from "../../settings/settings.ts";
+import { EXPECTED_TEAM, THE_ADMIN } from "../../teams/expected-team.ts";
 import type { Env } from "../env.ts";
 import { kindOf } from "../oauth/token-files.ts";
 import type { Tokens } from "../oauth/tokens.ts";
@@ -12,13 +13,22 @@ import { RateLimit } from "../rate-limit.ts";
 import { type Access, equalInConstantTime, type Keys, OPEN } from "./keys.ts";
 import { LoginThrottle } from "./login-throttle.ts";
 import type { Owner } from "./owner.ts";
-import { SESSION_SECONDS, Sessions } from "./sessions.ts";
+import { SESSION_SECONDS, type SessionEnd, Sessions } from "./sessions.ts";
 
 const COOKIE = "inkwell_session";
 /** A key this long is assumed to be unguessable, and is never throttled. */
 const STRONG_KEY_LENGTH = 32;
-/** The limit for each key, since every consent takes disk space, even with a read-only key. */
-const CONSENTS_A_MINUTE = 120;
+/** The limit for each key, since every consent and log-out takes disk space, even with a read-only key. */
+const RECORDS_A_MINUTE = 120;
+
+const SESSION_ENDS: Record<SessionEnd, [problem: string, advice: string]> = {
+  session_ended: ["The session has ended", "log in again"],
+  key_revoked: ["The session's key was revoked", "ask the server's admin for a new one"],
+  key_gone: [
+    "The session's key was replaced or revoked, or the server's keys have changed",
+    "log in with a current key",
+  ],
+};
 
 const unauthorized = (problem: string, advice: string) => toolError("unauthorized", problem, advice);
 const bearerOf = (c: Context<Env>) => /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
@@ -29,15 +39,15 @@ export class Authenticator {
   readonly #tokens: Tokens;
   readonly #owner: Owner | undefined;
   readonly #sessions: Sessions;
-  readonly #consents = new RateLimit(CONSENTS_A_MINUTE);
+  readonly #records = new RateLimit(RECORDS_A_MINUTE);
   readonly #throttle: LoginThrottle;
   readonly #cookie;
 
-  constructor(keys: Keys, tokens: Tokens, { loginLimit, publicUrl }: Settings, owner?: Owner) {
+  constructor(keys: Keys, tokens: Tokens, { dataPath, loginLimit, publicUrl }: Settings, owner?: Owner) {
     this.#owner = owner;
     this.#keys = keys;
     this.#tokens = tokens;
-    this.#sessions = new Sessions(keys);
+    this.#sessions = new Sessions(keys, dataPath);
     this.#throttle = new LoginThrottle(loginLimit);
     const secure = publicUrl?.startsWith("https:");
     this.#cookie = { httpOnly: true, sameSite: "Strict", path: "/", secure } as const;
@@ -45,12 +55,12 @@ export class Authenticator {
 
   /** Tabs share one cookie, so each names the team that it shows, and is refused any other. */
   async identify(c: Context<Env>): Promise<Access> {
-    const [access, expected] = [await this.#accessOf(c), c.req.header("inkwell-expected-team")];
-    if (!expected || expected === access.team) return access;
-    const other = access.team ?? (access.role === "admin" ? "the admin" : "someone else");
+    const [access, expected] = [await this.#accessOf(c), c.req.header(EXPECTED_TEAM)];
+    const holder = access.role === "admin" ? THE_ADMIN : access.team;
+    if (!expected || expected === holder) return access;
     throw new InkwellError(
       "forbidden",
-      `Another tab has logged in as ${other}; log in there as ${clip(expected, 64)} again to go on here, or reload this page.`,
+      `Another tab has logged in as ${holder ?? "someone else"}; log in there as ${clip(expected, 64)} again to go on here, or reload this page.`,
       { is_other_team: true },
     );
   }
@@ -66,9 +76,9 @@ export class Authenticator {
     // A token with no team is signed with the server's own key, so forging one is a guess at that key.
     if (token.startsWith(".")) await this.#throttle.delay(c.env.peer());
     const access = await this.#sessions.accessOf(token);
-    if (access) return access;
+    if (typeof access === "object") return access;
     this.#throttle.failed(c.env.peer(), sha256(token));
-    throw unauthorized("The session has ended", "log in again");
+    throw toolError("unauthorized", ...SESSION_ENDS[access], { reason: access });
   }
 
   /** Returns a check, for long-lived streams, that the request's key, token or session is still valid. */
@@ -76,7 +86,7 @@ export class Authenticator {
     const { access } = c.var;
     if (access.role === "open") return async () => true;
     const [bearer, cookie = ""] = [bearerOf(c), getCookie(c, COOKIE)];
-    if (!bearer) return async () => Boolean(await this.#sessions.accessOf(cookie));
+    if (!bearer) return async () => typeof (await this.#sessions.accessOf(cookie)) === "object";
     if (kindOf(bearer)) return async () => Boolean(await this.#tokens.find("access", bearer));
     return () => this.#keys.isStillValid(access);
   }
@@ -86,10 +96,8 @@ export class Authenticator {
     const access = await this.#withKey(c, key, true);
     if (access.role === "admin")
       throw new InkwellError("forbidden", "The admin key opens no team's entries; enter the team's key.");
-    const seconds = this.#consents.take(access.keyHash);
-    if (seconds === 0) return access;
-    const message = `This key has connected ${CONSENTS_A_MINUTE} clients in a minute; try again in ${seconds} s.`;
-    throw new InkwellError("rate_limited", message, { retry_after: seconds });
+    this.#admitRecord(access);
+    return access;
   }
 
   async logIn(c: Context<Env>, key: string): Promise<Access> {
@@ -100,7 +108,24 @@ export class Authenticator {
   }
 
   async logOut(c: Context<Env>): Promise<void> {
-    await this.#sessions.end(deleteCookie(c, COOKIE, this.#cookie) ?? "");
+    const token = getCookie(c, COOKIE) ?? "";
+    const access = await this.#sessions.accessOf(token);
+    if (typeof access === "object") this.#admitRecord(access);
+    // The browser loses its cookie in any case, or nobody could leave a server whose disk is read-only.
+    deleteCookie(c, COOKIE, this.#cookie);
+    if (typeof access !== "object") return;
+    await this.#sessions.end(token).catch((error) => {
+      throw ioError(
+        `This browser has dropped its cookie, but a copy would still work. ${toFailure(error).error}`,
+      );
+    });
+  }
+
+  #admitRecord({ keyHash }: Access): void {
+    const seconds = this.#records.take(keyHash);
+    if (seconds === 0) return;
+    const message = `This key has connected or logged out ${RECORDS_A_MINUTE} times in a minute; try again in ${seconds} s.`;
+    throw new InkwellError("rate_limited", message, { retry_after: seconds });
   }
 
   /** Not throttled: neither the automatic key nor its token can be guessed. */
@@ -128,6 +153,9 @@ export class Authenticator {
       throw unauthorized("This key was revoked", "ask the server's admin for a new one");
     if (access) return access;
     this.#throttle.failed(c.env.peer(), isLogIn ? undefined : hash);
-    throw unauthorized("This key is not valid", "check it, or ask the server's admin for a new one");
+    throw unauthorized(
+      "This key is not valid",
+      "check it, and if it was replaced or revoked, ask the server's admin for a new one",
+    );
   }
 }

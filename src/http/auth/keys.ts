@@ -57,6 +57,12 @@ export class Keys {
     return team ? accessesTo(await this.#registry?.named(team)) : this.#own;
   }
 
+  /** The keys that a revoked team had, to tell their holders why they are refused. */
+  async revokedOf(team: string | undefined): Promise<Access[]> {
+    const record = team ? await this.#registry?.named(team) : undefined;
+    return record?.revoked_at ? accessesTo({ ...record, revoked_at: null }) : [];
+  }
+
   async isStillValid({ team, keyHash }: Access): Promise<boolean> {
     return !team || (await this.of(team)).some((valid) => valid.keyHash === keyHash);
   }

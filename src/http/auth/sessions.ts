@@ -1,20 +1,24 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { type Access, equalInConstantTime, type Keys } from "./keys.ts";
+import { Logouts } from "./logouts.ts";
 
 export const SESSION_SECONDS = 7 * 86_400;
-const TOKEN = /^(([\w-]*)\.(\d+)\.[\w-]+)\.([\w-]+)$/;
+const TOKEN = /^(([\w-]*)\.(\d{1,14})\.[\w-]+)\.([\w-]+)$/;
+
+/** Why a token is refused. A replaced key, or a revoked read-only one, leaves no trace, so it is only "gone". */
+export type SessionEnd = "session_ended" | "key_revoked" | "key_gone";
 
 /**
- * Stateless session tokens, `<team>.<expiry>.<nonce>.<signature>`. Each is signed with the hash of the key
+ * Session tokens, `<team>.<expiry>.<nonce>.<signature>`. Each is signed with the hash of the key
  * that logged in, so any replica can verify it, and revoking the key invalidates it.
  */
 export class Sessions {
   readonly #keys: Keys;
-  /** Tokens logged out on this replica, with their expiry. */
-  readonly #ended = new Map<string, number>();
+  readonly #logouts: Logouts;
 
-  constructor(keys: Keys) {
+  constructor(keys: Keys, dataPath: string) {
     this.#keys = keys;
+    this.#logouts = new Logouts(dataPath);
   }
 
   start(access: Access): string {
@@ -23,17 +27,18 @@ export class Sessions {
     return `${claim}.${this.#sign(claim, access)}`;
   }
 
-  async accessOf(token: string): Promise<Access | undefined> {
+  async accessOf(token: string): Promise<Access | SessionEnd> {
     const [, claim, team, expiry, signature = ""] = TOKEN.exec(token) ?? [];
-    if (!claim || Number(expiry) < Date.now() || this.#ended.has(token)) return undefined;
-    const candidates = await this.#keys.of(team);
-    return candidates.find((access) => equalInConstantTime(this.#sign(claim, access), signature));
+    if (!claim || Number(expiry) < Date.now()) return "session_ended";
+    const hasSigned = (access: Access) => equalInConstantTime(this.#sign(claim, access), signature);
+    const access = (await this.#keys.of(team)).find(hasSigned);
+    if (access) return this.#logouts.has(token, Number(expiry)) ? "session_ended" : access;
+    return (await this.#keys.revokedOf(team)).some(hasSigned) ? "key_revoked" : "key_gone";
   }
 
-  async end(token: string): Promise<void> {
-    if (!(await this.accessOf(token))) return;
-    for (const [old, expiry] of this.#ended) if (expiry < Date.now()) this.#ended.delete(old);
-    this.#ended.set(token, Number(TOKEN.exec(token)?.[3]));
+  /** Takes a token that `accessOf` accepts. */
+  end(token: string): Promise<void> {
+    return this.#logouts.add(token, Number(TOKEN.exec(token)?.[3]));
   }
 
   #sign(claim: string, { keyHash }: Access): string {

@@ -1,12 +1,25 @@
+import { createHash } from "node:crypto";
 import type { Context } from "hono";
-import { html } from "hono/html";
+import { html, raw } from "hono/html";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { isLoopback } from "../../base/loopback.ts";
 
+// The page stays while the client's own loads, or for good if an app opens. A second click would answer again.
+const ANSWER_ONCE = `
+const sent = document.getElementById("sent");
+const once = (event) => {
+  if (!sent.hidden) event.preventDefault();
+  sent.hidden = false;
+};
+addEventListener("submit", once);
+document.querySelector("a")?.addEventListener("click", once);
+addEventListener("pageshow", ({ persisted }) => persisted && (sent.hidden = true));
+`;
+const SENT = html`<p id="sent" class="dim small" role="status" hidden>Your answer was sent. To answer again, reload this page.</p>`;
+
 // No `form-action`: browsers apply it to each redirect after the form, and a client may pass the code on.
 const HEADERS = {
-  "content-security-policy":
-    "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+  "content-security-policy": `default-src 'none'; script-src 'sha256-${createHash("sha256").update(ANSWER_ONCE).digest("base64")}'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'`,
   "x-frame-options": "DENY",
   // With no-referrer the form would be sent with the Origin "null", which the server refuses.
   "referrer-policy": "same-origin",
@@ -32,6 +45,7 @@ export function consentPage(c: Context, question: Question, status: ContentfulSt
 ${problem && html`<p class="banner bad" role="alert">${problem}</p>`}
 <button type="submit" class="primary">Allow</button>
 <button type="submit" name="deny" value="true" formnovalidate>Deny</button>
+${SENT}
 </form>`;
   return page(c, form, status);
 }
@@ -42,6 +56,7 @@ export function problemPage(c: Context, problem: string, back?: string) {
 <h1>The client cannot connect</h1>
 <p class="banner bad" role="alert">${problem}</p>
 ${back && html`<p><a href="${back}">Return to ${placeOf(back)}</a></p>`}
+${SENT}
 </div>`;
   return page(c, card, 400);
 }
@@ -63,7 +78,7 @@ async function page(c: Context, content: ReturnType<typeof html>, status: Conten
 <link rel="icon" href="../static/icon.svg">
 <link rel="stylesheet" href="../static/main.css">
 </head>
-<body><main>${content}</main></body>
+<body><main>${content}</main><script>${raw(ANSWER_ONCE)}</script></body>
 </html>
 `;
   return c.html(whole.toString(), status, HEADERS);
