@@ -21,7 +21,9 @@ import type { Env } from "./env.ts";
 import { sseRoutes } from "./mcp/sse.ts";
 import { streamableRoute } from "./mcp/streamable.ts";
 import { resourceMetadataUrl } from "./oauth/addresses.ts";
+import { connectionRoutes } from "./oauth/connection-routes.ts";
 import { oauthRoutes } from "./oauth/routes.ts";
+import { SCOPES } from "./oauth/scopes.ts";
 import { sameOriginOnly } from "./origin.ts";
 import type { Route } from "./route.ts";
 import type { ServerState } from "./server-state.ts";
@@ -49,6 +51,7 @@ export function createApp(state: ServerState, listening: Listening): Hono<Env> {
     eventsRoute(state),
     ...statusRoutes(state),
     ...sessionRoutes(state.auth),
+    ...connectionRoutes(state),
     ...(registry ? adminRoutes(state, registry) : []),
   ];
   const routes = [
@@ -126,7 +129,7 @@ function challengeOf(c: Context<Env>, issuer?: string): string {
   const challenge = 'Bearer realm="inkwell"';
   if (!issuer) return challenge;
   const error = c.req.header("authorization") ? ', error="invalid_token"' : "";
-  return `${challenge}${error}, resource_metadata="${resourceMetadataUrl(issuer, c.req.path)}"`;
+  return `${challenge}${error}, resource_metadata="${resourceMetadataUrl(issuer, c.req.path)}", scope="${SCOPES.join(" ")}"`;
 }
 
 /** Sets default headers and records metrics. It logs only the route pattern: a URL may hold a title or a key. */

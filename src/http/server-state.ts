@@ -79,7 +79,12 @@ export class ServerState {
     return this.#inFlight.idle();
   }
 
-  #admitWrite({ role, readOnly, keyHash }: Access, args: Record<string, unknown>): void {
+  #admitWrite({ role, readOnly, keyHash, isClient }: Access, args: Record<string, unknown>): void {
+    if (readOnly && isClient)
+      throw new InkwellError(
+        "forbidden",
+        "This client can only read; connect it again with a full key and the scope write.",
+      );
     if (readOnly) throw new InkwellError("forbidden", "This key can only read; use a full key to write.");
     if (args.private && role !== "open")
       throw invalid(

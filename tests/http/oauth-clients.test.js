@@ -1,22 +1,37 @@
 import { expect } from "bun:test";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import * as modernSdk from "@modelcontextprotocol/client";
-import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
+import { auth, UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { browserTests, button, expectAccessible, link } from "../support/browser.js";
+import { browserTests, button, card, expectAccessible, link, shows } from "../support/browser.js";
 import { ADMIN_KEY, serve, serveTeams } from "../support/http.js";
-import { afterTest, BINARY, callsOf, DENO } from "../support/inkwell.js";
+import { afterTest, BINARY, callsOf, DENO, tempFolder } from "../support/inkwell.js";
 import { oauthClient } from "../support/oauth.js";
 
 const browserTest = browserTests();
 const env = { INKWELL_API_KEY: "the-key-of-this-test" };
-const olderSdk = { Client, SSEClientTransport, StreamableHTTPClientTransport, UnauthorizedError };
+const olderSdk = { auth, Client, SSEClientTransport, StreamableHTTPClientTransport, UnauthorizedError };
 
-function site(fetch) {
-  const server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch });
+function site(fetch, tls) {
+  const server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch, tls });
   afterTest(() => server.stop(true));
   return server.url.origin;
+}
+
+function forward(request, url) {
+  const { method, headers, body, signal } = request;
+  return fetch(url, { method, headers, body, signal, redirect: "manual", decompress: false });
+}
+
+function newCertificate() {
+  const [key, cert] = ["key", "cert"].map((name) => join(tempFolder(), name));
+  const words = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...words.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+  return { key: readFileSync(key, "utf8"), cert: readFileSync(cert, "utf8") };
 }
 
 /** Like some hosted clients, it passes the answer on to another origin. */
@@ -57,32 +72,42 @@ async function allow(page, key) {
 }
 
 /** The official client's own flow, from the first 401 to a connection. */
-async function connect(visit, sdk, url, { metadata, atConsent }) {
+async function connect(visit, sdk, url, { metadata, atConsent, scope, ca }) {
   const { redirectUrl, others, done } = callbackSites();
   const authProvider = providerFor(redirectUrl, metadata);
   const isSse = url.endsWith("/sse");
   const Transport = isSse ? sdk.SSEClientTransport : sdk.StreamableHTTPClientTransport;
   const pinned = sdk === modernSdk && !isSse ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {};
   const newClient = () => new sdk.Client({ name: "test-client", version: "1.0.0" }, pinned);
-  const refused = new Transport(new URL(url), { authProvider });
+  const options = { authProvider, fetch: ca && ((url, init) => fetch(url, { ...init, tls: { ca } })) };
+  const refused = new Transport(new URL(url), options);
   afterTest(() => refused.close());
   expect(
     await newClient()
       .connect(refused)
       .catch((error) => error),
   ).toBeInstanceOf(sdk.UnauthorizedError);
+  if (scope) await sdk.auth(authProvider, { serverUrl: url, scope, fetchFn: options.fetch });
 
   const { origin, pathname, search } = authProvider.consentUrl();
-  const page = await visit({ url: origin }, pathname + search, { others, expects: /status of 40[13]/ });
+  const page = await visit({ url: origin }, pathname + search, {
+    others,
+    expects: /status of 40[13]/,
+    ignoreHTTPSErrors: Boolean(ca),
+  });
   await atConsent(page, redirectUrl);
   await page.waitForURL(done);
   const answer = new URL(page.url()).searchParams;
   expect(answer.get("state")).toBe("a b&c");
   await refused.finishAuth(sdk === modernSdk ? answer : answer.get("code"));
-  const client = newClient();
-  afterTest(() => client.close());
-  await client.connect(new Transport(new URL(url), { authProvider }));
-  return { ...callsOf(client), kept: authProvider.kept };
+  /** A window of the application, on the same tokens. */
+  const open = async () => {
+    const client = newClient();
+    afterTest(() => client.close());
+    await client.connect(new Transport(new URL(url), options));
+    return callsOf(client);
+  };
+  return { ...(await open()), kept: authProvider.kept, open };
 }
 
 for (const [runtime, command] of Object.entries({ "the binary": [BINARY], Deno: DENO })) {
@@ -168,10 +193,7 @@ browserTest("a client connects through a proxy that serves Inkwell under a path"
   const front = site(async (request) => {
     const { pathname, search } = new URL(request.url);
     if (!/^\/(?:memory|\.well-known)\//.test(pathname)) return new Response("", { status: 404 });
-    const { method, headers } = request;
-    const body = method === "POST" ? await request.arrayBuffer() : undefined;
-    const url = server.url + pathname.replace(/^\/memory/, "") + search;
-    return fetch(url, { method, headers, body, redirect: "manual", decompress: false });
+    return forward(request, server.url + pathname.replace(/^\/memory/, "") + search);
   });
   server = await serve({ env, flags: ["--public-url", `${front}/memory`] });
   const agent = await connect(visit, modernSdk, `${front}/memory/mcp`, {
@@ -179,3 +201,55 @@ browserTest("a client connects through a proxy that serves Inkwell under a path"
   });
   expect((await agent.call("list")).count).toBe(0);
 });
+
+browserTest(
+  "behind HTTPS, clients get what they ask for, and one is disconnected alone",
+  async ({ visit }) => {
+    let server;
+    const tls = newCertificate();
+    const url = site((request) => forward(request, request.url.replace(url, server.url)), tls);
+    server = await serve({ env, flags: ["--public-url", url] });
+    const connectAs = (sdk, client_name, scope, says) =>
+      connect(visit, sdk, `${url}/mcp`, {
+        scope,
+        ca: tls.cert,
+        metadata: { client_name, grant_types: ["authorization_code", "refresh_token"] },
+        async atConsent(page) {
+          await page.getByText(says).waitFor();
+          await allow(page, server.key);
+        },
+      });
+    const writer = await connectAs(modernSdk, "<b>Writer</b>", undefined, "all that your key can");
+    const reader = await connectAs(olderSdk, "Reader", "read", "read, but not change");
+    expect([writer.kept.tokens.scope, reader.kept.tokens.scope]).toEqual([
+      "read write offline_access",
+      "read",
+    ]);
+    const { id } = await writer.note("Pool", "Twenty.");
+
+    // The second window still has the old tokens when the first has had its answer.
+    for (const agent of [writer, reader]) {
+      const { tokens } = agent.kept;
+      for (const window of [agent, await agent.open()]) {
+        agent.kept.tokens = { ...tokens, access_token: tokens.access_token.replace(/.{8}$/, "outdated") };
+        expect((await window.call("recall", { entry_id: id })).title).toBe("Pool");
+      }
+    }
+    expect((await reader.attempt("forget", { entry_id: id })).value.code).toBe("forbidden");
+
+    const page = await visit({ url }, "/clients", {
+      ignoreHTTPSErrors: true,
+      viewport: { width: 390, height: 700 },
+    });
+    await page.getByLabel("Key").fill(server.key);
+    await button(page, "Log in").click();
+    await shows(card(page, "Reader").locator(".pill"), ["reads"]);
+    await expectAccessible(page);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    page.once("dialog", (dialog) => dialog.accept());
+    await button(card(page, "<b>Writer</b>"), "Disconnect").click();
+    await shows(page.locator(".client strong"), ["Reader"]);
+    expect(await writer.call("list").catch((error) => error.code)).toBe("invalid_grant");
+    expect((await reader.call("list")).count).toBe(1);
+  },
+);

@@ -50,16 +50,18 @@ test.each([undefined, "https://memory.example.com"])("a 401 leads to the issuer 
     const { status, headers } = await stranger.request(method, path);
     expect([status, headers.get("www-authenticate")]).toEqual([
       401,
-      `Bearer realm="inkwell", resource_metadata="${issuer}${metadata}"`,
+      `Bearer realm="inkwell", resource_metadata="${issuer}${metadata}", scope="read write"`,
     ]);
     expect(await stranger.ok("GET", metadata)).toMatchObject({
       resource: issuer + resource,
       authorization_servers: [issuer],
+      scopes_supported: ["read", "write"],
     });
   }
   expect(await stranger.ok("GET", "/.well-known/oauth-authorization-server")).toMatchObject({
     issuer,
     token_endpoint: `${issuer}/oauth/token`,
+    scopes_supported: ["read", "write", "offline_access"],
     code_challenge_methods_supported: ["S256"],
   });
 });
@@ -220,11 +222,12 @@ test("tokens expire, with their streams, and a refresh token used again later en
 
   expect(await errorOf(other.refresh(first))).toBe("400 invalid_grant");
   const { json: second } = await client.refresh(first);
-  expect(await errorOf(client.refresh(first))).toBe("400 invalid_grant");
-  expect(await statusOf(server, second)).toBe(200);
+  backdate(fileOf(server, first.refresh_token).path, 1);
+  const { json: beside } = await client.refresh(first);
+  expect([await statusOf(server, second), await statusOf(server, beside)]).toEqual([200, 200]);
   backdate(fileOf(server, first.refresh_token).path, 3);
   expect(await errorOf(client.refresh(first))).toBe("400 invalid_grant");
-  expect(await statusOf(server, second)).toBe(401);
+  expect([await statusOf(server, second), await statusOf(server, beside)]).toEqual([401, 401]);
   expect(await errorOf(client.refresh(second))).toBe("400 invalid_grant");
 
   const unused = await client.connect(KEY);
@@ -332,6 +335,54 @@ test("refreshing does not grow the folder without end, and old grants are delete
   expect(readdirSync(folder)).not.toContain(old);
 });
 
+test("a window that is idle keeps its token while another goes on refreshing", async () => {
+  const server = await openServer({ env });
+  const client = await oauthClient(server);
+  const first = await client.connect(KEY);
+  const { json: idle } = await client.refresh(first);
+  let busy = (await client.refresh(first)).json;
+  for (let hour = 0; hour < 52; hour++) {
+    expire(server, busy.access_token);
+    busy = (await client.refresh(busy)).json;
+  }
+  expect(await statusOf(server, (await client.refresh(idle)).json)).toBe(200);
+});
+
+test("a client gets no more than it asks for, or than its key allows", async () => {
+  const server = await openServer({ env });
+  const rightsOf = async ({ scope, access_token }) => {
+    const { status } = await server.as(access_token).request("POST", "/api/rebuild");
+    expect([scope, status]).toEqual([scope, scope.includes("write") ? 200 : 403]);
+    return scope;
+  };
+  for (const [registered, scope, key, expected] of [
+    [undefined, "read", KEY, "read"],
+    [undefined, "offline_access openid read", KEY, "read offline_access"],
+    [undefined, "write read offline_access", KEY, "read write offline_access"],
+    [undefined, "read write", READ_KEY, "read"],
+    [undefined, "write", KEY, "read write"],
+    [undefined, "claudeai", KEY, "read write"],
+    ["read", undefined, KEY, "read"],
+    ["read", "offline_access", KEY, "read offline_access"],
+    ["read", "read write", KEY, "read write"],
+  ]) {
+    const client = await oauthClient(server, { scope: registered });
+    const { json: tokens } = await client.trade(await client.code(key, { scope }), { scope: "read write" });
+    expect([scope, await rightsOf(tokens)]).toEqual([scope, expected]);
+    for (const later of [undefined, "read write"])
+      expect(await rightsOf((await client.refresh(tokens, { scope: later })).json)).toBe(expected);
+  }
+  const client = await oauthClient(server);
+  const { json: less } = await client.refresh(await client.connect(KEY), { scope: "read" });
+  const { json: full } = await client.refresh(less);
+  expect([await rightsOf(less), await rightsOf(full)]).toEqual(["read", "read write"]);
+
+  const stream = await server.as(full.access_token).follow("/sse");
+  const endpoint = await eventually(() => stream.events("endpoint")[0].trim());
+  const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
+  expect((await server.as(less.access_token).request("POST", endpoint, ping)).status).toBe(404);
+});
+
 test("one key cannot connect clients without limit", async () => {
   const client = await oauthClient(await openServer({ env }));
   const answers = await Promise.all(Array.from({ length: 121 }, () => client.answer(READ_KEY)));
@@ -353,7 +404,25 @@ test("a client and tokens in the first stored format still work", async () => {
   const { key, registration, tokens } = await Bun.file(join(data, "client.json")).json();
   const server = await openServer({ data, env: { INKWELL_API_KEY: key } });
   expect(await statusOf(server, tokens)).toBe(200);
-  expect(await statusOf(server, (await stepsOf(server, registration).refresh(tokens)).json)).toBe(200);
+  const listed = async () => (await server.ok("GET", "/api/clients")).clients;
+  expect(await listed()).toMatchObject([{ id: "69e4ca15177d", name: null, read_only: null }]);
+  const { json: next } = await stepsOf(server, registration).refresh(tokens);
+  await server.as(next.access_token).note("Pool", "Twenty.");
+  await server.ok("POST", "/api/clients/69e4ca15177d/disconnect");
+  expect([await statusOf(server, tokens), await statusOf(server, next)]).toEqual([401, 401]);
+});
+
+test("a reading client and a log-out in the second stored format still hold", async () => {
+  const data = tempFolder();
+  cpSync(join(ROOT, "tests/fixtures/oauth-v2"), data, { recursive: true });
+  const { key, registration, tokens, cookies } = await Bun.file(join(data, "client.json")).json();
+  const server = await openServer({ data, env: { INKWELL_API_KEY: key } });
+  expect((await server.ok("GET", "/api/clients")).clients).toMatchObject([{ name: "Chat", read_only: true }]);
+  expect((await server.as(tokens.access_token).request("POST", "/api/rebuild")).status).toBe(403);
+  expect((await stepsOf(server, registration).refresh(tokens)).json.scope).toBe("read");
+  const statusWith = async (cookie) =>
+    (await server.as(undefined, { cookie }).request("GET", "/api/tags")).status;
+  expect([await statusWith(cookies.open), await statusWith(cookies.logged_out)]).toEqual([200, 401]);
 });
 
 test.skipIf(postgres.isMissing).each(["teams", "a key"])("replicas with %s share tokens", async (kind) => {
@@ -373,8 +442,8 @@ test.skipIf(postgres.isMissing).each(["teams", "a key"])("replicas with %s share
   }
   const { json: first } = await client.trade(await client.code(key), {}, { at: one });
   const { json: tokens } = await client.refresh(first);
-  expect(await errorOf(client.refresh(first, {}, { at: one }))).toBe("400 invalid_grant");
-  expect([await statusOf(one, tokens), await statusOf(two, tokens)]).toEqual([200, 200]);
+  const { json: beside } = await client.refresh(first, {}, { at: one });
+  expect([await statusOf(one, tokens), await statusOf(two, beside)]).toEqual([200, 200]);
   if (kind !== "teams") return;
   const stream = await two.as(tokens.access_token).follow("/sse");
   await one.ok("POST", "/admin/api/teams/alpha/revoke");

@@ -2,6 +2,7 @@ import { invalid } from "../../base/errors.ts";
 import type { Command, Invocation } from "../command.ts";
 
 const background = () => import("../background/commands.ts");
+const clients = () => import("../client-commands.ts");
 const teams = () => import("../team-commands.ts");
 
 /** Imports lazily, so that each transport loads only its own code. */
@@ -81,5 +82,18 @@ export const SERVER_COMMANDS: Command[] = [
     options: { "read-only": { help: "End only its read-only key" } },
     examples: ["revoke-team platform"],
     run: async (invocation) => (await teams()).revokeTeam(invocation),
+  },
+  {
+    name: "list-clients",
+    summary: "List the clients that are connected with OAuth",
+    examples: ["list-clients --data-path /srv/inkwell", "list-clients --url https://memory.example.com"],
+    run: async (invocation) => (await clients()).listClients(invocation),
+  },
+  {
+    name: "disconnect-client",
+    summary: "End one OAuth client's access; the key and other clients stay",
+    usage: "<id>",
+    examples: ["disconnect-client 69e4ca15177d"],
+    run: async (invocation) => (await clients()).disconnectClient(invocation),
   },
 ];

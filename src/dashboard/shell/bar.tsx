@@ -36,11 +36,13 @@ export function Bar({ children }: { children?: ComponentChildren }) {
 export function AppBar({ state }: Pick<Liveness, "state">) {
   const { session, overview } = useApp();
   const { path } = useLocation();
-  const [current] = SECTIONS.findLast(([start]) => path.startsWith(start)) ?? [];
+  // A server without a key of one's choosing offers no OAuth.
+  const sections = session.role === "open" ? SECTIONS : [...SECTIONS, ["/clients", "Clients"] as const];
+  const [current] = sections.findLast(([start]) => path.startsWith(start)) ?? [];
   return (
     <Bar>
       <nav aria-label="Views">
-        {SECTIONS.map(([href, name], i) => (
+        {sections.map(([href, name], i) => (
           <a key={href} href={href} data-key={i + 1} aria-current={href === current ? "page" : undefined}>
             {name}
             {href === "/review" && overview.stale > 0 && (

@@ -7,6 +7,7 @@ import { EntryView } from "../entry/entry.tsx";
 import { History } from "../entry/history.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { Review } from "../review/review.tsx";
+import { Clients } from "../teams/clients.tsx";
 import { useRemote } from "./remote.ts";
 import { useScrollPlaces } from "./scroll.ts";
 
@@ -33,6 +34,7 @@ function View({ path }: { path: string }) {
   if (section === "graph") return <Graph />;
   if (section === "review") return <Review tab={name} />;
   if (section === "analytics") return <Analytics />;
+  if (section === "clients") return <Clients />;
   if (section === "entries" && name) {
     if (!part) return <EntryView id={name} />;
     if (part === "history") return <History id={name} />;

@@ -10,14 +10,12 @@ import type { Env } from "../env.ts";
 import { kindOf } from "../oauth/token-files.ts";
 import type { Tokens } from "../oauth/tokens.ts";
 import { RateLimit } from "../rate-limit.ts";
-import { type Access, equalInConstantTime, type Keys, OPEN } from "./keys.ts";
+import { type Access, equalInConstantTime, type Keys, OPEN, STRONG_KEY_LENGTH } from "./keys.ts";
 import { LoginThrottle } from "./login-throttle.ts";
 import type { Owner } from "./owner.ts";
 import { SESSION_SECONDS, type SessionEnd, Sessions } from "./sessions.ts";
 
 const COOKIE = "inkwell_session";
-/** A key this long is assumed to be unguessable, and is never throttled. */
-const STRONG_KEY_LENGTH = 32;
 /** The limit for each key, since every consent and log-out takes disk space, even with a read-only key. */
 const RECORDS_A_MINUTE = 120;
 
@@ -142,7 +140,10 @@ export class Authenticator {
   async #withToken(token: string): Promise<Access> {
     const found = await this.#tokens.find("access", token);
     if (found) return found.access;
-    throw unauthorized("This token has expired, or its key is gone", "refresh it, or connect again");
+    throw unauthorized(
+      "This token has expired, its client was disconnected, or its key was replaced or revoked",
+      "refresh it, or connect again",
+    );
   }
 
   async #withKey(c: Context<Env>, key: string, isLogIn: boolean): Promise<Access> {

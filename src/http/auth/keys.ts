@@ -11,7 +11,14 @@ export interface Access {
   folder?: string;
   readOnly: boolean;
   keyHash: string;
+  /** The key is short, so nothing may be stored that would confirm a guess at it. */
+  isGuessable?: boolean;
+  /** The request came with an OAuth token. */
+  isClient?: boolean;
 }
+
+/** A key this long is assumed to be unguessable, and is never throttled. */
+export const STRONG_KEY_LENGTH = 32;
 
 export const OPEN: Access = { role: "open", readOnly: false, keyHash: "" };
 
@@ -29,7 +36,16 @@ export class Keys {
     if (!registry && readOnlyKey && (!apiKey || apiKey === readOnlyKey))
       throw invalid("A read-only key needs a different full key; set INKWELL_API_KEY too.");
     const own = (key: string | undefined, role: Access["role"], readOnly = false) =>
-      key?.trim() ? [{ role, readOnly, keyHash: sha256(key.trim()) }] : [];
+      key?.trim()
+        ? [
+            {
+              role,
+              readOnly,
+              keyHash: sha256(key.trim()),
+              isGuessable: key.trim().length < STRONG_KEY_LENGTH,
+            },
+          ]
+        : [];
     this.#registry = registry;
     this.#own = registry
       ? own(adminApiKey, "admin")

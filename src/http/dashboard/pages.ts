@@ -7,7 +7,7 @@ import type { ServerState } from "../server-state.ts";
 import { assetHandler } from "./assets.ts";
 import { page } from "./shell.ts";
 
-const VIEWS = ["/", "/new", "/entries/:id/:view?", "/graph", "/review/:tab?", "/analytics"];
+const VIEWS = ["/", "/new", "/entries/:id/:view?", "/graph", "/review/:tab?", "/analytics", "/clients"];
 
 function loginPath(next: string, why: unknown): string {
   const query = new URLSearchParams({

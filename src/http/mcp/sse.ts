@@ -9,7 +9,7 @@ import { PARSE_ERROR } from "./streamable.ts";
 
 /** MCP's legacy SSE transport (2024-11-05): the client posts to /messages and gets replies on the stream. */
 export function sseRoutes(state: ServerState): Route[] {
-  const sessions = new Map<string, { transport: Transport; keyHash: string }>();
+  const sessions = new Map<string, { transport: Transport; keyHash: string; readOnly: boolean }>();
   const prefix = state.settings.publicUrl
     ? new URL(state.settings.publicUrl).pathname.replace(/\/$/, "")
     : "";
@@ -26,7 +26,7 @@ export function sseRoutes(state: ServerState): Route[] {
           send: async (message) => stream.send("message", JSON.stringify(message)),
           close: () => stream.end(),
         };
-        sessions.set(id, { transport, keyHash: c.var.access.keyHash });
+        sessions.set(id, { transport, keyHash: c.var.access.keyHash, readOnly: c.var.access.readOnly });
         await createMcpServer(c.var.service, c.var.caller).connect(transport);
         void stream.closed.then(() => {
           sessions.delete(id);
@@ -41,8 +41,8 @@ export function sseRoutes(state: ServerState): Route[] {
       summary: "A message for an SSE session",
       async handle(c) {
         const session = sessions.get(c.req.query("session_id") ?? "");
-        // A session is visible only to the key that opened it.
-        if (session?.keyHash !== c.var.access.keyHash)
+        // A session is visible only to the key that opened it, with the same rights.
+        if (session?.keyHash !== c.var.access.keyHash || session.readOnly !== c.var.access.readOnly)
           throw new InkwellError("not_found", "There is no such session; connect to /sse again.");
         if (mediaTypeOf(c) !== "application/json") return c.json(PARSE_ERROR, 415);
         const messages = [parseJson(await c.req.text())].flat().map(messageIn);

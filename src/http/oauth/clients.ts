@@ -21,6 +21,8 @@ export interface Client {
   redirectUris: string[];
   /** Empty for a client without a secret. */
   secretHash: string;
+  /** It registered for `read` alone, which holds when it names no rights later. */
+  onlyReads: boolean;
 }
 
 const REGISTRATION = z.tuple([
@@ -28,15 +30,17 @@ const REGISTRATION = z.tuple([
   z.array(z.string().check(z.refine(isSafeRedirect))).check(z.minLength(1)),
   z.string(),
   z.string(),
+  z.optional(z.literal("read")),
 ]);
 
 const hashOf = (secret: string) => sha256(secret).slice(0, 32);
 /** Without the characters that hide or reorder text. */
 const readable = (name: string) => clip(collapse(name.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " ")), 100);
 
-export function newClient(name: string, redirectUris: string[], secret?: string): Client {
-  const client = { name: readable(name), redirectUris, secretHash: secret ? hashOf(secret) : "" };
+export function newClient(name: string, redirectUris: string[], onlyReads: boolean, secret?: string): Client {
+  const client = { name: readable(name), redirectUris, onlyReads, secretHash: secret ? hashOf(secret) : "" };
   const registration = [client.name, redirectUris, client.secretHash, randomBytes(6).toString("base64url")];
+  if (onlyReads) registration.push("read");
   const text = Buffer.from(JSON.stringify(registration)).toString("base64url");
   return { ...client, id: `${text}.${shortHash(text)}` };
 }
@@ -45,7 +49,15 @@ export function clientWithId(id: string): Client | undefined {
   const [text = ""] = id.split(".", 1);
   if (id.length > LONGEST_ID || id !== `${text}.${shortHash(text)}`) return undefined;
   const { data } = REGISTRATION.safeParse(parseJson(Buffer.from(text, "base64url").toString()));
-  return data && { id, name: readable(data[0]), redirectUris: data[1], secretHash: data[2] };
+  return (
+    data && {
+      id,
+      name: readable(data[0]),
+      redirectUris: data[1],
+      secretHash: data[2],
+      onlyReads: data[4] === "read",
+    }
+  );
 }
 
 export function acceptsSecret({ secretHash }: Client, secret = ""): boolean {

@@ -29,14 +29,15 @@ interface Question {
   name: string;
   returnsTo: string;
   issuer: string;
+  onlyReads: boolean;
   problem?: string;
 }
 
 export function consentPage(c: Context, question: Question, status: ContentfulStatusCode = 200) {
-  const { name, returnsTo, issuer, problem } = question;
+  const { name, returnsTo, issuer, onlyReads, problem } = question;
   const form = html`<form class="card login" method="post">
 <h1>Connect <bdi>${name || "a client without a name"}</bdi>?</h1>
-<p>It will be able to do all that your key can in the memory at ${issuer}.</p>
+<p>It will be able to ${onlyReads ? "read, but not change," : "do all that your key can in"} the memory at ${issuer}.</p>
 <p>You will return to <strong>${placeOf(returnsTo)}</strong>, which gets this access:</p>
 <p><code>${new URL(returnsTo).href}</code></p>
 <p class="dim small">A client chooses its own name. Go on only if you started this yourself and know that address.</p>

@@ -2,12 +2,14 @@ import OAuth2Server from "@node-oauth/oauth2-server";
 import type { Context } from "hono";
 import { HTTP_STATUS, toFailure } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
+import { isoSecond } from "../../base/time.ts";
 import type { Env } from "../env.ts";
 import type { ServerState } from "../server-state.ts";
 import { clientWithId } from "./clients.ts";
 import { consentPage, problemPage } from "./consent-page.ts";
 import { checkedParameters, oauthError } from "./parameters.ts";
 import { isRegistered, withAnswer } from "./redirects.ts";
+import { granted, namesRights, onlyReads, scopesIn } from "./scopes.ts";
 import { LIFETIME_SECONDS, newToken } from "./token-files.ts";
 
 /**
@@ -37,17 +39,22 @@ export async function consent(c: Context<Env>, state: ServerState, issuer: strin
     return problemPage(c, error.message, back({ error: error.name, error_description: error.message }));
   }
 
-  const question = { name: client.name, returnsTo, issuer };
+  const named = scopesIn(query.get("scope"));
+  const asked = client.onlyReads && !namesRights(named) ? ["read", ...named] : named;
+  const question = { name: client.name, returnsTo, issuer, onlyReads: onlyReads(asked) };
   if (c.req.method !== "POST") return consentPage(c, question);
   const form = new URLSearchParams(await c.req.text());
   if (form.has("deny")) return c.redirect(back({ error: "access_denied" }), 303);
   try {
     const code = newToken("code");
-    await state.tokens.add(code, await state.auth.consent(c, form.get("key") ?? ""), {
+    const key = await state.auth.consent(c, form.get("key") ?? "");
+    await state.tokens.add(code, key, {
       client: sha256(client.id),
       expires_at: new Date(Date.now() + LIFETIME_SECONDS.code * 1000).toISOString(),
       redirect_uri: query.get("redirect_uri") || undefined,
       code_challenge: challenge,
+      scopes: granted(key, asked),
+      about: { name: client.name, returns_to: returnsTo, connected_at: isoSecond() },
     });
     await state.tokens.files.sweep();
     return c.redirect(back({ code }), 303);

@@ -1,37 +1,35 @@
 import { createHash } from "node:crypto";
 import OAuth2Server from "@node-oauth/oauth2-server";
 import type { Context } from "hono";
-import { sleep } from "../../base/async.ts";
 import { toFailure } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
-import type { Access } from "../auth/keys.ts";
 import type { Env } from "../env.ts";
 import type { ServerState } from "../server-state.ts";
-import { acceptsSecret, clientWithId, GRANT_TYPES } from "./clients.ts";
+import { acceptsSecret, type Client, clientWithId, GRANT_TYPES } from "./clients.ts";
 import { checkedParameters, oauthError } from "./parameters.ts";
-import { type Kind, LIFETIME_SECONDS, newToken } from "./token-files.ts";
+import { granted, narrowed, scopesIn } from "./scopes.ts";
+import { grantOf, type Kind, LIFETIME_SECONDS, newToken } from "./token-files.ts";
 import type { Tokens } from "./tokens.ts";
 
-/** Clients retry, so a repeat this soon is no sign of theft. It is honoured if a secret shows who sends it. */
-const REPEAT_SECONDS = 120;
 /**
- * The official clients refresh once for each parallel call, and drop their tokens if one is refused. Without a
- * secret, the first answer waits this long and repeats work meanwhile, so the old token is dead when it arrives.
+ * A repeat this soon is no sign of theft. Clients retry, and refresh once for each window and parallel call; the
+ * official ones drop their tokens if one is refused.
  */
-const HELD_SECONDS = 1;
+const REPEAT_SECONDS = 120;
 
 /** The library's "user". */
-type Holder = { access: Access; presented: string };
+type Holder = { record: NonNullable<Awaited<ReturnType<Tokens["find"]>>>; presented: string };
 type Model = Partial<OAuth2Server.AuthorizationCodeModel & OAuth2Server.RefreshTokenModel>;
 
 /** The token endpoint: trades a code or a refresh token for new tokens. */
 export async function exchange(c: Context<Env>, state: ServerState, issuer: string): Promise<Response> {
   const response = new OAuth2Server.Response();
   try {
-    const body = checkedParameters(new URLSearchParams(await c.req.text()), issuer);
+    // The library would refuse a scope that the client was not given, where it should just not get it.
+    const { scope, ...body } = checkedParameters(new URLSearchParams(await c.req.text()), issuer);
     const request = new OAuth2Server.Request({ method: "POST", headers: c.req.header(), query: {}, body });
     await new OAuth2Server({
-      model: modelOf(state.tokens, body) as OAuth2Server.RefreshTokenModel,
+      model: modelOf(state.tokens, body, scopesIn(scope)) as OAuth2Server.RefreshTokenModel,
       accessTokenLifetime: LIFETIME_SECONDS.access,
       refreshTokenLifetime: LIFETIME_SECONDS.refresh,
       requirePKCE: true,
@@ -50,19 +48,19 @@ export async function exchange(c: Context<Env>, state: ServerState, issuer: stri
   }
 }
 
-function modelOf(tokens: Tokens, body: Record<string, string>): Model {
+function modelOf(tokens: Tokens, body: Record<string, string>, asked: string[]): Model {
   const { files } = tokens;
   const gone = (what: string) =>
     oauthError(
       "invalid_grant",
-      `This ${what} is unknown, used or expired, or its key is gone; connect again.`,
+      `This ${what} is unknown, used or expired, its client was disconnected, or its key was replaced or revoked; connect again.`,
     );
-  let client: OAuth2Server.Client;
+  let client: Client & OAuth2Server.Client;
 
   async function find(kind: Kind, presented: string) {
     const record = await tokens.find(kind, presented);
     if (record?.client !== sha256(client.id)) throw gone(kind === "code" ? kind : "token");
-    return { record, user: { access: record.access, presented } satisfies Holder };
+    return { record, user: { record, presented } satisfies Holder };
   }
 
   return {
@@ -101,7 +99,7 @@ function modelOf(tokens: Tokens, body: Record<string, string>): Model {
           .update(body.code_verifier ?? "")
           .digest("base64url") === codeChallenge
       )
-        await files.endGrant(authorizationCode);
+        await files.endGrant(grantOf(authorizationCode));
       throw gone("code");
     },
 
@@ -110,13 +108,9 @@ function modelOf(tokens: Tokens, body: Record<string, string>): Model {
     },
 
     async revokeToken({ refreshToken }) {
-      if (await files.use(refreshToken)) {
-        if (!client.secretHash) await sleep(HELD_SECONDS * 1000);
+      if ((await files.use(refreshToken)) || files.secondsSinceUse(refreshToken) < REPEAT_SECONDS)
         return true;
-      }
-      const seconds = files.secondsSinceUse(refreshToken);
-      if (seconds < (client.secretHash ? REPEAT_SECONDS : HELD_SECONDS)) return true;
-      if (seconds >= REPEAT_SECONDS) await files.endGrant(refreshToken);
+      await files.endGrant(grantOf(refreshToken));
       throw gone("token");
     },
 
@@ -124,14 +118,17 @@ function modelOf(tokens: Tokens, body: Record<string, string>): Model {
     generateRefreshToken: async (_, user) => newToken("refresh", user.presented),
 
     async saveToken(token, _, user) {
-      const { access, presented } = user as Holder;
-      const save = (text: string, expiry: Date) =>
-        tokens.add(text, access, { client: sha256(client.id), expires_at: expiry.toISOString() });
-      await save(token.accessToken, token.accessTokenExpiresAt);
-      await save(token.refreshToken, token.refreshTokenExpiresAt);
+      const { record, presented } = user as Holder;
+      const { key, scopes: held = granted(key, []) } = record;
+      const about = record.about ?? { name: client.name, returns_to: client.redirectUris.join(" ") };
+      const scope = narrowed(held, asked);
+      const save = (text: string, expiry: Date, scopes: string[]) =>
+        tokens.add(text, key, { client: record.client, expires_at: expiry.toISOString(), scopes, about });
+      await save(token.accessToken, token.accessTokenExpiresAt, scope);
+      // A refresh that asks for less narrows only its access token (RFC 6749, section 6).
+      await save(token.refreshToken, token.refreshTokenExpiresAt, record.code_challenge ? scope : held);
       // Deleting the folder must also disconnect a client that was refreshing just then.
       if (!files.isUsed(presented)) throw gone("token");
-      const scope = access.readOnly ? ["read"] : ["read", "write"];
       return { ...token, accessToken: token.accessToken, client, user, scope };
     },
   };

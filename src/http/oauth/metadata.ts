@@ -1,11 +1,13 @@
 import type { OAuthMetadata, OAuthProtectedResourceMetadata } from "@modelcontextprotocol/server";
 import { AUTH_METHODS, GRANT_TYPES } from "./clients.ts";
+import { OFFLINE, SCOPES } from "./scopes.ts";
 
 export function resourceMetadata(issuer: string, path: string): OAuthProtectedResourceMetadata {
   return {
     resource: issuer + path,
     resource_name: "Inkwell",
     authorization_servers: [issuer],
+    scopes_supported: SCOPES,
     bearer_methods_supported: ["header"],
   };
 }
@@ -16,6 +18,7 @@ export function serverMetadata(issuer: string): OAuthMetadata {
     authorization_endpoint: `${issuer}/oauth/authorize`,
     token_endpoint: `${issuer}/oauth/token`,
     registration_endpoint: `${issuer}/oauth/register`,
+    scopes_supported: [...SCOPES, OFFLINE],
     response_types_supported: ["code"],
     response_modes_supported: ["query"],
     grant_types_supported: GRANT_TYPES,

@@ -4,7 +4,7 @@ import { isOwnResource } from "./addresses.ts";
 export const oauthError = (name: string, message: string) =>
   new OAuth2Server.OAuthError(message, { name, code: 400 });
 
-/** Checks what the library does not, and drops `scope`: a token has its key's rights, whatever is asked for. */
+/** Checks what the library does not. */
 export function checkedParameters(given: URLSearchParams, issuer: string): Record<string, string> {
   const names = [...given.keys()].filter((name) => name !== "resource");
   if (new Set(names).size < names.length)
@@ -14,5 +14,5 @@ export function checkedParameters(given: URLSearchParams, issuer: string): Recor
       "invalid_target",
       `The resource is not this server; connect to ${issuer}/mcp, or start the server with the right --public-url.`,
     );
-  return Object.fromEntries([...given].filter(([name]) => name !== "scope"));
+  return Object.fromEntries(given);
 }

@@ -6,6 +6,7 @@ import type { Env } from "../env.ts";
 import { jsonOf } from "../route.ts";
 import { AUTH_METHODS, GRANT_TYPES, LONGEST_ID, newClient } from "./clients.ts";
 import { isSafeRedirect } from "./redirects.ts";
+import { onlyReads, scopesIn } from "./scopes.ts";
 
 const badRedirect = (message: string) =>
   new InkwellError("invalid", message, { oauthCode: "invalid_redirect_uri" });
@@ -37,7 +38,8 @@ function registered(given: Record<string, unknown>): OAuthClientInformationFull 
       throw invalid(`Only the code flow is offered; add ${needed} to ${field}.`);
 
   const secret = method === "none" ? undefined : randomBytes(32).toString("base64url");
-  const client = newClient(name, uris, secret);
+  const scopes = scopesIn(typeof given.scope === "string" ? given.scope : "");
+  const client = newClient(name, uris, onlyReads(scopes), secret);
   if (client.id.length > LONGEST_ID)
     throw badRedirect("redirect_uris is too long; keep it within 2,000 characters.");
   return {
@@ -46,6 +48,7 @@ function registered(given: Record<string, unknown>): OAuthClientInformationFull 
     ...(secret && { client_secret: secret, client_secret_expires_at: 0 }),
     client_name: client.name || undefined,
     redirect_uris: uris,
+    scope: scopes.join(" ") || undefined,
     token_endpoint_auth_method: method,
     grant_types: GRANT_TYPES,
     response_types: ["code"],

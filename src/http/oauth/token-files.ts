@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { attempt } from "../../base/errors.ts";
+import { attempt, ignoring } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { renamePath } from "../../base/held-files.ts";
 import { parseJson } from "../../base/json.ts";
@@ -15,11 +15,12 @@ const TOKEN = /^inkwell_(code|access|refresh)_([0-9a-f]{32})_[\w-]{43}$/;
 const ENDED = "ended";
 const FILES_A_GRANT = 100;
 
+export const grantOf = (token: string) => TOKEN.exec(token)?.[2] ?? "";
 export const kindOf = (token: string) => TOKEN.exec(token)?.[1] as Kind | undefined;
 
 /** A token of the same grant as `earlier`, or of a new one. A grant is all that follows from one consent. */
 export function newToken(kind: Kind, earlier = ""): string {
-  const grant = TOKEN.exec(earlier)?.[2] ?? randomBytes(16).toString("hex");
+  const grant = grantOf(earlier) || randomBytes(16).toString("hex");
   return `inkwell_${kind}_${grant}_${randomBytes(32).toString("base64url")}`;
 }
 
@@ -27,7 +28,7 @@ export function newToken(kind: Kind, earlier = ""): string {
  * A folder for each grant, with a file for each of its tokens, named by the token's hash. Files serve every
  * backend: replicas share the volume, and only one of them can win a rename.
  */
-export class TokenFiles<Content> {
+export class TokenFiles<Content extends { expires_at: string }> {
   readonly #folder: string;
   readonly #writer: DurableWriter;
 
@@ -40,16 +41,30 @@ export class TokenFiles<Content> {
   async add(token: string, content: Content): Promise<void> {
     const path = this.#pathOf(token);
     await this.#writer.write(path, Buffer.from(`${JSON.stringify(content)}\n`), { isPrivate: true });
-    const files = (await newestFirst(dirname(path))).filter((file) => file.name !== ENDED);
-    for (const old of files.slice(FILES_A_GRANT)) await rm(old.path, { force: true });
+    await this.#trim(grantOf(token));
   }
 
-  /** Finds a used token too, but none of a grant that has ended. */
+  /** Finds a used token too, but none that has expired or whose grant has ended. */
   read(token: string): Content | undefined {
+    if (this.#hasEnded(grantOf(token))) return undefined;
     const path = this.#pathOf(token);
-    if (existsSync(join(dirname(path), ENDED))) return undefined;
-    const read = (file: string) => attempt(() => parseJson<Content>(readFileSync(file, "utf8")), "ENOENT");
-    return read(path) ?? read(`${path}.used`);
+    return this.#unexpired(path) ?? this.#unexpired(`${path}.used`);
+  }
+
+  /** The token that lasts longest, of each grant that has not ended. */
+  async grants(): Promise<{ grant: string; content: Content; changed: number }[]> {
+    const found = [];
+    for (const { name: grant } of await newestFirst(this.#folder)) {
+      if (!/^[0-9a-f]{32}$/.test(grant) || this.#hasEnded(grant)) continue;
+      const tokens = (await newestFirst(join(this.#folder, grant))).flatMap(({ path, changed }) => {
+        const content = this.#unexpired(path);
+        return content ? { grant, content, changed } : [];
+      });
+      found.push(
+        ...tokens.sort((a, b) => b.content.expires_at.localeCompare(a.content.expires_at)).slice(0, 1),
+      );
+    }
+    return found;
   }
 
   /** True for the first caller alone, in any process. */
@@ -73,9 +88,8 @@ export class TokenFiles<Content> {
   }
 
   /** Leaves a mark, since a deleted folder would come back with the tokens that another request is adding. */
-  endGrant(token: string): Promise<void> {
-    const mark = join(dirname(this.#pathOf(token)), ENDED);
-    return this.#writer.write(mark, new Uint8Array(), { isPrivate: true });
+  endGrant(grant: string): Promise<void> {
+    return this.#writer.write(join(this.#folder, grant, ENDED), new Uint8Array(), { isPrivate: true });
   }
 
   /** Deletes the grants in which every token has expired. */
@@ -85,15 +99,43 @@ export class TokenFiles<Content> {
       if (changed < oldest) await rm(path, { recursive: true, force: true });
   }
 
+  /**
+   * Used tokens show a theft, and an unused one may be that of an idle window. So the expired go first, and
+   * neither kind pushes the other below half of the limit.
+   */
+  async #trim(grant: string): Promise<void> {
+    const files = (await newestFirst(join(this.#folder, grant))).filter(({ name }) => name !== ENDED);
+    if (files.length <= FILES_A_GRANT) return;
+    const {
+      expired = [],
+      used = [],
+      unused = [],
+    } = Object.groupBy(files, ({ name, path }) =>
+      !this.#unexpired(path) ? "expired" : name.endsWith(".used") ? "used" : "unused",
+    );
+    const roomBeside = (others: unknown[]) => Math.max(FILES_A_GRANT / 2, FILES_A_GRANT - others.length);
+    for (const { path } of [...expired, ...used.slice(roomBeside(unused)), ...unused.slice(roomBeside(used))])
+      await rm(path, { force: true });
+  }
+
+  #unexpired(path: string): Content | undefined {
+    const content = attempt(() => parseJson<Content>(readFileSync(path, "utf8")), "ENOENT");
+    return content && Date.parse(content.expires_at) > Date.now() ? content : undefined;
+  }
+
+  #hasEnded(grant: string): boolean {
+    return existsSync(join(this.#folder, grant, ENDED));
+  }
+
   #pathOf(token: string): string {
-    return join(this.#folder, TOKEN.exec(token)?.[2] ?? "", sha256(token));
+    return join(this.#folder, grantOf(token), sha256(token));
   }
 }
 
 const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 async function newestFirst(folder: string) {
-  return (await readdir(folder))
+  return ((await readdir(folder).catch(ignoring("ENOENT"))) ?? [])
     .map((name) => ({ name, path: join(folder, name), changed: changedAt(join(folder, name)) }))
     .filter(({ changed }) => changed > 0)
     .sort((a, b) => b.changed - a.changed);
