@@ -81,6 +81,36 @@ const merge = (texts, keepsBoth) => {
   return { value: value.replaceAll("\n", "|"), clashed };
 };
 
+describe("keeping both sides of a block that one of them deleted or rewrote", () => {
+  const BLOCKS = {
+    paragraph: "one a b|two c $|three e f",
+    list: "1. drain node|2. back up $|3. reboot it",
+    table: "!host!port!|!-!-!|!db main!$!|!web front!80!",
+    quote: "> one a|> two c $|> three e",
+    code: "```sh|make build|make test $|```",
+    "code in a list": "- run this|  ```|  make test $|  ```",
+  };
+  const page = (...blocks) => ["Intro", ...blocks, "End"].filter(Boolean).join("\n\n");
+  const block = (form, word) => form.replace("$", word).replaceAll("|", "\n").replaceAll("!", "|");
+  const OTHERS = ["", "Ask the team.", "new g\nnewer h\nnewest i", "```py\nstart()\n```"];
+
+  test.each(Object.entries(BLOCKS))("a %s stays whole, and in its place", (_, form) => {
+    const base = page(block(form, "x"));
+    const added = block(form.replace(/\|[^|]*\$[^|]*/, "$&$&"), "x").replace("$", "z");
+    for (const edited of [block(form, "y"), added])
+      for (const other of OTHERS) {
+        expect(mergeText(base, page(edited), page(other), true).value).toBe(page(other, edited));
+        expect(mergeText(base, page(other), page(edited), true).value).toBe(page(edited, other));
+      }
+  });
+
+  test("a table that became a list is rewritten, though it keeps its words", () => {
+    const list = "- host port\n- db main x\n- web front 80";
+    const [base, edited] = ["x", "y"].map((word) => block(BLOCKS.table, word));
+    expect(mergeText(page(base), page(edited), page(list), true).value).toBe(page(list, edited));
+  });
+});
+
 describe("headings", () => {
   // Each row: the base, one side, the other, and what "Merge both" gives when the first is ours.
   test.each([
@@ -97,7 +127,7 @@ describe("headings", () => {
     ["a section of a file in code", "```|[s]|a|```", "```|[s]|a|drop|```", "```|[p]|a|```"],
     ["a deleted twin of a heading", "## N|a||## N|b", "## N|drop|a||## N|b", "## N|b"],
     ["a rewritten text under its heading", "## S|old text", "## S|old text||drop", "## S|something new"],
-    ["a deleted paragraph", "a||b|c||d", "a||b|c|drop||d", "a||d", "a||d||b|c|drop"],
+    ["a deleted paragraph", "a||b|c||d", "a||b|c|drop||d", "a||d", "a||b|c|drop||d"],
     ["rewritten lines", "a|b|c|d", "a|b|drop|c|d", "a|x|y|d"],
     ["rewritten code", "```sh|rm it|```", "```sh|rm it|drop|```", "```sh|keep all|```"],
   ])("an addition clashes with %s", (...[, base, one, other, both]) => {

@@ -44,7 +44,8 @@ export function Clash({
       <p role="alert">
         <strong>This entry was changed while you were editing it.</strong> Choose what to go on with; nothing
         is written until you save.
-        {both.clashed && " You both changed some of the same lines: merging puts yours under theirs."}
+        {both.clashed &&
+          " You both changed some of the same lines: merging puts yours under theirs, so check the result."}
       </p>
       <div class="sides">
         <section aria-label="Their change">

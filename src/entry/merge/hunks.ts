@@ -38,7 +38,7 @@ export function sideOf(base: Line[], lines: Line[]): Side {
     while (!(length && count) && start > first && canMoveUp()) [start, from] = [start - 1, from - 1];
     keepUntil(start);
     const added = lines.slice(from, from + count);
-    const isLeft = survivalIn(added.map(({ text }) => text).join("\n"));
+    const isLeft = survivalIn(added.map(({ text }) => text));
     for (const [i, { text }] of base.slice(start, start + length).entries()) {
       const isSame = count === length && added[i]?.text === text;
       side.kept.push(isSame ? added[i] : undefined);
@@ -74,12 +74,16 @@ function* differences(before: string[], after: string[]) {
 
 const filledIn = (lines: string[]) => [...lines.entries()].filter(([, text]) => text.trim());
 
-/** A test of whether a line lives on in `text`, edited or reflowed: at least half of its words do. */
-function survivalIn(text: string): (line: string) => boolean {
-  const left = new Set(words(text));
+/** The mark of a table's row, a quote or a list's item. */
+const formOf = (line: string) => (/^\s*(?:[-*+]|\d+[.)]) /.test(line) ? "-" : /^\s*([|>])/.exec(line)?.[1]);
+
+/** A test of whether a line lives on in `lines`, edited or reflowed: its form and at least half of its words do. */
+function survivalIn(lines: string[]): (line: string) => boolean {
+  const [left, forms] = [new Set(words(lines.join("\n"))), new Set(lines.map(formOf))];
   return (line) => {
     const own = words(line);
-    return own.length > 0 && own.filter((word) => left.has(word)).length * 2 >= own.length;
+    const shared = own.filter((word) => left.has(word));
+    return own.length > 0 && shared.length * 2 >= own.length && forms.has(formOf(line));
   };
 }
 

@@ -14,7 +14,8 @@ interface Placed {
  * A three-way merge of Markdown. Unlike diff3 it takes changes to adjacent lines and two insertions at one place,
  * which is how notes mostly grow. Our change clashes if they changed the same line, if one of us edited a block
  * that the other deleted or rewrote, or if it would leave any line under another heading than its writer's.
- * With `keepsBoth`, our lines that clash are added to theirs instead of being dropped.
+ * With `keepsBoth`, nothing of ours is dropped: a line that both edited goes under theirs, and after any other clash
+ * our block follows whole.
  */
 export function mergeText(
   baseText: string,
@@ -29,14 +30,18 @@ export function mergeText(
   const { live, covered, rivalled } = compare(ours, theirs);
   const dropped = new Set<Hunk>();
   const drop = (hunks: Hunk[]) => {
-    for (const hunk of withMoves(base, [...live], hunks)) if (live.delete(hunk)) dropped.add(hunk);
+    const whole = keepsBoth ? withSameBlocks([...live], hunks) : hunks;
+    for (const hunk of withMoves(base, [...live], whole)) if (live.delete(hunk)) dropped.add(hunk);
   };
-  drop([...rivalled.keys(), ...inLostBlocks(base, ours, theirs)]);
-  let clashed = dropped.size > 0;
-  for (const [hunk, end] of keepsBoth ? rivalled : []) {
-    dropped.delete(hunk);
-    live.add({ start: end, end, lines: hunk.lines });
+  const lost = new Set(inLostBlocks(base, ours, theirs));
+  let clashed = rivalled.size > 0 || [...lost].some((hunk) => live.has(hunk));
+  for (const [hunk, rival] of keepsBoth ? rivalled : []) {
+    if (lost.has(hunk) || !isLineEdit(base, ours, hunk) || !isLineEdit(base, theirs, rival)) continue;
+    live.delete(hunk);
+    rivalled.delete(hunk);
+    live.add({ start: rival.end, end: rival.end, lines: hunk.lines });
   }
+  drop([...rivalled.keys(), ...lost]);
 
   const written = new Set([...ours.lines, ...theirs.lines].map(keyOf));
   for (;;) {
@@ -55,10 +60,10 @@ export function mergeText(
 
 /**
  * `live` has our hunks that theirs do not include. Of those, `covered` gives the hunk of theirs that one includes,
- * and `rivalled` the end of those that change the same lines.
+ * and `rivalled` the last of those that change the same lines.
  */
 function compare(ours: Side, theirs: Side) {
-  const [live, covered, rivalled] = [new Set<Hunk>(), new Map<Hunk, Hunk>(), new Map<Hunk, number>()];
+  const [live, covered, rivalled] = [new Set<Hunk>(), new Map<Hunk, Hunk>(), new Map<Hunk, Hunk>()];
   let first = 0;
   for (const hunk of ours.hunks) {
     while ((theirs.hunks[first]?.end ?? hunk.start) < hunk.start) first++;
@@ -70,7 +75,7 @@ function compare(ours: Side, theirs: Side) {
     live.add(hunk);
     const rival = near.findLast((other) => overlaps(other, hunk));
     if (twin && subsumes(hunk, twin)) covered.set(hunk, twin);
-    else if (rival) rivalled.set(hunk, rival.end);
+    else if (rival) rivalled.set(hunk, rival);
   }
   return { live, covered, rivalled };
 }
@@ -83,6 +88,23 @@ function inLostBlocks(base: Line[], ours: Side, theirs: Side): Hunk[] {
     ({ start, end, lines }) =>
       lines.some((line) => added.has(line)) || base.slice(start, end).some((_, i) => removed.has(start + i)),
   );
+}
+
+/** Whether the hunk changes lines inside one block, which stays the block that it was. */
+function isLineEdit(base: Line[], { kept, gone }: Side, { start, end, lines }: Hunk): boolean {
+  const old = base.slice(start, end);
+  const block = base[start]?.block;
+  if ([...old, ...lines].some(({ isFrame }) => isFrame) || old.some((line) => line.block !== block))
+    return false;
+  if (old.length === lines.length && !gone.has(start)) return true;
+  return base.some((line, i) => line.block === block && !line.isFrame && kept[i]);
+}
+
+/** The hunks, and those among `all` that write in the same blocks: a block is put back with all its changes. */
+function withSameBlocks(all: Hunk[], hunks: Hunk[]): Hunk[] {
+  const blocksOf = ({ lines }: Hunk) => lines.flatMap((line) => (isBlank(line) ? [] : line.block));
+  const blocks = new Set(hunks.flatMap(blocksOf));
+  return [...hunks, ...all.filter((hunk) => blocksOf(hunk).some((block) => blocks.has(block)))];
 }
 
 /** The hunks, and those among `all` that remove a line which they add: half a move would be a deletion. */
