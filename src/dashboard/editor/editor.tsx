@@ -1,6 +1,5 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useLocation } from "preact-iso/router";
-import { ApiError, api, type Inspected } from "../api.ts";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { type ApiError, api, type Inspected } from "../api.ts";
 import { quoted } from "../parts/actions.tsx";
 import { EntryLink } from "../parts/labels.tsx";
 import { Message } from "../parts/message.tsx";
@@ -12,8 +11,8 @@ import { Clash } from "./clash.tsx";
 import { type Draft, type Fields, fieldsOf, isDirty, templateOf } from "./draft.ts";
 import { FieldInputs } from "./fields.tsx";
 import { Panes } from "./panes.tsx";
-import { save } from "./save.ts";
 import { useDraft } from "./use-draft.ts";
+import { useSaving } from "./use-saving.ts";
 
 interface Props {
   id?: string;
@@ -27,20 +26,37 @@ async function latest(id: string | undefined): Promise<Inspected | null> {
 }
 
 export function Editor(props: Props) {
-  const remote = useRemote(() => latest(props.id), props.id);
+  const [saves, setSaves] = useState(0);
+  const remote = useRemote(() => latest(props.id), [props.id, saves]);
   if (useApp().session.read_only)
     return <Empty title="This key is read-only">Log in with the team's full key to change entries.</Empty>;
   if (remote.data?.source_file)
     return (
       <Empty title="This entry is a read-only source">Change {remote.data.source_file} in your editor.</Empty>
     );
-  return <Loaded remote={remote}>{(entry) => <Form {...props} entry={entry ?? undefined} />}</Loaded>;
+  return (
+    <Loaded remote={remote}>
+      {(entry) => (
+        <Form
+          {...props}
+          entry={entry ?? undefined}
+          isLoading={remote.isBehind}
+          onSaved={() => setSaves(saves + 1)}
+        />
+      )}
+    </Loaded>
+  );
 }
 
-function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
-  const { overview, session, act } = useApp();
+interface FormProps extends Props {
+  entry?: Inspected;
+  isLoading: boolean;
+  onSaved(): void;
+}
+
+function Form({ id, supersedes, entry, isLoading, onSaved }: FormProps) {
+  const { overview, session } = useApp();
   const { query } = useQuery();
-  const { route } = useLocation();
   const fresh = (): Draft => {
     const { types } = overview.schema;
     const type = (types.find(({ name }) => name === "note") ?? types[0])?.name ?? "note";
@@ -60,50 +76,33 @@ function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
     return { fields, base: fields, version: entry?.version };
   };
   const name = `${session.team ?? ""}:${supersedes ? "supersede:" : ""}${id ?? `new:${query.title ?? ""}`}`;
-  const { draft, setDraft, wasKept, drop, others } = useDraft(name, fresh);
-  const [failure, setFailure] = useState<ApiError>();
-  const [isSaving, setSaving] = useState(false);
-  const form = useRef<HTMLFormElement>(null);
+  const drafting = useDraft(name, fresh);
+  const { draft, setDraft, wasKept, drop, others } = drafting;
+  const { form, submit, failure, isSaving, isBehind } = useSaving({
+    drafting,
+    entry,
+    supersedes,
+    isLoading,
+    onSaved,
+  });
   const heading = supersedes ? "Supersede" : id ? "Edit" : "New entry";
   useTitle(entry ? `${heading}: ${entry.title}` : heading);
 
-  const isBehind = entry !== undefined && entry.version !== draft.version && !isSaving;
   useLayoutEffect(() => {
     if (isBehind && !isDirty(draft)) setDraft(fresh());
   });
   const showsDraft = wasKept && isDirty(draft);
   const change = (fields: Partial<Fields>) =>
     setDraft((was) => ({ ...was, fields: { ...was.fields, ...fields } }));
-  const submit = (force?: boolean) =>
-    act(async () => {
-      const extras = Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>;
-      const options = {
-        force,
-        supersede: entry && supersedes,
-        reason: extras.reason,
-        valid_at: extras.valid_at || undefined,
-      };
-      setSaving(true);
-      try {
-        const saved = await save(draft, entry, options);
-        drop();
-        route(entryPath(saved.id), true);
-        return saved.notice;
-      } catch (error) {
-        setSaving(false);
-        if (!(error instanceof ApiError)) throw error;
-        // A version conflict needs no message: the reload after the write brings up `Clash`.
-        setFailure(error.code === "version_conflict" ? undefined : error);
-      }
-    });
   const onSubmit = (event: Event) => {
     event.preventDefault();
-    if (!isBehind) submit();
+    submit();
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (!(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key)) return;
+    const key = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || !["enter", "s"].includes(key)) return;
     event.preventDefault();
-    form.current?.requestSubmit();
+    if (form.current?.reportValidity()) submit({ stays: key === "s" });
   };
 
   return (
@@ -132,7 +131,7 @@ function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
           Save
         </button>
       </div>
-      {id && !entry && (
+      {id && !entry && !isLoading && (
         <div class="banner warn" role="alert">
           <p>
             This entry has been deleted. Save to keep your text as a new one, or{" "}
@@ -148,8 +147,8 @@ function Form({ id, supersedes, entry }: Props & { entry?: Inspected }) {
           </button>
         </div>
       ))}
-      {failure && <SaveError failure={failure} onForce={() => submit(true)} />}
-      {isBehind && isDirty(draft) && <Clash draft={draft} entry={entry} onResolve={setDraft} />}
+      {failure && <SaveError failure={failure} onForce={() => submit({ force: true })} />}
+      {entry && isBehind && isDirty(draft) && <Clash draft={draft} entry={entry} onResolve={setDraft} />}
       <FieldInputs fields={draft.fields} isNew={!id} onChange={change} />
       <Panes fields={draft.fields} id={entry?.id} onChange={(content) => change({ content })} />
     </form>

@@ -27,7 +27,7 @@ export async function save(draft: Draft, entry: Inspected | undefined, options: 
           details: [...nowStale(saved.now_stale), ...cues, ...(saved.warnings ?? [])],
           undo,
         };
-  return { id: saved.id, notice };
+  return { id: saved.id, version: saved.version, notice };
 }
 
 /** `remember` updates an entry with the same title, which is not what someone who pressed New wants. */

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { store, stored, storedKeys } from "../storage.ts";
 import { type Draft, isDirty } from "./draft.ts";
 
@@ -26,7 +26,7 @@ function leftDraft(name: string) {
 /** Keeps a draft in localStorage, so that it survives a reload, a closed tab and an expired session. */
 export function useDraft(name: string, fresh: () => Draft) {
   const [kept] = useState(() => leftDraft(name));
-  const [key] = useState(() => `draft:${name}${SEPARATOR}${Math.random()}`);
+  const key = useMemo(() => `draft:${name}${SEPARATOR}${Math.random()}`, [name]);
   const [draft, setDraft] = useState<Draft>(() => kept?.draft ?? fresh());
   const [source, setSource] = useState(kept?.key);
   const [isKept, setKept] = useState(true);

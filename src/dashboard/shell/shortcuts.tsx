@@ -9,7 +9,8 @@ const KEYS = [
   ["n", "New entry"],
   ["e  s  p  h  g", "Edit, supersede, pin, history, graph of the entry"],
   ["u", "Undo the last action"],
-  ["Ctrl+Enter", "Save, in the editor"],
+  ["Ctrl+Enter", "Save and close the editor"],
+  ["Ctrl+S", "Save and go on editing"],
   ["+  -  0", "Zoom in, zoom out, fit the graph"],
   ["t", "Switch theme"],
 ];

@@ -9,6 +9,7 @@ import { Empty, Loaded } from "../parts/states.tsx";
 import { Review } from "../review/review.tsx";
 import { Clients } from "../teams/clients.tsx";
 import { useRemote } from "./remote.ts";
+import { useViewKey } from "./same-view.ts";
 import { useScrollPlaces } from "./scroll.ts";
 
 function onDemand<P extends object>(load: () => Promise<ComponentType<P>>) {
@@ -69,5 +70,5 @@ function Page({ path }: { path: string }) {
 export function CurrentView() {
   const { path } = useLocation();
   useScrollPlaces();
-  return <Page key={path} path={path} />;
+  return <Page key={useViewKey(path)} path={path} />;
 }
