@@ -87,7 +87,7 @@ test("deprecating and deleting can be taken back", async ({ dashboard, visit }) 
   await shows(page.locator(".prose"), ["Always."]);
 });
 
-test("HTML and script stay text in every view, and no image is fetched", async ({ dashboard, visit }) => {
+test("scripts stay text in every view, and no image is fetched", async ({ dashboard, visit }) => {
   const asked = [];
   const other = createServer((request, response) => asked.push(request.url) && response.end());
   await new Promise((resolve) => other.listen(0, "127.0.0.1", resolve));
@@ -107,7 +107,9 @@ test("HTML and script stay text in every view, and no image is fetched", async (
   await server.call("search", { query: "<b>zebra</b>", tags: ["none"] });
   const page = await visit(server, `/entries/${id}`);
   await shows(page.locator("h1"), [html]);
-  expect(await page.locator(".prose").textContent()).toContain(`${script} <img src=`);
+  expect(await page.locator(".prose").textContent()).toContain(
+    `${script} Image: ${image}onerror="window.ran=1"`,
+  );
   const views = {
     [`/entries/${id}`]: "Image: pixel",
     [`/entries/${id}/edit`]: "Image: pixel",

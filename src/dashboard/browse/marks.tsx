@@ -1,5 +1,4 @@
 import { words } from "../../base/text.ts";
-import { withoutComments } from "../markdown/source.ts";
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const STOP_WORDS = new Set(
@@ -30,7 +29,7 @@ const LENGTH = 320;
 
 /** The prose of a snippet, from just before its first match. */
 export function excerpt(markdown: string, title: string, matcher?: RegExp): string {
-  const prose = withoutComments(markdown)
+  const prose = markdown
     .replace(/^[ >]*> *\[![\w-]+\][+-]?|<br *\/?>|\[\^[^\]\s]+\]:?/gim, " ")
     .replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]/g, "$1")
     .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")

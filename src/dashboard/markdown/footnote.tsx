@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Node } from "./parse.ts";
+import type { Node } from "./node.ts";
 import { idOf } from "./places.ts";
 
 /** No slug has a colon, so these are never a heading's name. */

@@ -4,6 +4,8 @@ import { redefines, wikiPartsOf } from "../../entry/wiki-links.ts";
 
 /** `[[1]](https://…)` is an ordinary link with brackets in its text. */
 const WIKI_LINK = /!?\[\[([^[\]\n]{1,600})\]\](?!\((?:[a-z]{2,8}:|[.#/]))/y;
+/** It stands apart from words and quotes, which `100%%` and `LIKE '%%'` do not. */
+const COMMENT = /(?<![^\s(])(%%(?:[^%`]|%(?!%)|`[^`]*`){1,5000}?%%)(?![\w'"])/y;
 const LINE_BREAK = /<br *\/?> *\n?/iy;
 /** The start of a regular expression, such as `^[a-z]+`, which would otherwise be an inline footnote. */
 const CHARACTER_CLASS = /(\^)(?=\[(?:[^\s\]]{0,80}(?:a-[fz]|A-[FZ]|\d-\d|\\)|[^\]]{0,80}\][+{$]))/y;
@@ -34,6 +36,7 @@ function definedWikiLinks({ tokens, env, md }: StateCore): void {
 export function inlineRules({ core, inline }: MarkdownIt): void {
   core.ruler.after("inline", "defined_wiki_links", definedWikiLinks);
   inline.ruler.before("link", "wiki_link", tokenFor("wiki_link", WIKI_LINK));
+  inline.ruler.before("link", "comment", tokenFor("comment", COMMENT));
   inline.ruler.before("link", "line_break", tokenFor("hardbreak", LINE_BREAK));
   inline.ruler.before("link", "character_class", tokenFor("text", CHARACTER_CLASS));
 }

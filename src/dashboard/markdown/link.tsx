@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { LinkTarget } from "../api.ts";
 import { entryPath, hashOf, withQuery } from "../paths.ts";
-import { hrefOf, type Node, textOf, writtenLink } from "./parse.ts";
+import type { Node } from "./node.ts";
+import { hrefOf, textOf, writtenLink } from "./parse.ts";
 
 export type Targets = Map<string, LinkTarget>;
 

@@ -6,11 +6,14 @@ import { useRemote } from "../shell/remote.ts";
 import { Callout } from "./callout.tsx";
 import { BackToMark, Footnote, FootnoteMark } from "./footnote.tsx";
 import { Image, Link, type Targets } from "./link.tsx";
-import { type Node, parse, textOf, writtenLinks } from "./parse.ts";
+import type { Node } from "./node.ts";
+import { hrefOf, parse, textOf, writtenLinks } from "./parse.ts";
 import { placeOf } from "./places.ts";
 
 // To prevent XSS, an entry is rendered as allowlisted elements and text nodes, never as HTML.
 const PLAIN_TAGS = new Set("p blockquote ul li strong em s hr thead tbody tr".split(" "));
+
+const COMMENT_HINT = "Other readers hide this, but agents get it";
 
 interface Props {
   text: string;
@@ -50,6 +53,13 @@ function element(node: Node, children: ComponentChildren[], targets: Targets | u
   switch (token.type) {
     case "inline":
       return children;
+    case "comment":
+      return h(token.block ? "div" : "span", { class: "comment", title: COMMENT_HINT }, content);
+    case "comment_open":
+      return h("div", { class: "comment", title: COMMENT_HINT }, content, children);
+    case "html":
+      if (tag === "hr") return <hr />;
+      return h(tag, { open: tag === "details", tabIndex: tag === "pre" ? 0 : undefined, ...place }, children);
     case "softbreak":
     case "hardbreak":
       return <br />;
@@ -60,6 +70,7 @@ function element(node: Node, children: ComponentChildren[], targets: Targets | u
       return h("pre", { tabIndex: 0, ...place }, <code>{content}</code>);
     case "wiki_link":
     case "link_open":
+      if (token.type === "link_open" && !hrefOf(node)) return <span {...place}>{children}</span>;
       return (
         <Link node={node} targets={targets}>
           {children}
@@ -79,7 +90,7 @@ function element(node: Node, children: ComponentChildren[], targets: Targets | u
       return h("div", { class: "scrolls", tabIndex: 0, ...place }, <table>{children}</table>);
     case "th_open":
     case "td_open":
-      return h(tag, { class: /center|right/.exec(String(token.attrGet("style")))?.[0], ...place }, children);
+      return h(tag, { ...layoutOf(node), ...place }, children);
     case "callout":
       return <Callout node={node} parts={children} />;
     case "footnote_ref":
@@ -99,6 +110,12 @@ function element(node: Node, children: ComponentChildren[], targets: Targets | u
       if (token.hidden) return token.attrs ? <span {...place}>{children}</span> : children;
       return PLAIN_TAGS.has(tag) ? h(tag, place, children) : content;
   }
+}
+
+function layoutOf({ token }: Node) {
+  const span = (name: string) => Number(token.attrGet(name)) || undefined;
+  const side = /center|right/.exec(String(token.attrGet("style") ?? token.attrGet("align")))?.[0];
+  return { class: side, colSpan: span("colspan"), rowSpan: span("rowspan") };
 }
 
 /** A paragraph or a row that held only a callout's title or a block's id. */

@@ -3,41 +3,43 @@ import MarkdownIt, { type Token } from "markdown-it";
 import footnotes from "markdown-it-footnote";
 import { percentDecoded } from "../../base/text.ts";
 import { wikiPartsOf } from "../../entry/wiki-links.ts";
+import { asideRules } from "./asides.ts";
 import { blockRules } from "./block-rules.ts";
+import { withHtml } from "./html.ts";
 import { inlineRules } from "./inline-rules.ts";
-import { withHugoRefsAsLinks, withoutComments } from "./source.ts";
+import type { Node } from "./node.ts";
+import { withHugoRefsAsLinks } from "./source.ts";
 
-/** A markdown-it token, with the tokens nested inside it. */
-export interface Node {
-  token: Token;
-  children: Node[];
-  /** A heading's name in GitHub's links. */
-  slug?: string;
-}
-
-const parser = new MarkdownIt({ html: false, linkify: true }).use(footnotes).use(inlineRules).use(blockRules);
+const parser = new MarkdownIt({ html: true, linkify: true })
+  .use(footnotes)
+  .use(inlineRules)
+  .use(blockRules)
+  .use(asideRules);
+/** For the text between the tags of a block of HTML. */
+const textParser = new MarkdownIt({ html: false, linkify: true }).use(inlineRules);
 // Do not linkify bare names: `main.rs` and `README.md` are more often files than hosts.
-parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+for (const { linkify } of [parser, textParser]) linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+const parseText = (text: string) => nest(textParser.parseInline(text, {}));
 
 export function parse(markdown: string): Node[] {
-  const nodes = nest(parser.parse(withHugoRefsAsLinks(withoutComments(markdown)), {}));
+  const nodes = nest(parser.parse(withHugoRefsAsLinks(markdown), {}));
   addSlugs(nodes, new Slugger());
   return nodes;
 }
 
 function nest(tokens: Token[]): Node[] {
   const top: Node[] = [];
-  const open = [top];
+  const open: Node[] = [];
   for (const token of tokens) {
-    if (token.nesting < 0) {
-      open.pop();
-      continue;
-    }
+    const closed = token.nesting < 0 && open.pop();
+    if (closed) closed.children = withHtml(closed.children, parseText);
+    if (token.nesting < 0) continue;
     const node = { token, children: nest(token.children ?? []) };
-    open.at(-1)?.push(node);
-    if (token.nesting > 0) open.push(node.children);
+    (open.at(-1)?.children ?? top).push(node);
+    if (token.nesting > 0) open.push(node);
   }
-  return top;
+  return withHtml(top, parseText);
 }
 
 function addSlugs(nodes: Node[], slugger: Slugger): void {
@@ -49,7 +51,7 @@ function addSlugs(nodes: Node[], slugger: Slugger): void {
 
 /** GitHub leaves a heading's images and HTML tags out of its slug. */
 function headingTextOf({ token, children }: Node): string {
-  if (token.type === "image") return "";
+  if (token.type === "image" || token.type === "comment") return "";
   if (token.type === "text") return token.content.replace(/<\/?[a-z][^<>]*>/gi, "");
   return children.length ? children.map(headingTextOf).join("") : token.content;
 }
@@ -65,7 +67,7 @@ export const hrefOf = ({ token }: Node) => String(token.attrGet("href") ?? token
 export function writtenLink(node: Node): string | undefined {
   const { type, content } = node.token;
   if (type === "wiki_link" && !hrefOf(node)) return `[[${content}]]`;
-  if (type !== "wiki_link" && type !== "link_open") return undefined;
+  if ((type !== "wiki_link" && type !== "link_open") || !hrefOf(node)) return undefined;
   const [, page, fragment] = /^\[\[(.+)\]\](#.*)?$/.exec(percentDecoded(hrefOf(node))) ?? [];
   if (page) return `[[${page}${fragment ?? ""}]]`;
   const isInternal = /^(?:kb:\/\/|(?![a-z][a-z0-9+.-]*:|\/\/|#))/i.test(hrefOf(node));

@@ -3,7 +3,7 @@ import { slug } from "github-slugger";
 import { firstNonEmpty } from "../../base/collections.ts";
 import { words } from "../../base/text.ts";
 import { matchSections, sectionsUnder } from "../../entry/sections.ts";
-import type { Node } from "./parse.ts";
+import type { Node } from "./node.ts";
 
 /** The prefix keeps an entry's names apart from the page's own. */
 export const idOf = (name: string) => `at-${name}`;
@@ -11,7 +11,9 @@ export const idOf = (name: string) => `at-${name}`;
 /** The attributes by which `findPlace` finds the node's element. */
 export function placeOf({ token, children, slug }: Node) {
   const block = token.attrGet("block");
+  const anchor = token.attrGet("id") ?? token.attrGet("name");
   return {
+    ...(anchor && { "data-anchor": String(anchor) }),
     ...(block && { "data-block": String(block).toLowerCase() }),
     ...(slug !== undefined && {
       id: idOf(slug),
@@ -41,6 +43,7 @@ export function findPlace(root: Element, fragment: string): HTMLElement | undefi
   const whose = (test: (text: string) => boolean) => elements.filter((_, i) => test(headings[i]?.text ?? ""));
   return firstNonEmpty([
     () => having("id", idOf(fragment)),
+    () => having("data-anchor", fragment),
     () => whose((text) => text.endsWith(`{#${fragment}}`)),
     () => named(fragment.replace(/#(?=\S)/g, "::")),
     () => named(fragment),
