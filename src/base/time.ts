@@ -22,6 +22,14 @@ export function parseTime(text: string | undefined, bareDate: "start" | "end" = 
   return midnight + (Number(hour) * 60 + Number(minute) - offset) * 60_000 + Math.round(seconds * 1000);
 }
 
+/** It names a day, which is the same in every time zone. */
+export const isBareDate = (text = "") => /^\s*\d{4}-\d\d-\d\d\s*$/.test(text);
+
+/** What the clock showed where an ISO time was taken, read as UTC. */
+export function clockTime(text: string): number | undefined {
+  return parseTime(text.replace(/(?<=:[\d.,]+) ?[+-][\d:]+\s*$/, ""), "end");
+}
+
 export function isoSecond(time: number = Date.now()): string {
   return `${new Date(time).toISOString().slice(0, -5)}Z`;
 }

@@ -31,6 +31,14 @@ export const day = (date: string) => localised(date, { dateStyle: "medium" });
 /** The day and time in the browser's time zone: "Mar 1, 2024, 9:30 PM". */
 export const moment = (date: string) => localised(date, { dateStyle: "medium", timeStyle: "short" });
 
+/** The last moment of a day in the browser's time zone, with that zone's offset. Other text stays as it is. */
+export function endOfDay(date: string): string {
+  const end = `${date}T23:59:59.999`;
+  const minutes = -new Date(end).getTimezoneOffset();
+  if (!DATE_ONLY.test(date) || Number.isNaN(minutes)) return date;
+  return `${end}${minutes < 0 ? "-" : "+"}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
+}
+
 export function number(value: number): string {
   return value.toLocaleString("en");
 }

@@ -245,3 +245,20 @@ test("an address that names nothing, or several things, says so in plain words",
   await page.getByRole("link", { name: "b/Twin.md" }).click();
   await page.getByText("Around Twin").waitFor();
 });
+
+test("“True on” means the day in the browser's time zone", async ({ dashboard, visit }) => {
+  const from = (date) => `---\nvalid_at: ${date}\n---\nText.\n`;
+  const files = {
+    "Early.md": from("2024-03-01T03:00:00Z"),
+    "Late.md": from("2024-03-01T20:00:00Z"),
+    "Bare.md": from("2024-03-01"),
+  };
+  const server = await dashboard({ files });
+  for (const [timezoneId, day, expected] of [
+    ["America/Los_Angeles", "2024-02-29", ["Early"]],
+    ["Asia/Tokyo", "2024-03-01", ["Bare", "Early"]],
+  ]) {
+    const page = await visit(server, `/?sort=title&as_of=${day}`, { timezoneId });
+    await shows(titles(page), expected);
+  }
+});

@@ -164,3 +164,27 @@ test("a neighbourhood rings its centre", async ({ dashboard, visit }) => {
     await page.locator(".peek").getByRole("heading", { name: "Dates 3" }).waitFor({ timeout: 2000 });
   });
 });
+
+test("the finder offers what is filtered out, and neighbours start at one link", async ({
+  dashboard,
+  visit,
+}) => {
+  const files = {
+    "Near.md": "[[Middle]]",
+    "Middle.md": "---\ntype: decision\n---\n[[Far]]",
+    "Far.md": "Away.",
+  };
+  const page = await visit(await dashboard({ files }), "/graph?hide=decision&q=middle");
+  await shows(page.locator(".caption"), ["1 match, 1 hidden by the legend"]);
+  await page.getByRole("searchbox").press("Enter");
+  await page.getByRole("searchbox").fill("");
+  await shows(page.locator(".caption"), ["3 entries, 2 links"]);
+  await page.getByRole("searchbox").fill("near");
+  await page.getByRole("searchbox").press("Enter");
+  await link(page, "Show its neighbours").click();
+  await shows(page.locator(".caption"), ["2 entries, 1 link"]);
+  await page.getByRole("searchbox").fill("far");
+  await shows(page.locator(".caption"), ["0 matches in this view"]);
+  await region(page, "Outside this view").getByRole("link", { name: "Far" }).click();
+  await page.getByText("Around Far").waitFor();
+});

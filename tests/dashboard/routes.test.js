@@ -59,7 +59,7 @@ test("a store too large to draw gives its projects, then one project or neighbou
     nodes: [{ members: 3000 }, { members: 3000 }],
   });
   expect((await view("project=hub1")).nodes).toHaveLength(3001);
-  expect((await view("focus=n10")).nodes.map(({ id }) => id).sort()).toEqual([
+  expect((await view("focus=n10&hops=2")).nodes.map(({ id }) => id).sort()).toEqual([
     "hub0",
     "n10",
     "n12",

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { api } from "../api.ts";
+import { endOfDay } from "../format.ts";
 import { entryPath } from "../paths.ts";
 import { useQuery } from "../shell/context.ts";
 import { useRemote } from "../shell/remote.ts";
@@ -20,7 +21,7 @@ export function useListing() {
     stale: query.stale,
     code_changed: query.code_changed,
     include_superseded: query.retired,
-    as_of: query.as_of,
+    as_of: query.as_of && endOfDay(query.as_of),
   };
   const key = JSON.stringify(asked);
   const remote = useRemote(async () => ({ ...(await api.listing(asked)), key, text: query.q?.trim() }), key);

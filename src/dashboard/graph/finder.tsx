@@ -1,9 +1,12 @@
 import { useRef } from "preact/hooks";
 import { fold } from "../../base/text.ts";
+import { api } from "../api.ts";
 import { number } from "../format.ts";
 import { Dot } from "../parts/labels.tsx";
+import { withQuery } from "../paths.ts";
 import { useQuery } from "../shell/context.ts";
-import type { GraphNode } from "./scene.ts";
+import { useRemote } from "../shell/remote.ts";
+import type { GraphNode, Scene } from "./scene.ts";
 
 const LISTED = 8;
 
@@ -77,5 +80,24 @@ export function Matches({ matches, onPick }: Required<Props>) {
         </button>
       )}
     </div>
+  );
+}
+
+/** The entries with such a title that this project or neighbourhood leaves out. Each leads to its own neighbours. */
+export function MatchesOutside({ scene }: { scene: Scene }) {
+  const { q = "" } = useQuery().query;
+  const drawn = new Set(scene.nodes.map(({ id }) => id));
+  const outside = useRemote(() => api.titles(q), q).data?.filter(({ id }) => !drawn.has(id));
+  if (!outside?.length) return null;
+  return (
+    <section class="matches" aria-label="Outside this view">
+      <h2 class="label">Outside this view</h2>
+      {outside.map(({ id, title, type }) => (
+        <a key={id} class="option" href={withQuery("/graph", { focus: id, open: id })} title={title} data-row>
+          <Dot type={type} />
+          <span class="name">{title}</span>
+        </a>
+      ))}
+    </section>
   );
 }

@@ -8,7 +8,7 @@ import { useQuery, useTitle } from "../shell/context.ts";
 import { useRemote } from "../shell/remote.ts";
 import { GraphCanvas } from "./canvas.ts";
 import { matching } from "./finder.tsx";
-import { withoutHidden } from "./legend.tsx";
+import { revealing, withoutHidden } from "./legend.tsx";
 import { Panel } from "./panel.tsx";
 import { EntryPreview } from "./preview.tsx";
 import type { GraphNode } from "./scene.ts";
@@ -49,11 +49,11 @@ function GraphView({ data }: { data: GraphData }) {
   const live = useRef<{ view?: GraphCanvas; open?(node?: GraphNode): void }>({}).current;
   const { scene, isSettled } = useScene(data, canvas, () => live.view?.moved());
   const shown = useMemo(() => withoutHidden(scene, query.hide), [scene, query.hide]);
-  const matches = useMemo(() => matching(shown.nodes, query.q), [shown, query.q]);
+  const matches = useMemo(() => matching(scene.nodes, query.q), [scene, query.q]);
   live.open = (node) =>
     node && data.scope === "projects"
       ? route(withQuery("/graph", { project: node.id }))
-      : set({ open: node?.id });
+      : set({ open: node?.id, hide: node ? revealing(node, query.hide) : query.hide });
 
   useLayoutEffect(() => {
     live.view = new GraphCanvas(canvas.current as HTMLCanvasElement, (node) => live.open?.(node));
@@ -62,7 +62,12 @@ function GraphView({ data }: { data: GraphData }) {
   useLayoutEffect(() => {
     const withId = (id?: string) => shown.nodes.find((node) => node.id === id);
     const origin = data.scope === "focus" ? withId(data.subject?.id) : undefined;
-    live.view?.show(shown, { matches, chosen: withId(query.open), origin });
+    const drawn = new Set(shown.nodes);
+    live.view?.show(shown, {
+      matches: matches?.filter((node) => drawn.has(node)),
+      chosen: withId(query.open),
+      origin,
+    });
   }, [shown, matches, query.open]);
   const pick = (node: GraphNode) => {
     live.view?.centreOn(node);

@@ -2,7 +2,7 @@ import type { ComponentChild } from "preact";
 import { number } from "../format.ts";
 import { Dot } from "../parts/labels.tsx";
 import { useQuery } from "../shell/context.ts";
-import { EDGE_KINDS, type EdgeKind, type Scene } from "./scene.ts";
+import { EDGE_KINDS, type EdgeKind, type GraphNode, type Scene } from "./scene.ts";
 
 /** The `hide` query parameter lists entry types by name, and link kinds with this prefix. */
 const LINK = "link:";
@@ -17,6 +17,14 @@ export function withoutHidden({ nodes, edges }: Scene, hide = ""): Scene {
         !hidden.has(source.type) && !hidden.has(target.type) && !hidden.has(LINK + kind),
     ),
   };
+}
+
+/** The value of `hide` under which the node is drawn. */
+export function revealing({ type, degree }: GraphNode, hide = ""): string {
+  return hide
+    .split(",")
+    .filter((key) => key !== type && (degree > 0 || key !== UNLINKED))
+    .join();
 }
 
 export function Legend({ scene }: { scene: Scene }) {

@@ -4,13 +4,13 @@ import { counted, entries, number } from "../format.ts";
 import { QuerySelect } from "../parts/controls.tsx";
 import { withQuery } from "../paths.ts";
 import { useApp, useQuery } from "../shell/context.ts";
-import { FindBox, Matches } from "./finder.tsx";
+import { FindBox, Matches, MatchesOutside } from "./finder.tsx";
 import { Legend } from "./legend.tsx";
 import type { GraphNode, Scene } from "./scene.ts";
 
 const HOPS = [
-  ["1", "1 link away"],
-  ["", "Up to 2 links away"],
+  ["", "1 link away"],
+  ["2", "Up to 2 links away"],
   ["3", "Up to 3 links away"],
 ];
 
@@ -30,10 +30,17 @@ function captionOf({ scope, total, nodes }: GraphData, shown: Scene): string {
   return `${entries(shown.nodes.length)}${cut}, ${counted(shown.edges.length, "link")}`;
 }
 
+function countOf(matches: GraphNode[], shown: Scene, isPart: boolean): string {
+  const hidden = new Set(matches).difference(new Set(shown.nodes)).size;
+  const count = `${counted(matches.length, "match", "matches")}${isPart ? " in this view" : ""}`;
+  return hidden ? `${count}, ${number(hidden)} hidden by the legend` : count;
+}
+
 export function Panel({ data, scene, shown, matches, onPick }: Props) {
   const { query } = useQuery();
   const { route } = useLocation();
   const { projects } = useApp().overview;
+  const isPart = data.scope !== "all" || data.total > data.nodes.length;
   return (
     <div class="graph-panel">
       <FindBox matches={matches} onPick={onPick} />
@@ -60,7 +67,7 @@ export function Panel({ data, scene, shown, matches, onPick }: Props) {
         </select>
       )}
       <p class="dim small caption" aria-live="polite">
-        {matches ? counted(matches.length, "match", "matches") : captionOf(data, shown)}
+        {matches ? countOf(matches, shown, isPart) : captionOf(data, shown)}
       </p>
       {matches?.length === 0 && (
         <p class="small">
@@ -68,6 +75,7 @@ export function Panel({ data, scene, shown, matches, onPick }: Props) {
         </p>
       )}
       {matches && <Matches matches={matches} onPick={onPick} />}
+      {matches && isPart && <MatchesOutside scene={scene} />}
       <Legend scene={scene} />
     </div>
   );

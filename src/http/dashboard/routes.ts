@@ -39,7 +39,7 @@ export const INSIGHT_ROUTES: Route[] = [
 ];
 
 const ID = { id: required(text()) };
-const GRAPH = { focus: text(), hops: count({ default: 2, min: 1, max: 3 }), project: text() };
+const GRAPH = { focus: text(), hops: count({ default: 1, min: 1, max: 3 }), project: text() };
 const SEARCH = {
   query: text(),
   ...filters,

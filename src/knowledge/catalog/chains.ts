@@ -1,6 +1,7 @@
 import { reachable } from "../../base/collections.ts";
 import { compareText } from "../../base/text.ts";
-import { dateOf, type Entry, validFrom } from "../../entry/entry.ts";
+import { isBareDate, parseTime } from "../../base/time.ts";
+import { dateOf, type Entry } from "../../entry/entry.ts";
 import { rootOf } from "../../store/root.ts";
 import { adrPredecessorsOf, adrSuccessorOf } from "./adr-chains.ts";
 import { byKey, type Catalog, cachedByRevision } from "./catalog.ts";
@@ -12,8 +13,21 @@ import { byKey, type Catalog, cachedByRevision } from "./catalog.ts";
 interface Succession {
   successor?: Entry;
   latest: Entry;
-  /** The earliest `validFrom` among the later entries of its chain. */
-  validUntil: number;
+  /** The earliest start among the later entries of its chain. */
+  validUntil: Start;
+}
+
+/** When something became true: at a `time`, or on a `day`, which begins by the reader's clock. */
+interface Start {
+  time: number;
+  day: number;
+}
+
+const NEVER = { time: Infinity, day: Infinity };
+
+function startOf({ valid_at, created }: Pick<Entry, "valid_at" | "created">): Start {
+  const written = parseTime(valid_at) === undefined ? created : valid_at;
+  return { ...NEVER, [isBareDate(written) ? "day" : "time"]: parseTime(written) ?? -Infinity };
 }
 
 /** A chain can be thousands of files long, so each is followed once. */
@@ -48,15 +62,16 @@ function successionOf(catalog: Catalog, entry: Entry): Succession | undefined {
     const latest = walked
       .slice(walked.indexOf(at))
       .reduce((a, b) => ((dateOf(a) - dateOf(b) || byKey(a, b)) > 0 ? a : b));
-    successions.set(latest, { latest, validUntil: Infinity });
+    successions.set(latest, { latest, validUntil: NEVER });
     return successionOf(catalog, entry);
   }
   for (const [old, successor] of [...steps].reverse()) {
-    const { latest = successor, validUntil = Infinity } = successions.get(successor) ?? {};
+    const { latest = successor, validUntil = NEVER } = successions.get(successor) ?? {};
+    const { time, day } = startOf(successor);
     successions.set(old, {
       successor,
       latest,
-      validUntil: Math.min(validUntil, validFrom(successor) ?? -Infinity),
+      validUntil: { time: Math.min(validUntil.time, time), day: Math.min(validUntil.day, day) },
     });
   }
   return successions.get(entry);
@@ -132,10 +147,12 @@ export function deprecationOf(catalog: Catalog, entry: Entry): string | undefine
   return entry.deprecated && adrSuccessorOf(catalog, entry) ? undefined : entry.deprecated;
 }
 
-/** Valid from its own `validFrom` until a successor's. A deprecated entry was valid until its `updated`. */
-export function wasValidAt(catalog: Catalog, entry: Entry, time: number): boolean {
-  if ((validFrom(entry) ?? -Infinity) > time) return false;
-  if (deprecationOf(catalog, entry) && (validFrom({ created: entry.updated }) ?? -Infinity) <= time)
-    return false;
-  return (successionOf(catalog, entry)?.validUntil ?? Infinity) > time;
+/**
+ * Valid from its own start until a successor's. A deprecated entry was valid until its `updated`. `clock` is the
+ * `time` as the reader's clock shows it.
+ */
+export function wasValidAt(catalog: Catalog, entry: Entry, time: number, clock = time): boolean {
+  const hasBegun = (start: Start) => start.time <= time || start.day <= clock;
+  if (deprecationOf(catalog, entry) && hasBegun(startOf({ created: entry.updated }))) return false;
+  return hasBegun(startOf(entry)) && !hasBegun(successionOf(catalog, entry)?.validUntil ?? NEVER);
 }

@@ -1,5 +1,5 @@
 import { InkwellError } from "../../base/errors.ts";
-import { parseTime } from "../../base/time.ts";
+import { clockTime, parseTime } from "../../base/time.ts";
 import { dateOf, type Entry } from "../../entry/entry.ts";
 import { normaliseTags } from "../../entry/fields.ts";
 import { hasTag } from "../../entry/inline-tags.ts";
@@ -84,7 +84,8 @@ export function filterFor(catalog: Catalog, filters: Filters, current?: CurrentP
   }
   if (as_of) {
     const time = timeArgument("as_of", as_of, "end");
-    tests.push((entry) => wasValidAt(catalog, entry, time));
+    const clock = clockTime(as_of);
+    tests.push((entry) => wasValidAt(catalog, entry, time, clock));
   } else if (!include_superseded) tests.push((entry) => isCurrent(catalog, entry));
   if (as_of || include_superseded) tests.push((entry) => !entry.isTemplate);
   return tests.length === 1 ? (tests[0] as Test) : (entry) => tests.every((test) => test(entry));
