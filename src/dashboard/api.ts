@@ -19,6 +19,7 @@ export type Deletion = Answers["deleted"]["entries"][number];
 export type Cause = Answers["stale"]["entries"][number]["because"][number];
 export type CodeChange = Answers["stale"]["entries"][number]["code_changes"][number];
 export type Conflict = Answers["conflicts"]["conflicts"][number];
+export type Repair = Output<"repair">["repairs"][number];
 export type FindingGroup = Answers["findings"][number];
 
 /** An entry as it was last seen. A write that names one is refused if the entry has changed since. */
@@ -137,5 +138,5 @@ export const api = {
   unshare: (entry: Seen) => call("remember", { ...expecting(entry), private: true }),
   forget: (entry: Seen) => call("forget", expecting(entry)),
   resolve: (original: Seen, copyId: string) => call("resolve", { ...expecting(original), entry_id: copyId }),
-  repair: () => call("doctor", { fix: true }),
+  repair: (make?: string[]) => call("repair", { make }),
 };

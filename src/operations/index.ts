@@ -16,6 +16,7 @@ import { recall } from "./recall.ts";
 import { recover } from "./recover.ts";
 import { relevant } from "./relevant.ts";
 import { remember } from "./remember.ts";
+import { repair } from "./repair.ts";
 import { resolve } from "./resolve.ts";
 import { retag } from "./retag.ts";
 import { review } from "./review.ts";
@@ -53,6 +54,7 @@ const ALL = [
   unpin,
   rules,
   recover,
+  repair,
 ];
 
 export const OPERATIONS: Operation[] = ALL;

@@ -3,6 +3,7 @@ import { ignoring } from "../../base/errors.ts";
 import { api, type VersionRow, type VersionText } from "../api.ts";
 import { moment, number } from "../format.ts";
 import { Action } from "../parts/actions.tsx";
+import { undoRestore } from "../parts/deleted-card.tsx";
 import { Diff } from "../parts/diff.tsx";
 import { When } from "../parts/labels.tsx";
 import { Loaded } from "../parts/states.tsx";
@@ -15,14 +16,14 @@ const actionOf = ({ action }: VersionRow) => (action === "external" ? "written o
 /** `id` may be a title or the start of an id, so everything else goes by the id in the rows. */
 export function History({ id }: { id: string }) {
   const { query, href } = useQuery();
-  const remote = useRemote(() => Promise.all([api.versions(id), api.entry(id)]), id);
+  const remote = useRemote(() => Promise.all([api.versions(id), api.entry(id), api.deletion(id)]), id);
   const title = remote.data?.[0].versions[0]?.title;
   useTitle(title && `History of ${title}`);
   // A restore repeats a version under a new date, so a row is identified by both.
   const nameOf = ({ version, date }: VersionRow) => `${version}.${Date.parse(date)}`;
   return (
     <Loaded remote={remote}>
-      {([{ versions, total }, entry]) => {
+      {([{ versions, total }, entry, gone]) => {
         const at = Math.max(
           0,
           versions.findIndex((row) => nameOf(row) === query.version),
@@ -33,6 +34,14 @@ export function History({ id }: { id: string }) {
             <h1>
               History of <a href={entryPath(newest?.id ?? id)}>{title}</a>
             </h1>
+            {gone?.overwritten_by && gone.overwritten_by.id === newest?.id && (
+              <div class="banner warn">
+                <p>
+                  This file was overwritten outside Inkwell. What it held before is in the{" "}
+                  <a href={entryPath(gone.id, "history")}>history of {gone.title}</a>.
+                </p>
+              </div>
+            )}
             <div class="history">
               <ol aria-label="Versions">
                 {versions.map((version, i) => (
@@ -64,7 +73,7 @@ export function History({ id }: { id: string }) {
                   key={nameOf(row)}
                   row={row}
                   earlier={row.previous ?? versions[at + 1]?.version}
-                  current={entry?.version}
+                  current={entry?.id === row.id ? entry.version : undefined}
                 />
               )}
             </div>
@@ -104,11 +113,12 @@ function VersionDiff({ row, earlier, current }: { row: VersionRow; earlier?: str
     return [...fields.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])), "", content].join("\n");
   };
   const restore = async () => {
+    const gone = current ? undefined : await api.deletion(id);
     const restored = await api.restore({ id, version: current ?? row.version }, row.version);
     route(entryPath(restored.id));
     // Restoring a superseded entry adds a new one to its chain.
     const undo = () =>
-      current && restored.id === id ? api.restore(restored, current) : api.forget(restored);
+      current && restored.id === id ? api.restore(restored, current) : undoRestore(restored, gone);
     return restored.action === "unchanged"
       ? { text: "It has that text already." }
       : { text: `Restored the version of ${moment(row.date)}.`, undo };

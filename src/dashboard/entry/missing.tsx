@@ -11,7 +11,7 @@ export function Missing({ id }: { id: string }) {
       {(deletion) =>
         deletion ? (
           <div class="page">
-            <Empty title="This entry has been deleted">
+            <Empty title={`This entry has been ${deletion.overwritten_by ? "overwritten" : "deleted"}`}>
               Restore it as it was, or{" "}
               <a href={entryPath(deletion.id, "history")}>restore it from its history</a>.
             </Empty>

@@ -26,11 +26,6 @@ export async function forget(entry: EntryVersion): Promise<Notice> {
   };
 }
 
-export async function undelete(entry: EntryVersion): Promise<Notice> {
-  const restored = await api.restore(entry, entry.version);
-  return { text: `Restored ${quoted(restored)}.`, undo: () => api.forget(restored) };
-}
-
 /** None if the write left the entry's file as it was. */
 const undoOf = (before: Seen, after: Seen) =>
   after.version === before.version ? undefined : () => api.restore(after, before.version);

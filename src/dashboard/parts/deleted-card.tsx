@@ -1,10 +1,20 @@
-import type { Deletion } from "../api.ts";
+import { api, type Deletion, type Seen } from "../api.ts";
 import { entryPath } from "../paths.ts";
-import { Action, undelete } from "./actions.tsx";
+import { Action, quoted } from "./actions.tsx";
 import { EntryLink, When } from "./labels.tsx";
 
+/** Undoes the restore of an entry that was gone. */
+export const undoRestore = (restored: Seen, gone?: Deletion | null) =>
+  gone?.overwritten_by ? api.restore(restored, gone.overwritten_by.version) : api.forget(restored);
+
+async function undelete(entry: Deletion) {
+  const restored = await api.restore(entry, entry.version);
+  const details = entry.overwritten_by && ["What had overwritten it is in its history."];
+  return { text: `Restored ${quoted(restored)}.`, details, undo: () => undoRestore(restored, entry) };
+}
+
 export function DeletedCard({ entry }: { entry: Deletion }) {
-  const { id, deleted, text } = entry;
+  const { id, deleted, overwritten_by, text } = entry;
   return (
     <li class="card">
       <header>
@@ -16,7 +26,7 @@ export function DeletedCard({ entry }: { entry: Deletion }) {
                 deleted{deleted.source && ` by ${deleted.source}`} · <When date={deleted.date} />
               </>
             ) : (
-              "removed outside Inkwell"
+              `${overwritten_by ? "overwritten" : "removed"} outside Inkwell`
             )}
           </p>
         </div>

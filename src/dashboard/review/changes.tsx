@@ -2,14 +2,14 @@ import { useState } from "preact/hooks";
 import { api, type Change } from "../api.ts";
 import { counted, number } from "../format.ts";
 import { Action, forget, quoted } from "../parts/actions.tsx";
-import { Diff } from "../parts/diff.tsx";
+import { Diff, DiffLines } from "../parts/diff.tsx";
 import { EntryLink, When } from "../parts/labels.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { entryPath } from "../paths.ts";
 import { useApp } from "../shell/context.ts";
 import type { Notice } from "../shell/notices.tsx";
-import { useRemote } from "../shell/remote.ts";
 import { store, stored } from "../storage.ts";
+import { useSteadyList } from "./steady.tsx";
 
 const LISTED_STEPS = 5;
 
@@ -21,6 +21,8 @@ interface Reviewed {
 async function revert(change: Change): Promise<Notice> {
   const { id, version, start_version } = change;
   const seen = { id, version: version ?? start_version };
+  if (change.ends_project && (await api.entry(id))?.members)
+    throw new Error(`Nothing was done: entries now belong to ${quoted(change)}. Revert or move them first.`);
   if (change.revert === "forget") return forget({ ...change, ...seen });
   const { replaced_by } = change;
   const unlinked = replaced_by ? await api.restore(seen) : seen;
@@ -34,7 +36,11 @@ async function revert(change: Change): Promise<Notice> {
   return { text: `Reverted ${quoted(change)}.`, undo };
 }
 
-function Steps({ change: { steps, supersedes, replaced_by, has_outside_edit } }: { change: Change }) {
+function Steps({
+  change: { steps, supersedes, replaced_by, has_outside_edit, members },
+}: {
+  change: Change;
+}) {
   return (
     <ul class="dim small">
       {supersedes.map(({ id, title }) => (
@@ -42,6 +48,9 @@ function Steps({ change: { steps, supersedes, replaced_by, has_outside_edit } }:
           supersedes <a href={entryPath(id)}>{title}</a>
         </li>
       ))}
+      {members > 0 && (
+        <li>{counted(members, "entry belongs", "entries belong")} to it; revert or move those first</li>
+      )}
       {has_outside_edit && <li>also edited outside Inkwell; Revert undoes that too</li>}
       {replaced_by && (
         <li>
@@ -79,11 +88,9 @@ function Card({ change, keep }: { change: Change; keep(marks: string[]): void })
           Keep
         </button>
         {version && <Action does={entryPath(id, "edit")}>Correct</Action>}
-        {(change.steps.length > 1 || !change.revert) && (
-          <a class="button" href={entryPath(id, "history")}>
-            History
-          </a>
-        )}
+        <a class="button" href={entryPath(id, "history")}>
+          History
+        </a>
         {change.revert && (
           <Action does={revertAndKeep} look="danger">
             Revert
@@ -91,6 +98,9 @@ function Card({ change, keep }: { change: Change; keep(marks: string[]): void })
         )}
       </header>
       <Diff before={change.before} after={change.after} isWhole={is_new} />
+      {change.before === change.after && change.after && (
+        <DiffLines lines={change.after.split("\n").map((line) => ` ${line}`)} />
+      )}
     </li>
   );
 }
@@ -100,7 +110,18 @@ export function Changes() {
   const key = `reviewed:${useApp().session.team ?? ""}`;
   const load = (): Reviewed => stored(key) ?? { marks: stored("kept") ?? [] };
   const [reviewed, setReviewed] = useState(load);
-  const remote = useRemote(() => api.changes(reviewed), reviewed);
+  const {
+    remote,
+    items: changes,
+    isWhole,
+    updates,
+  } = useSteadyList({
+    load: () => api.changes(reviewed),
+    itemsOf: ({ changes }) => changes,
+    idOf: ({ id }) => id,
+    settled: reviewed,
+    followsLast: true,
+  });
   const save = (next: Reviewed) => {
     store(key, next);
     setReviewed(next);
@@ -112,14 +133,17 @@ export function Changes() {
   };
   return (
     <Loaded remote={remote}>
-      {({ total, latest, changes }) => {
+      {({ total, latest, changes: { length: listed } }) => {
         if (total === 0)
           return (
             <Empty title="Nothing new">
               What agents write appears here as it happens, to keep or revert.
             </Empty>
           );
-        const isPartial = total > changes.length;
+        const isPartial = total > listed;
+        const keepShown = () => keep(changes.map(({ mark }) => mark));
+        // What waits unseen is not kept.
+        const keepAll = () => (isWhole || isPartial ? save({ marks: [], until: latest }) : keepShown());
         return (
           <>
             <div class="actions">
@@ -129,21 +153,16 @@ export function Changes() {
                 {isPartial && ` These are the first ${changes.length}; more follow as you settle them.`}
               </p>
               {isPartial && (
-                <button
-                  type="button"
-                  onClick={(event) => event.detail < 2 && keep(changes.map(({ mark }) => mark))}
-                >
+                <button type="button" onClick={(event) => event.detail < 2 && keepShown()}>
                   Keep these {changes.length}
                 </button>
               )}
-              <button
-                type="button"
-                onClick={(event) => event.detail < 2 && save({ marks: [], until: latest })}
-              >
+              <button type="button" onClick={(event) => event.detail < 2 && keepAll()}>
                 {isPartial ? `Skip reviewing all ${number(total)}` : "Keep all"}
               </button>
             </div>
-            <ul>
+            {updates}
+            <ul class="changes">
               {changes.map((change) => (
                 <Card key={change.id} change={change} keep={keep} />
               ))}

@@ -6,8 +6,8 @@ import { Diff } from "../parts/diff.tsx";
 import { EntryLink } from "../parts/labels.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { entryPath } from "../paths.ts";
-import { useRemote } from "../shell/remote.ts";
 import { MoreFollow } from "./more-follow.tsx";
+import { useSteadyList } from "./steady.tsx";
 
 async function takeCopy({ kept, other }: Conflict) {
   const resolved = await api.resolve(kept, other.id);
@@ -70,15 +70,25 @@ function Successors({ conflict: { kept, other } }: { conflict: Conflict }) {
 }
 
 export function Conflicts() {
+  const {
+    remote,
+    items: conflicts,
+    updates,
+  } = useSteadyList({
+    load: api.conflicts,
+    itemsOf: ({ conflicts }) => conflicts,
+    idOf: ({ other }) => other.id,
+  });
   return (
-    <Loaded remote={useRemote(api.conflicts)}>
-      {({ total, conflicts }) =>
+    <Loaded remote={remote}>
+      {({ total }) =>
         total === 0 ? (
           <Empty title="No sync conflicts">
             When two people change the same lines of a shared entry, both texts wait here.
           </Empty>
         ) : (
           <>
+            {updates}
             <ul>
               {conflicts.map((conflict) => (
                 <li class="card" key={conflict.other.id}>

@@ -5,22 +5,22 @@ import { EntryLink } from "../parts/labels.tsx";
 import { Message } from "../parts/message.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { entryPath } from "../paths.ts";
-import { useRemote } from "../shell/remote.ts";
 import { MoreFollow } from "./more-follow.tsx";
 import { REMEDIES } from "./remedies.ts";
+import { Repairs } from "./repairs.tsx";
+import { useSteadyList } from "./steady.tsx";
 
 type Finding = FindingGroup["findings"][number];
 
 const OPEN_UP_TO = 8;
 
-async function repair() {
-  const fixed = Object.entries((await api.repair()).fixed ?? {});
-  if (fixed.length === 0) return { text: "None of the findings can be repaired without you." };
-  const total = fixed.reduce((sum, [, count]) => sum + count, 0);
-  return { text: `Made ${counted(total, "repair")}; each entry's history can undo its own.` };
-}
-
-function Remedy({ kind, finding: { entry, other } }: { kind: FindingGroup["kind"]; finding: Finding }) {
+function Remedy({
+  kind,
+  finding: { entry, other, lost_id },
+}: {
+  kind: FindingGroup["kind"];
+  finding: Finding;
+}) {
   if (!entry) return null;
   const remove = (
     <Action does={() => forget(entry)} look="danger">
@@ -30,7 +30,7 @@ function Remedy({ kind, finding: { entry, other } }: { kind: FindingGroup["kind"
   const deprecate = <Action does={() => review(entry, "deprecate")}>Deprecate</Action>;
   switch (kind) {
     case "unreadable_file":
-      return null;
+      return lost_id ? <Action does={entryPath(lost_id, "history")}>See what it held</Action> : null;
     case "stale":
     case "code_changed":
       return <Action does={entryPath(entry.id)}>See what changed</Action>;
@@ -85,31 +85,34 @@ function Group({ group: { kind, total, findings } }: { group: FindingGroup }) {
   );
 }
 
+async function load() {
+  const [groups, planned] = await Promise.all([api.findings(), api.repair()]);
+  return [...(planned.total ? [{ ...planned, kind: "repairs" as const }] : []), ...groups];
+}
+
 export function Findings() {
+  const { remote, items, updates } = useSteadyList({ load, itemsOf: (all) => all, idOf: ({ kind }) => kind });
+  const total = items.reduce((sum, item) => sum + (item.kind === "repairs" ? 0 : item.total), 0);
   return (
-    <Loaded remote={useRemote(api.findings)} waiting="Checking every entry…">
-      {(groups) =>
-        groups.length === 0 ? (
+    <Loaded remote={remote} waiting="Checking every entry…">
+      {() =>
+        items.length === 0 ? (
           <Empty title="The store is in good order">
             No broken links, duplicates, secrets or unreadable files were found.
           </Empty>
         ) : (
           <>
             <div class="actions">
-              <p class="dim grows">
-                {counted(
-                  groups.reduce((sum, { total }) => sum + total, 0),
-                  "finding",
-                )}
-                . The safe repairs change no meaning.
-              </p>
-              <Action does={repair} look="primary">
-                Make the safe repairs
-              </Action>
+              <p class="dim grows">{counted(total, "finding")}.</p>
             </div>
-            {groups.map((group) => (
-              <Group key={group.kind} group={group} />
-            ))}
+            {updates}
+            {items.map((item) =>
+              item.kind === "repairs" ? (
+                <Repairs key={item.kind} total={item.total} repairs={item.repairs} />
+              ) : (
+                <Group key={item.kind} group={item} />
+              ),
+            )}
           </>
         )
       }

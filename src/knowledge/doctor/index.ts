@@ -3,7 +3,7 @@
 export { examine } from "./examine.ts";
 export { type Kind, REMEDIES } from "./kinds.ts";
 export { hiddenReport, otherFilesOf } from "./other-files.ts";
-export { repair } from "./repair.ts";
+export { plannedRepairs, repair } from "./repair.ts";
 export { pageOf, summarise } from "./report.ts";
 export { findingsByKind, LISTED, staleEntries, toReview, unsettledPairs } from "./review-queue.ts";
 export { schemaFindings } from "./schema-checks.ts";

@@ -1,5 +1,6 @@
 import { entryAddress } from "../../base/entry-address.ts";
 import { InkwellError } from "../../base/errors.ts";
+import { shortHash } from "../../base/hash.ts";
 import type { Entry } from "../../entry/entry.ts";
 import type { Fields } from "../../entry/fields.ts";
 import { foreignMetadataOf } from "../../entry/foreign-metadata.ts";
@@ -10,6 +11,7 @@ import { weightOf } from "../../entry/schema.ts";
 import { rootOf } from "../../store/root.ts";
 import {
   adrSuccessorOf,
+  byKey,
   type Catalog,
   hasLastingId,
   isCurrent,
@@ -20,21 +22,36 @@ import type { Knowledge } from "../knowledge.ts";
 import { linksIn } from "../link-graph.ts";
 import type { Caller } from "../projects/index.ts";
 import { isPinned } from "../roots/index.ts";
+import { isTemplate } from "../similar/index.ts";
 import { isReferenced } from "../write/index.ts";
 
 const ADDRESS = /(?<=\]\()kb:\/\/[^\s#()\]]+(?=[\s#)])/gi;
 
-/** Makes the repairs that change no meaning, each an ordinary change that `history` can undo. */
-export async function repair(knowledge: Knowledge, caller: Caller) {
+type Plan = Change & { kinds: string[] };
+
+/** Names one change to one version of one file, so that it cannot come to mean another. */
+const nameOf = ({ key, version }: Entry, plan: Plan) => shortHash(JSON.stringify([key, version, plan]));
+
+/** What `repair` would do now. */
+export function plannedRepairs(knowledge: Knowledge, caller: Caller) {
+  const { catalog } = knowledge;
+  return [...catalog.all()].sort(byKey).flatMap((entry) => {
+    const plan = (caller.lacksTools || !isPinned(knowledge, entry)) && repairOf(catalog, entry);
+    return plan ? { entry, kinds: plan.kinds, name: nameOf(entry, plan) } : [];
+  });
+}
+
+/** Makes the repairs that change no meaning, or `only` those named. Each is a change that `history` can undo. */
+export async function repair(knowledge: Knowledge, caller: Caller, only?: ReadonlySet<string>) {
   const { catalog } = knowledge;
   const fixed: Record<string, number> = {};
   const warnings: string[] = [];
-  const isOpen = (entry: Entry) => caller.lacksTools || !isPinned(knowledge, entry);
-  for (const { key } of [...catalog.all().filter((entry) => isOpen(entry) && repairOf(catalog, entry))]) {
+  const isWanted = (name: string) => !only || only.has(name);
+  for (const planned of plannedRepairs(knowledge, caller).filter(({ name }) => isWanted(name))) {
     await knowledge.write(async (transaction) => {
-      const entry = catalog.byKey.get(key);
+      const entry = catalog.byKey.get(planned.entry.key);
       const plan = entry && repairOf(catalog, entry);
-      if (!plan) return;
+      if (!plan || !isWanted(nameOf(entry, plan))) return;
       try {
         const note = { action: "repaired", source: caller.name, reason: plan.kinds.join(", ") };
         await transaction.change(entry, plan, note);
@@ -47,7 +64,7 @@ export async function repair(knowledge: Knowledge, caller: Caller) {
       for (const kind of plan.kinds) fixed[kind] = (fixed[kind] ?? 0) + 1;
     });
   }
-  const copied = await copyToHistory(knowledge);
+  const copied = only ? 0 : await copyToHistory(knowledge);
   if (copied) fixed.missing_from_history = copied;
   return { fixed, warning: warnings.join(" ") || undefined };
 }
@@ -66,8 +83,10 @@ async function copyToHistory(knowledge: Knowledge): Promise<number> {
   return copied;
 }
 
-function repairOf(catalog: Catalog, entry: Entry): (Change & { kinds: string[] }) | undefined {
-  if (entry.problem || rootOf(entry.key).isReadOnly) return undefined;
+function repairOf(catalog: Catalog, entry: Entry): Plan | undefined {
+  // What is written into a template would pass to every note that is made from it.
+  if (entry.problem || rootOf(entry.key).isReadOnly || entry.isTemplate || isTemplate(entry))
+    return undefined;
   const kinds: string[] = [];
   const fields: Fields = {};
   // One user's private copy is no reason to change an id for the whole team.

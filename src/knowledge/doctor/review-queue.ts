@@ -4,7 +4,7 @@ import { rootOf } from "../../store/root.ts";
 import { type Catalog, isCurrent } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Caller } from "../projects/index.ts";
-import { cardOf, newestFirst, originalOf, withWhatChanged } from "../read/index.ts";
+import { cardOf, newestFirst, originalOf, overwritten, withWhatChanged } from "../read/index.ts";
 import { examine } from "./examine.ts";
 import { withPath } from "./kinds.ts";
 import { otherFilesOf } from "./other-files.ts";
@@ -70,6 +70,7 @@ export async function findingsByKind(knowledge: Knowledge, caller: Caller) {
     await examine(knowledge, await knowledge.doubts.among(() => true, caller), await otherFilesOf(knowledge)),
     ({ kind }) => kind,
   );
+  const lostIds = new Map(overwritten(knowledge).map(({ file, lost }) => [file.id, lost.id]));
   return [...byKind].map(([kind, findings]) => ({
     kind,
     total: findings.length,
@@ -83,6 +84,7 @@ export async function findingsByKind(knowledge: Knowledge, caller: Caller) {
           version: entry.version,
           is_source: rootOf(entry.key).isReadOnly,
         },
+        lost_id: lostIds.get(id),
         other: pair && cardOf(catalog, pair[1]),
       };
     }),

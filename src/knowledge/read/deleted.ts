@@ -11,17 +11,23 @@ const SHOWN_CHARACTERS = 300;
 
 /** The last change to each entry that is gone, newest first. A file that is on another branch is not gone. */
 export function deletions(knowledge: Knowledge): ChangeRecord[] {
-  return lastChangesOfMissing(knowledge).filter(
-    ({ action, key }) =>
-      action === "deleted" || !(action === "shared" || rootOf(key).isRepository || knowledge.files.read(key)),
-  );
+  return lastChangesOfMissing(knowledge).filter((change) => {
+    const { action, key } = change;
+    if (action === "deleted" || overwriterOf(knowledge, change)) return true;
+    return !(action === "shared" || rootOf(key).isRepository || knowledge.files.read(key));
+  });
+}
+
+function overwriterOf({ catalog }: Knowledge, lost: ChangeRecord): Entry | undefined {
+  const file = catalog.byKey.get(lost.key);
+  return file && hasOverwritten(file, lost) ? file : undefined;
 }
 
 /** The entries whose files were emptied or overwritten by hand, and so have lost their ids. */
 export function overwritten(knowledge: Knowledge): { lost: ChangeRecord; file: Entry }[] {
   return lastChangesOfMissing(knowledge).flatMap((lost) => {
-    const file = knowledge.catalog.byKey.get(lost.key);
-    return file && hasOverwritten(file, lost) ? { lost, file } : [];
+    const file = overwriterOf(knowledge, lost);
+    return file ? { lost, file } : [];
   });
 }
 
@@ -47,15 +53,18 @@ export function deletionNamed(among: ChangeRecord[], reference: string): ChangeR
   );
 }
 
-function describeDeletion({ history }: Knowledge, change: ChangeRecord) {
+function describeDeletion(knowledge: Knowledge, change: ChangeRecord) {
   const { id, title, version, action, source, date } = change;
-  const copy = history.copyOf(id, version);
+  const copy = knowledge.history.copyOf(id, version);
+  const file = overwriterOf(knowledge, change);
   return {
     id,
     title,
     version,
     /** None if the file was removed outside Inkwell. */
     deleted: action === "deleted" ? { source, date } : undefined,
+    /** What its file holds now. A restore takes that into the entry's history. */
+    overwritten_by: file && { id: file.id, version: file.version },
     /** None if history has no copy. */
     text: copy && clip(parseFile(copy.read()).body, SHOWN_CHARACTERS),
   };
@@ -69,8 +78,10 @@ export function deletedEntries(knowledge: Knowledge, limit: number, typed = "") 
   };
 }
 
-/** Null unless `reference` names a deleted entry. */
+/** Null unless `reference` names a deleted entry, or is the id of the file that overwrote one. */
 export function deletedEntry(knowledge: Knowledge, reference: string) {
-  const change = deletionNamed(deletions(knowledge), reference);
+  const all = deletions(knowledge);
+  const change =
+    all.find((lost) => overwriterOf(knowledge, lost)?.id === reference) ?? deletionNamed(all, reference);
   return change ? describeDeletion(knowledge, change) : null;
 }

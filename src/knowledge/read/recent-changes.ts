@@ -1,5 +1,6 @@
 import { describeFile, type Entry, named } from "../../entry/entry.ts";
 import { parseFile } from "../../entry/parse.ts";
+import { rulesOf } from "../../entry/schema.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
 import { predecessorsOf, successorOf } from "../catalog/index.ts";
 import { CONFLICT_LINK } from "../doubts/index.ts";
@@ -14,6 +15,9 @@ const BOOKKEEPING = ["superseded", "relinked", "identified"];
 
 /** The reviewer's own actions that settle an entry's text. Confirming it does not show what it has lost. */
 const SETTLING = ["created", "updated", "restored", "deleted", "deprecated", "replaced"];
+
+/** They name no earlier version, though there was one. */
+const REMOVING = ["deleted", "shared", "unshared"];
 
 /** What someone has reviewed. A mark names one change. */
 export interface Reviewed {
@@ -84,7 +88,7 @@ function unreviewedOf(
 function startOf({ changes, reviewed }: Run): { version: string; isNew: boolean } {
   if (reviewed && reviewed.action !== "deleted") return { version: reviewed.version, isNew: false };
   const { version, previous, action } = changes.at(-1) ?? changes[0];
-  return { version: previous ?? version, isNew: !previous && action !== "deleted" };
+  return { version: previous ?? version, isNew: !previous && !REMOVING.includes(action) };
 }
 
 function savedVersion({ history }: Knowledge, { id, key }: ChangeRecord, version: string) {
@@ -128,9 +132,15 @@ function describe(knowledge: Knowledge, run: Run, written: Set<string>) {
   };
   const replacement = replacementOf(knowledge, entry);
   // A new entry that has changed since is compared with its first text, so that no loss can hide in it.
-  const isAdded = entry && start.isNew && (predecessor || entry.version === start.version);
+  const sinceStart = comparison(catalog, first, entry);
+  const isAsAdded = entry?.version === start.version || (first && sinceStart.before === sinceStart.after);
+  const isAdded = entry && start.isNew && (predecessor || isAsAdded);
+  const wasHub = first && rulesOf(catalog.schema, first.type).membership_target;
+  const endsProject = Boolean(entry && catalog.isHub(entry) && (isAdded || !wasHub));
+  const members = endsProject ? catalog.find("partOf", last.id).length : 0;
   const revertsBy = (): "forget" | "unlink" | "restore" | undefined => {
     if (entry && successorOf(catalog, entry)) return replacement && "unlink";
+    if (members) return undefined;
     if (isAdded) return "forget";
     return first && !isPrivateDraft(knowledge, last.id, start.version) ? "restore" : undefined;
   };
@@ -149,8 +159,12 @@ function describe(knowledge: Knowledge, run: Run, written: Set<string>) {
     supersedes: predecessors.map(named),
     replaced_by: replacement && named(replacement),
     revert: revertsBy(),
+    /** After a revert there would be no such project. */
+    ends_project: endsProject && !predecessor,
+    /** The entries that a revert would leave without their project. */
+    members,
     start_version: start.version,
     start_mark: start.isNew ? markOf(run.changes.at(-1) ?? last) : undefined,
-    ...comparison(catalog, isAdded ? predecessor : first, entry),
+    ...(isAdded ? comparison(catalog, predecessor, entry) : sinceStart),
   };
 }

@@ -9,6 +9,7 @@ import type { SavedVersion } from "../../store/history.ts";
 import { rootOf } from "../../store/root.ts";
 import { matchEntries, resolveEntry } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { hasOverwritten } from "./deleted.ts";
 
 /** A row of `history`. `read` gives its bytes, if they were kept. */
 export interface Version extends Omit<ChangeRecord, "key"> {
@@ -21,15 +22,19 @@ export interface Version extends Omit<ChangeRecord, "key"> {
 
 /** The id that `reference` names among the entries or, failing that, the forgotten ones. */
 export function resolveEverStored({ catalog, history }: Knowledge, reference: string): string {
-  if (matchEntries(catalog, reference).length) return resolveEntry(catalog, reference).id;
   const id = normaliseId(reference);
+  const matches = matchEntries(catalog, reference);
+  // An id such as `intro` may also be the name of the file that has lost it.
+  const [last] = matches.length && !catalog.get(id) ? history.changes(id) : [];
+  if (matches.some((file) => file.key === last?.key && hasOverwritten(file, last))) return id;
+  if (matches.length) return resolveEntry(catalog, reference).id;
   if (history.versions(id).length || !history.changes(id).next().done) return id;
   const name = fold(shownTitle(reference));
   const forgotten = new Map<string, string>();
   for (const change of history.changes()) {
     const title = shownTitle(change.title);
-    const matches = fold(title) === name || (id.length >= 4 && change.id.startsWith(id));
-    if (matches && !catalog.get(change.id) && !forgotten.has(change.id)) forgotten.set(change.id, title);
+    const fits = fold(title) === name || (id.length >= 4 && change.id.startsWith(id));
+    if (fits && !catalog.get(change.id) && !forgotten.has(change.id)) forgotten.set(change.id, title);
   }
   if (forgotten.size < 2) return forgotten.keys().next().value ?? resolveEntry(catalog, reference).id;
   throw toolError(

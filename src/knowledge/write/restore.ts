@@ -23,6 +23,7 @@ import { undoConfirmation } from "./confirmation.ts";
 import type { WriteContext } from "./context.ts";
 import { relink, remove } from "./forget.ts";
 import { refuseOtherVersion, refusePinned } from "./guards.ts";
+import { withLinkedNames } from "./linked-names.ts";
 import { isReferenced } from "./references.ts";
 import { lastReplacements, unlink } from "./replace.ts";
 import { supersede } from "./supersede.ts";
@@ -35,7 +36,7 @@ interface RestoreRequest {
   expected_version?: string;
 }
 
-/** Writes an earlier version back, byte for byte, as a new change. With none named, it undoes the last one. */
+/** Writes an earlier version back as a new change, adding only what links need. With none named, it undoes the last one. */
 export function restore(
   knowledge: Knowledge,
   { id, version: wanted, expected_version }: RestoreRequest,
@@ -163,7 +164,8 @@ async function overwrite(writing: WriteContext, entry: Entry, bytes: Buffer): Pr
   }
   // Keep today's chain links, which may have changed since that version.
   const links = { supersedes: entry.supersedes ?? "", superseded_by: entry.superseded_by ?? "" };
-  const restored = withIdAndLinks(catalog, bytes, entry.id, entry.key, links);
+  const named = withLinkedNames(catalog, entry, bytes, entry);
+  const restored = withIdAndLinks(catalog, named, entry.id, entry.key, links);
   if (restored.equals(transaction.read(entry))) return { entry, action: "unchanged" };
   const nowStale = watchDependents(catalog, entry, caller.project);
   const written = await transaction.put(entry.key, restored, noteOf(writing, "restored"), entry);
@@ -188,9 +190,17 @@ async function recreate(
   const { earlier, later } = placeInChain(knowledge, id);
   const others = releasedBy(knowledge, id).filter((released) => released !== earlier);
   const links = { ...(earlier && { supersedes: earlier.id }), ...(later && { superseded_by: later.id }) };
+  const [change] = knowledge.history.changes(id);
+  const newest = change && knowledge.history.copyOf(id, change.version)?.read();
+  const named = withLinkedNames(
+    knowledge.catalog,
+    { id, key },
+    bytes,
+    newest && describeFile(parseFile(newest), key),
+  );
   const entry = await transaction.put(
     key,
-    withIdAndLinks(knowledge.catalog, bytes, id, key, links),
+    withIdAndLinks(knowledge.catalog, named, id, key, links),
     noteOf(writing, "restored"),
     // Its copy is kept under the entry's id, where an undo and a purge look for it.
     damaged && { ...damaged, id },
