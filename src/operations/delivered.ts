@@ -18,7 +18,7 @@ export const delivered = defineOperation({
   async run({ entry_ids, refused }, { knowledge }) {
     await knowledge.refresh();
     const known = [...new Set(entry_ids)].filter((id) => knowledge.catalog.get(id));
-    knowledge.usage.delivered(known, refused);
+    knowledge.usage.delivered(known, { by: "hook", refused });
     return { counted: known.length };
   },
 });

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { find } from "../knowledge/read/index.ts";
+import { filtersToRecord, find } from "../knowledge/read/index.ts";
 import { MATCHES, SEARCH_MODES } from "../search/request.ts";
 import { defineOperation } from "./operation.ts";
 import { described, excerpts, fields, origin, result, strings, validity } from "./outputs.ts";
@@ -72,7 +72,13 @@ export const search = defineOperation({
       },
       caller,
     );
-    if (!caller.hidesQueries) knowledge.usage.searched(args.query, result.results, result.match);
+    if (!caller.hidesQueries)
+      knowledge.usage.searched(
+        args.query,
+        result.results,
+        result.match,
+        filtersToRecord(knowledge, args, caller),
+      );
     if (!args.past) return result;
     const warning = 'A server has no past to search; connect through "inkwell --url <address>" for your own.';
     return withWarning(result, warning);

@@ -55,7 +55,7 @@ export function localService(store: Store, { progress, beforeWrite }: ServiceOpt
       }
       const context = { ...store, caller, progress: caller.progress ?? progress };
       const result = await runOperation(operation, args, context);
-      if (mayWrite) countWrite(store, operation, result);
+      if (mayWrite) countWrite(context, operation, result);
       return result as ResultFor<Name>;
     },
     close: () => store.close(),
@@ -110,10 +110,16 @@ async function lossWarning(name: string, { knowledge, caller }: Context): Promis
   return knowledge.lostWrites.warning(checkedProjectOf(caller)?.checkout, repeats);
 }
 
-function countWrite({ knowledge }: Store, operation: Operation, result: { id?: string; action?: string }) {
+function countWrite(
+  { knowledge, caller }: Context,
+  operation: Operation,
+  result: { id?: string; action?: string },
+) {
   if (!(operation.hasWritten?.(result) ?? result.action !== "unchanged")) return;
   // Only an entry that is still there is named, so that a purge leaves no trace.
-  knowledge.usage.wrote(knowledge.catalog.get(result.id ?? "")?.id);
+  const id = knowledge.catalog.get(result.id ?? "")?.id;
+  if (!caller.lacksTools) knowledge.usage.wrote(id);
+  else if (id && (result.action === "updated" || result.action === "confirmed")) knowledge.usage.reviewed(id);
 }
 
 const built = new WeakMap<Schema, Map<Operation, ReturnType<Operation["parameters"]>>>();

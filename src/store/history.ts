@@ -4,6 +4,7 @@ import { isUuid, uuidFrom } from "../base/hash.ts";
 import { removePath } from "../base/held-files.ts";
 import { ChangeLog, type ChangeRecord } from "./change-log.ts";
 import type { DurableWriter } from "./durable.ts";
+import { KeptMarks } from "./kept-marks.ts";
 import { type Root, rootOf } from "./root.ts";
 import type { VaultName } from "./vault-name.ts";
 
@@ -24,6 +25,7 @@ interface OwnCheckout {
 export class History {
   /** The ids whose changes and versions this process must not show. */
   withheld: { has(id: string): boolean } | undefined;
+  readonly kept: KeptMarks;
   readonly #folder: string;
   readonly #log: ChangeLog;
   readonly #vault: VaultName;
@@ -37,6 +39,7 @@ export class History {
     this.#checkout = checkout;
     this.#folder = folder;
     this.#log = new ChangeLog(folder);
+    this.kept = new KeptMarks(folder);
     this.#vault = vault;
     this.#writer = writer;
   }

@@ -1,6 +1,9 @@
+export type SearchFilters = Record<string, string | string[] | boolean>;
+
 export interface UsageEvent {
   at: number;
-  kind: "search" | "recall" | "write" | "delivery" | "unhelpful";
+  /** A `review` is a person's correction or confirmation in the dashboard. All else is the agents' doing. */
+  kind: "search" | "recall" | "write" | "delivery" | "unhelpful" | "review";
   /** The entry recalled or written; what a hook or the brief delivered; for a search, its hits in order. */
   ids: string[];
   /** For a search, those of its hits that scored far behind the best. */
@@ -8,6 +11,10 @@ export interface UsageEvent {
   /** For `unhelpful`, the reason. */
   query?: string;
   match?: string;
+  /** For a search. Projects are named by their ids. */
+  filters?: SearchFilters;
+  /** For a delivery. Those of earlier releases do not say. */
+  by?: "brief" | "hook";
   /** For a delivery: it held a command or an edit back. */
   refused?: boolean;
   /** For a recall, the entry's place (from 1) in the search that led to it. */

@@ -7,7 +7,7 @@ import { sparse } from "../base/sparse.ts";
 import { clip, words } from "../base/text.ts";
 import { redact } from "../entry/secrets.ts";
 import { appendLine, withoutLines } from "./json-lines.ts";
-import type { Ledger, RecallCount, UsageEvent } from "./ledger.ts";
+import type { Ledger, RecallCount, SearchFilters, UsageEvent } from "./ledger.ts";
 
 const FLUSH_MS = 1000;
 
@@ -16,7 +16,7 @@ const LAGGARD_BELOW = 0.5;
 
 /** The entries that an event shows to be of use. A search vouches only for the close hits of a strong match. */
 export function usedBy({ kind, ids, match, laggards = [] }: UsageEvent): string[] {
-  if (kind !== "search") return kind === "unhelpful" ? [] : ids;
+  if (kind !== "search") return kind === "unhelpful" || kind === "review" ? [] : ids;
   return match === "strong" ? ids.filter((id) => !laggards.includes(id)) : [];
 }
 
@@ -42,11 +42,23 @@ export class Usage {
     this.#log = log;
   }
 
-  searched(query: string, hits: { id: string; score: number }[], match: string): void {
+  searched(
+    query: string,
+    hits: { id: string; score: number }[],
+    match: string,
+    filters?: SearchFilters,
+  ): void {
     const least = LAGGARD_BELOW * Math.max(...hits.map(({ score }) => score));
     const laggards = hits.filter(({ score }) => score < least).map(({ id }) => id);
     this.#lastHits = hits.map(({ id }) => id);
-    this.#add({ at: Date.now(), kind: "search", query, ids: this.#lastHits, match, ...sparse({ laggards }) });
+    this.#add({
+      at: Date.now(),
+      kind: "search",
+      query,
+      ids: this.#lastHits,
+      match,
+      ...sparse({ laggards, filters }),
+    });
   }
 
   recalled(id: string): void {
@@ -59,9 +71,8 @@ export class Usage {
   }
 
   /** For entries that an agent was given without asking for them. */
-  delivered(ids: string[], refused = false): void {
-    if (ids.length)
-      this.#add({ at: Date.now(), kind: "delivery", ids: [...new Set(ids)], ...sparse({ refused }) });
+  delivered(ids: string[], how: Pick<UsageEvent, "refused" | "by">): void {
+    if (ids.length) this.#add({ at: Date.now(), kind: "delivery", ids: [...new Set(ids)], ...sparse(how) });
   }
 
   foundUnhelpful(id: string, reason?: string): void {
@@ -70,6 +81,10 @@ export class Usage {
 
   wrote(id?: string): void {
     this.#add({ at: Date.now(), kind: "write", ids: id ? [id] : [] });
+  }
+
+  reviewed(id: string): void {
+    this.#add({ at: Date.now(), kind: "review", ids: [id] });
   }
 
   async since(time: number): Promise<UsageEvent[]> {

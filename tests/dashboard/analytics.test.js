@@ -55,7 +55,7 @@ for (const [way, argsFor] of Object.entries(WAYS)) {
     );
     const page = await visit(server, "/analytics");
     await shows(rows(page, "Never used"), ["Lunch"]);
-    await shows(figure(page, "Briefs and hook notes").locator("dd"), ["2"]);
+    await shows(figure(page, "Hook deliveries").locator("dd"), ["2"]);
 
     expect(await hooks.start()).toContain("Lunch");
     await eventually(async () => expect((await analytics(server)).never_used.count).toBe(0));
@@ -213,4 +213,50 @@ test("usage that the first release recorded is counted whole", async ({ dashboar
     weak_queries: [],
     never_used: { entries: [{ id: "c" }] },
   });
+});
+
+test("a question is asked again with its filters, and a person's saves are no agent's writes", async ({
+  dashboard,
+  visit,
+}) => {
+  const server = await dashboard();
+  await server.note("Basket", "It holds fifty things.", { project: "shop" });
+  await server.note("Dunning letters", "They go out on Mondays.", { project: "billing" });
+  for (const project of ["shop", "Shop"]) await server.call("search", { query: "dunning letters", project });
+  await server.call("search", { query: "dunning letters", tags: ["mail"] });
+  const page = await visit(server, "/analytics");
+  const missing = () => rows(page, "Questions that found nothing");
+  await shows(missing(), ["dunning letters in shop", "dunning letters #mail"]);
+  await missing().first().click();
+  await page.getByText("Nothing matches").waitFor();
+
+  await page.goto(`${server.url}/entries/Dunning letters/edit`);
+  await page.getByLabel("Tags").fill("mail");
+  await button(page, "Save").click();
+  await button(page, "Undo").waitFor();
+  await page.goto(`${server.url}/analytics`);
+  await shows(missing(), ["dunning letters in shop"]);
+  await shows(figure(page, "Writes").locator("dd"), ["2"]);
+});
+
+test("what hooks delivered and refused is told from the brief, beside what was of no use", async ({
+  dashboard,
+  visit,
+}) => {
+  const server = await dashboard();
+  await server.note("Use pnpm here", "npm breaks the links.", { commands: ["npm install*"] });
+  await server.note("Staging Postgres listens on port 5433", "5432 belongs to the pooler.");
+  const lunch = await server.note("Lunch", "At noon.");
+  const hooks = hooksOn(server.args, scratchHome());
+  await hooks.prompt("Which port does staging Postgres listen on?");
+  await hooks.send("PreToolUse", { tool_name: "Bash", tool_input: { command: "npm install" } });
+  await server.call("brief");
+  await server.call("review", { entry_id: lunch.id, verdict: "unhelpful" });
+  const page = await visit(server, "/analytics");
+  await shows(rows(page, "Delivered by hooks"), ["Staging Postgres listens on port 5433"]);
+  await shows(rows(page, "Rules that held a call back"), ["Use pnpm here"]);
+  await shows(rows(page, "Of no use to agents"), ["Lunch"]);
+  for (const name of ["Briefs", "Hook deliveries", "Calls held back"])
+    await shows(figure(page, name).locator("dd"), ["1"]);
+  await expectAccessible(page);
 });

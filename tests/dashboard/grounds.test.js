@@ -67,6 +67,7 @@ test("evidence and rules are edited, and an entry is shared and taken back", asy
   expect([inRepository(shop), shop.stored()]).toEqual(["", before]);
 
   await link(page, "Edit").click();
+  await page.getByText("Evidence and rules: 1 quote, commands, files").click();
   await button(page, "Remove").click();
   await button(page, "Save").click();
   await link(page, "Edit").waitFor();

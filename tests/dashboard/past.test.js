@@ -27,6 +27,10 @@ async function talkedAbout() {
 test("the owner finds the past, and sees what an entry was learned from", async ({ visit }) => {
   const { shop, ref, start } = await talkedAbout();
   const page = await visit(await start());
+  await region(page, "The past")
+    .getByText(/holds 1 conversation and \d+ commit message/)
+    .waitFor();
+  await region(page, "The past").getByText("Learn from this repository's past").waitFor();
   await page.getByLabel("Search", { exact: true }).fill(QUESTION);
   const past = region(page, "From the past");
   await past.getByText("Seven fit, and eight trips it").waitFor();
@@ -39,8 +43,11 @@ test("the owner finds the past, and sees what an entry was learned from", async 
   await region(page, "Learned from").locator(".meant").waitFor();
   await button(page, "Show more of it").click();
   await region(page, "Learned from").getByText("exactly 7 attempts").waitFor();
+  await page.goto(new URL("/review/learned", page.url()).href);
+  await button(page, "Origin").click();
+  await page.locator(".meant").waitFor();
   await shop.json("conversations", "off");
-  await page.reload();
+  await page.goBack();
   await shows(page.locator(".past"), ["Conversations are not read; “inkwell conversations on” allows it."]);
 });
 

@@ -69,6 +69,10 @@ test("sync conflicts show both sides, and either can stay", async ({ dashboard, 
   const page = await visit(server, "/review/conflicts");
   await shows(card(page, "Alpha").locator("mark"), ["remote", "local"]);
   await expectAccessible(page);
+  for (const key of "ao") await page.keyboard.press(key);
+  await page.getByText("No sync conflicts").waitFor();
+  await button(page, "Undo").click();
+  await page.getByText("Undone.").waitFor();
   for (const [title, choice] of [
     ["Alpha", "Use the copy's"],
     ["Beta", "Keep as it stands"],

@@ -109,10 +109,15 @@ test("with teams, the page's reads need a key and see only that team", async () 
     "pairs",
     "conflicts",
     "findings",
+    "trust",
+    "waiting",
+    "learned",
+    "rules",
+    "unhelpful",
   ];
   for (const path of ["graph", "analytics", ...reads.map((read) => `dashboard/${read}`)]) {
     expect((await server.as().request("GET", `/api/${path}`)).status).toBe(401);
     expect(JSON.stringify(await ours.ok("GET", `/api/${path}`))).not.toContain("Private");
   }
-  expect(await ours.ok("POST", "/api/dashboard/changes", {})).toMatchObject({ total: 0 });
+  expect(await ours.ok("GET", "/api/dashboard/changes")).toMatchObject({ total: 0 });
 });

@@ -27,7 +27,9 @@ const timeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone?.replace
 function Figures({ data }: { data: Data }) {
   const figures = [
     ["Reads", number(data.searches + data.recalls)],
-    ["Briefs and hook notes", number(data.deliveries)],
+    ["Briefs", number(data.briefs)],
+    ["Hook deliveries", number(data.hook_deliveries)],
+    ["Calls held back", number(data.refusals)],
     ["Writes", number(data.remembers)],
     ["Reads per write", data.read_write_ratio],
     ["Searches with a match", share(data.hit_rate)],
@@ -60,7 +62,7 @@ export function Analytics() {
     <div class="page">
       <div class="actions">
         <h1>Analytics</h1>
-        <p class="dim grows">How agents use the memory. Reading and searching here is not counted.</p>
+        <p class="dim grows">How agents use the memory. What you read and write here is not counted.</p>
         <QuerySelect field="days" label="Period" options={PERIODS} />
       </div>
       <Loaded remote={remote}>

@@ -6,7 +6,7 @@ import { type Query, withQuery } from "../paths.ts";
 import { useApp, useQuery } from "../shell/context.ts";
 
 /** For each list, the field of the URL that holds its length. */
-const FIELDS = ["missing", "weak", "unused", "recalled"] as const;
+const FIELDS = ["missing", "weak", "unused", "recalled", "delivered", "refused", "unhelpful"] as const;
 const FIRST_ROWS = 50;
 const MORE_ROWS = 500;
 
@@ -16,7 +16,7 @@ export const longestList = (query: Query) => Math.max(...FIELDS.map((field) => l
 interface ListProps {
   field: (typeof FIELDS)[number];
   title: string;
-  hint: string;
+  hint: ComponentChildren;
   none: string;
   total: number;
   children: ComponentChildren[];
@@ -56,12 +56,58 @@ const row = (entry: { id: string; title: string; type?: string }, detail: string
   </li>
 );
 
+type Filters = NonNullable<Analytics["zero_hit_queries"][number]["filters"]>;
+
+function searchPath(q: string, filters: Filters = {}): string {
+  const {
+    project,
+    part_of,
+    tags,
+    entry_type: type,
+    include_superseded: retired,
+    as_of,
+    stale,
+    code_changed,
+  } = filters;
+  return withQuery("/", {
+    q,
+    project: project ?? part_of?.[0],
+    tags: tags?.join(),
+    type,
+    retired,
+    as_of,
+    stale,
+    code_changed,
+  });
+}
+
+function filterWords(filters: Filters, titleOf: (id: string) => string): string {
+  const { project, part_of = [], tags = [], entry_type, resource, since, as_of } = filters;
+  const words = [
+    ...[project ?? [], part_of].flat().map((id) => `in ${titleOf(id)}`),
+    ...tags.map((tag) => `#${tag}`),
+    entry_type && `of type ${entry_type}`,
+    resource && `about ${resource}`,
+    since && `since ${day(since)}`,
+    as_of && `true on ${day(as_of)}`,
+    filters.stale && "stale only",
+    filters.code_changed && "code changed",
+    filters.include_superseded && "with retired",
+  ];
+  return words.filter(Boolean).join(", ");
+}
+
 export function Lists({ data }: { data: Analytics }) {
   const { read_only } = useApp().session;
-  const question = ({ query, count }: Analytics["zero_hit_queries"][number]) => (
-    <li key={query}>
-      <a class="entry-link" href={withQuery("/", { q: query })} data-row>
-        <span>{query}</span>
+  const { projects } = useApp().overview;
+  const titleOf = (id: string) => projects.find((project) => project.id === id)?.title ?? id;
+  const question = ({ query, filters, count }: Analytics["zero_hit_queries"][number]) => (
+    <li key={JSON.stringify([query, filters])}>
+      <a class="entry-link" href={searchPath(query, filters)} data-row>
+        <span>
+          {query}
+          {filters && <span class="dim"> {filterWords(filters, titleOf)}</span>}
+        </span>
       </a>
       <span class="count">{number(count)}×</span>
       {!read_only && <a href={withQuery("/new", { title: query })}>Answer</a>}
@@ -90,6 +136,33 @@ export function Lists({ data }: { data: Analytics }) {
         total={data.totals.weak_queries}
       >
         {data.weak_queries.map(question)}
+      </List>
+      <List
+        field="delivered"
+        title="Delivered by hooks"
+        hint="On a prompt, a file or an error; the brief is left out"
+        none="No hook delivered an entry in this period."
+        total={data.totals.most_delivered}
+      >
+        {data.most_delivered.map((entry) => row(entry, `${number(entry.count)}×`))}
+      </List>
+      <List
+        field="refused"
+        title="Rules that held a call back"
+        hint="A command or an edit was refused once, with the rule"
+        none="No call was held back in this period."
+        total={data.totals.most_refused}
+      >
+        {data.most_refused.map((entry) => row(entry, `${number(entry.count)}×`))}
+      </List>
+      <List
+        field="unhelpful"
+        title="Of no use to agents"
+        hint={<a href="/review/unhelpful">Read why, and settle them</a>}
+        none="No agent's flag is open."
+        total={data.totals.unhelpful}
+      >
+        {data.unhelpful.map((entry) => row(entry, `${number(entry.count)}×`))}
       </List>
       <List
         field="unused"

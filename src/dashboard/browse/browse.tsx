@@ -12,6 +12,13 @@ const MODES = [
   ["semantic", "Meaning"],
   ["literal", "Exact text"],
 ];
+const STANDINGS = [
+  ["", "Any standing"],
+  ["verified", "Verified"],
+  ["unchecked", "Unchecked"],
+  ["doubt", "In doubt"],
+  ["broken", "Broken rules"],
+];
 const ORDERS = [
   ["", "Newest first"],
   ["title", "By title"],
@@ -61,6 +68,7 @@ export function Browse() {
           ) : (
             <QuerySelect field="sort" label="Order" options={ORDERS} />
           )}
+          <QuerySelect field="trust" label="Standing" options={STANDINGS} />
           <QueryFlag field="stale" label="Stale only" />
           <QueryFlag field="code_changed" label="Code changed" />
           <QueryFlag field="retired" label="With retired" />

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../api.ts";
-import { day, number } from "../format.ts";
+import { day, endOfDay, number } from "../format.ts";
 import { PastItem } from "../parts/past.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { useQuery } from "../shell/context.ts";
@@ -31,11 +31,11 @@ function Hit({ hit: { ref, kind, date, excerpt }, matcher }: { hit: Excerpt; mat
 /** What the checkout's conversations and commits say on a search. */
 export function FromThePast({ text }: { text: string }) {
   const { mode, as_of } = useQuery().query;
-  const asked = { query: text, mode, as_of };
+  const asked = { query: text, mode, as_of: as_of && endOfDay(as_of) };
   const remote = useRemote(() => api.searchPast(asked), asked);
   usePolling(remote, Boolean(remote.data?.pending));
   return (
-    <section aria-label="From the past" aria-busy={remote.isBehind} class="from-the-past">
+    <section id="from-the-past" aria-label="From the past" aria-busy={remote.isBehind} class="from-the-past">
       <h2 class="label">From the past · unchecked, and shown only to you</h2>
       <Loaded remote={remote} waiting="Searching…">
         {({ excerpts, pending }) => (

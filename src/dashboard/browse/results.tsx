@@ -8,6 +8,7 @@ import { useApp, useQuery } from "../shell/context.ts";
 import { FromThePast } from "./from-the-past.tsx";
 import { matcherFor } from "./marks.tsx";
 import { Rows } from "./rows.tsx";
+import { Trust } from "./trust.tsx";
 import { namesNoOne, Unknown } from "./unknown.tsx";
 import type { RemoteListing } from "./use-listing.ts";
 
@@ -20,23 +21,27 @@ export function Results({ remote }: { remote: RemoteListing }) {
   const pane = useRef<HTMLDivElement>(null);
   const { query } = useQuery();
   // The past has no types, tags or marks.
-  const isFiltered = query.type || query.tags || query.stale || query.code_changed || query.trust;
+  const isFiltered = query.type || query.tags || query.stale || query.code_changed;
+  const showsTrust = !(isFiltered || query.q || query.retired || query.as_of || remote.error);
   const { has_past, own_project } = useApp().overview;
   const isOwn = !query.project || query.project === own_project;
-  const text = has_past && isOwn && !isFiltered && !remote.data?.page && remote.data?.text;
+  const pastText =
+    has_past && isOwn && !isFiltered && !query.trust && !remote.data?.page && remote.data?.text;
+  const showsPast = Boolean(pastText);
   // Another list starts at its top. On a phone, it is the whole view that scrolls.
   useLayoutEffect(() => {
     for (const scrolled of [pane.current, pane.current?.closest("main")]) scrolled?.scrollTo(0, 0);
   }, [remote.data?.key]);
   return (
     <div class="results" ref={pane}>
+      {showsTrust && (!query.project || remote.data) && <Trust />}
       {namesNoOne(remote.error) ? (
         <Unknown error={remote.error} field="project" />
       ) : (
         <Loaded remote={remote}>
           {({ text, ...listing }) => (
             <section aria-label="Results" aria-busy={remote.isBehind}>
-              <Summary {...listing} />
+              <Summary {...listing} hasPast={showsPast} />
               {listing.rows.length ? (
                 <Rows rows={listing.rows} matcher={matcherFor(listing.search?.corrected ?? text ?? "")} />
               ) : (
@@ -47,12 +52,12 @@ export function Results({ remote }: { remote: RemoteListing }) {
           )}
         </Loaded>
       )}
-      {text && <FromThePast text={text} />}
+      {pastText && <FromThePast text={pastText} />}
     </div>
   );
 }
 
-function Summary({ total, search }: Listing) {
+function Summary({ total, search, hasPast }: Listing & { hasPast: boolean }) {
   return (
     <p class="summary" aria-live="polite">
       {search?.hasMore && "More than "}
@@ -63,6 +68,12 @@ function Summary({ total, search }: Listing) {
         <span class="caution"> · {VERDICTS[search.match]}</span>
       )}
       {search?.unembedded ? ` · ${entries(search.unembedded)} not yet searchable by meaning` : ""}
+      {hasPast && total > 0 && (
+        <>
+          {" "}
+          · <a href="#from-the-past">then the past</a>
+        </>
+      )}
     </p>
   );
 }

@@ -5,6 +5,12 @@ import { entryPath } from "../paths.ts";
 import { excerpt, Marked } from "./marks.tsx";
 
 const SHOWN_TAGS = 3;
+const LOOKS: Record<string, string> = {
+  verified: "good",
+  stale: "warn",
+  "code changed": "warn",
+  "broken rule": "bad",
+};
 
 export function Rows({ rows, matcher }: { rows: Listing["rows"]; matcher?: RegExp }) {
   return (
@@ -17,8 +23,8 @@ export function Rows({ rows, matcher }: { rows: Listing["rows"]; matcher?: RegEx
               <span>
                 <Marked text={row.title} matcher={matcher} />
               </span>
-              {row.marks.map((mark, i) => (
-                <span key={mark} class={row.isStale && i === 0 ? "pill warn" : "pill"}>
+              {row.marks.map((mark) => (
+                <span key={mark} class={`pill ${LOOKS[mark] ?? ""}`}>
                   {mark}
                 </span>
               ))}

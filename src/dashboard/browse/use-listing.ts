@@ -18,6 +18,7 @@ export function useListing() {
     entry_type: query.type,
     part_of: query.project,
     tags: query.tags,
+    trust: query.trust,
     stale: query.stale,
     code_changed: query.code_changed,
     include_superseded: query.retired,

@@ -1,7 +1,7 @@
-import { useState } from "preact/hooks";
+import { counted } from "../format.ts";
 import { focusOnMount } from "../parts/controls.tsx";
 import { useApp } from "../shell/context.ts";
-import { type Fields, templateOf } from "./draft.ts";
+import { type Fields, quotesIn, templateOf } from "./draft.ts";
 import { QuoteInputs } from "./quotes.tsx";
 
 const NEW_PROJECT = "\nnew";
@@ -15,7 +15,6 @@ interface Props {
 export function FieldInputs({ fields, isNew, onChange }: Props) {
   const { overview } = useApp();
   const { projects, schema, tags } = overview;
-  const [startsOpen] = useState(Boolean(fields.evidence || fields.commands || fields.applies_to));
   const rules = schema.types.find(({ name }) => name === fields.type);
   const typed = (name: keyof Fields) => ({
     value: fields[name],
@@ -27,6 +26,12 @@ export function FieldInputs({ fields, isNew, onChange }: Props) {
   };
   const setProject = (id: string) =>
     onChange(id === NEW_PROJECT ? { project: "", newProject: "" } : { project: id, newProject: undefined });
+  const quotes = quotesIn(fields.evidence).length;
+  const present = [
+    quotes && counted(quotes, "quote"),
+    fields.commands && "commands",
+    fields.applies_to && "files",
+  ].filter(Boolean);
   const earlierTags = fields.tags.slice(0, fields.tags.lastIndexOf(",") + 1);
   const isUnlisted = fields.project && !projects.some(({ id }) => id === fields.project);
 
@@ -101,8 +106,8 @@ export function FieldInputs({ fields, isNew, onChange }: Props) {
           <textarea rows={2} placeholder="Questions that should bring it up, one a line" {...typed("cues")} />
         </label>
       </div>
-      <details class="more-fields" open={startsOpen}>
-        <summary>Evidence and rules</summary>
+      <details class="more-fields">
+        <summary>Evidence and rules{present.length > 0 && `: ${present.join(", ")}`}</summary>
         <QuoteInputs value={fields.evidence} onChange={(evidence) => onChange({ evidence })} />
         <div class="fields">
           <label class="code">

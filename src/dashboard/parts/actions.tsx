@@ -70,9 +70,10 @@ export async function settlePair(
   older: EntryVersion,
   verdict: "replace" | "distinct",
   newer: { id: string; title: string },
-): Promise<Notice> {
+): Promise<Notice & { version?: string }> {
   const settled = await api.settlePair(older, verdict, newer.id);
-  if (verdict === "distinct") return { text: "Both stay.", undo: undoOf(older, settled) };
+  if (verdict === "distinct")
+    return { text: "Both stay.", undo: undoOf(older, settled), version: settled.version };
   return {
     text: `${quoted(newer)} replaces ${quoted(older)}.`,
     details: nowStale(settled.now_stale),

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { api, type Deletion, type Seen } from "../api.ts";
 import { entryPath } from "../paths.ts";
 import { Action, quoted } from "./actions.tsx";
@@ -7,16 +8,27 @@ import { EntryLink, When } from "./labels.tsx";
 export const undoRestore = (restored: Seen, gone?: Deletion | null) =>
   gone?.overwritten_by ? api.restore(restored, gone.overwritten_by.version) : api.forget(restored);
 
-async function undelete(entry: Deletion) {
+export async function undelete(entry: Deletion) {
   const restored = await api.restore(entry, entry.version);
   const details = entry.overwritten_by && ["What had overwritten it is in its history."];
   return { text: `Restored ${quoted(restored)}.`, details, undo: () => undoRestore(restored, entry) };
 }
 
 export function DeletedCard({ entry }: { entry: Deletion }) {
-  const { id, deleted, overwritten_by, text } = entry;
   return (
     <li class="card">
+      <DeletedEntry entry={entry}>
+        {entry.text !== undefined && <Action does={() => undelete(entry)}>Restore</Action>}
+      </DeletedEntry>
+    </li>
+  );
+}
+
+/** A card's content. `children` are its buttons. */
+export function DeletedEntry({ entry, children }: { entry: Deletion; children: ComponentChildren }) {
+  const { id, deleted, overwritten_by, text } = entry;
+  return (
+    <>
       <header>
         <div>
           <EntryLink entry={entry} isRow />
@@ -33,9 +45,9 @@ export function DeletedCard({ entry }: { entry: Deletion }) {
         <a class="button" href={entryPath(id, "history")}>
           History
         </a>
-        {text !== undefined && <Action does={() => undelete(entry)}>Restore</Action>}
+        {children}
       </header>
       <p class="small">{text ?? "History has no copy of its last text."}</p>
-    </li>
+    </>
   );
 }

@@ -10,15 +10,21 @@ interface Props {
   causes?: Cause[];
 }
 
+/** What must be settled before a confirmation would change anything. */
+export function firstToSettle(causes: Cause[]): { path: string; label: string } | undefined {
+  const [first] = causes;
+  if (causes.some(({ reason }) => reason === "conflict"))
+    return { path: "/review/conflicts", label: "Compare and settle" };
+  if (first && causes.every(({ reason }) => reason === "stale"))
+    return { path: entryPath(first.id), label: `Check ${quoted(first)} first` };
+}
+
 /** Confirms a stale entry or, where that would change nothing, leads to what must be settled first. */
 export function StillTrue({ entry, causes = [] }: Props) {
   const { act } = useApp();
   const [asksReason, setAsksReason] = useState(false);
-  const [first] = causes;
-  if (causes.some(({ reason }) => reason === "conflict"))
-    return <Action does="/review/conflicts">Compare and settle</Action>;
-  if (first && causes.every(({ reason }) => reason === "stale"))
-    return <Action does={entryPath(first.id)}>Check {quoted(first)} first</Action>;
+  const first = firstToSettle(causes);
+  if (first) return <Action does={first.path}>{first.label}</Action>;
   const confirm = (event: SubmitEvent) => {
     event.preventDefault();
     const reason = String(new FormData(event.target as HTMLFormElement).get("reason"));

@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import { api, type Change } from "../api.ts";
 import { counted, number } from "../format.ts";
 import { Action, forget, quoted } from "../parts/actions.tsx";
@@ -6,17 +5,12 @@ import { Diff, DiffLines } from "../parts/diff.tsx";
 import { EntryLink, When } from "../parts/labels.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { entryPath } from "../paths.ts";
-import { useApp } from "../shell/context.ts";
 import type { Notice } from "../shell/notices.tsx";
-import { store, stored } from "../storage.ts";
+import { type Choice, KEEP, keep, oneByOne } from "./choices.ts";
+import { Choices, Item, ReviewList } from "./list.tsx";
 import { useSteadyList } from "./steady.tsx";
 
 const LISTED_STEPS = 5;
-
-interface Reviewed {
-  marks: string[];
-  until?: string;
-}
 
 async function revert(change: Change): Promise<Notice> {
   const { id, version, start_version } = change;
@@ -69,68 +63,59 @@ function Steps({
   );
 }
 
-function Card({ change, keep }: { change: Change; keep(marks: string[]): void }) {
-  const { id, version, is_new, start_mark } = change;
-  const revertAndKeep = async () => {
-    const notice = await revert(change);
-    // Reverting a new entry to its first text counts as having reviewed that text.
-    if (start_mark && change.revert === "restore") keep([start_mark]);
-    return notice;
-  };
+async function revertAndKeep(change: Change): Promise<Notice> {
+  const notice = await revert(change);
+  // Reverting a new entry to its first text counts as having reviewed that text.
+  if (change.start_mark && change.revert === "restore") await api.keep({ marks: [change.start_mark] });
+  return notice;
+}
+
+const REVERT: Choice<Change> = {
+  label: "Revert",
+  key: "r",
+  look: "danger",
+  suits: (change) => change.revert !== undefined,
+  run: oneByOne("Reverted", revertAndKeep),
+};
+
+function Card({ change }: { change: Change }) {
+  const { id, version, is_new } = change;
   return (
-    <li class="card">
+    <Item item={change} name={change.title}>
       <header>
         <div>
           <EntryLink entry={change} isRow />
           <Steps change={change} />
         </div>
-        <button type="button" onClick={(event) => event.detail < 2 && keep([change.mark])}>
-          Keep
-        </button>
-        {version && <Action does={entryPath(id, "edit")}>Correct</Action>}
-        <a class="button" href={entryPath(id, "history")}>
-          History
-        </a>
-        {change.revert && (
-          <Action does={revertAndKeep} look="danger">
-            Revert
+        <Choices />
+        {version && (
+          <Action does={entryPath(id, "edit")} shortcut="e">
+            Correct
           </Action>
         )}
+        <a class="button" href={entryPath(id, "history")} data-key="h">
+          History
+        </a>
       </header>
       <Diff before={change.before} after={change.after} isWhole={is_new} />
       {change.before === change.after && change.after && (
         <DiffLines lines={change.after.split("\n").map((line) => ` ${line}`)} />
       )}
-    </li>
+    </Item>
   );
 }
 
-/** "Keep" writes nothing to the store: it only marks the changes as reviewed in this browser. */
 export function Changes() {
-  const key = `reviewed:${useApp().session.team ?? ""}`;
-  const load = (): Reviewed => stored(key) ?? { marks: stored("kept") ?? [] };
-  const [reviewed, setReviewed] = useState(load);
   const {
     remote,
     items: changes,
-    isWhole,
     updates,
   } = useSteadyList({
-    load: () => api.changes(reviewed),
+    load: api.changes,
     itemsOf: ({ changes }) => changes,
     idOf: ({ id }) => id,
-    settled: reviewed,
     followsLast: true,
   });
-  const save = (next: Reviewed) => {
-    store(key, next);
-    setReviewed(next);
-  };
-  // Another tab may have added marks.
-  const keep = (marks: string[]) => {
-    const saved = load();
-    save({ ...reviewed, ...saved, marks: [...new Set([...saved.marks, ...reviewed.marks, ...marks])] });
-  };
   return (
     <Loaded remote={remote}>
       {({ total, latest, changes: { length: listed } }) => {
@@ -141,9 +126,6 @@ export function Changes() {
             </Empty>
           );
         const isPartial = total > listed;
-        const keepShown = () => keep(changes.map(({ mark }) => mark));
-        // What waits unseen is not kept.
-        const keepAll = () => (isWhole || isPartial ? save({ marks: [], until: latest }) : keepShown());
         return (
           <>
             <div class="actions">
@@ -152,21 +134,30 @@ export function Changes() {
                 first.
                 {isPartial && ` These are the first ${changes.length}; more follow as you settle them.`}
               </p>
+              {/* What waits unseen is not kept. */}
+              <Action does={() => KEEP.run(changes)}>
+                {isPartial ? `Keep these ${changes.length}` : "Keep all"}
+              </Action>
               {isPartial && (
-                <button type="button" onClick={(event) => event.detail < 2 && keepShown()}>
-                  Keep these {changes.length}
-                </button>
+                <Action does={() => keep({ until: latest }, "all the changes")}>
+                  Skip reviewing all {number(total)}
+                </Action>
               )}
-              <button type="button" onClick={(event) => event.detail < 2 && keepAll()}>
-                {isPartial ? `Skip reviewing all ${number(total)}` : "Keep all"}
-              </button>
             </div>
             {updates}
-            <ul class="changes">
-              {changes.map((change) => (
-                <Card key={change.id} change={change} keep={keep} />
-              ))}
-            </ul>
+            <ReviewList<Change>
+              items={changes}
+              answer={remote.data}
+              idOf={({ id, mark, version }) => `${id} ${mark} ${version}`}
+              choices={[KEEP, REVERT]}
+              otherKeys={{ e: "Correct", h: "History" }}
+            >
+              <ul class="changes">
+                {changes.map((change) => (
+                  <Card key={change.id} change={change} />
+                ))}
+              </ul>
+            </ReviewList>
           </>
         );
       }}

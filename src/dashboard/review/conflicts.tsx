@@ -6,6 +6,8 @@ import { Diff } from "../parts/diff.tsx";
 import { EntryLink } from "../parts/labels.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { entryPath } from "../paths.ts";
+import { type Choice, oneByOne, versionOf } from "./choices.ts";
+import { Choices, Item, ReviewList } from "./list.tsx";
 import { MoreFollow } from "./more-follow.tsx";
 import { useSteadyList } from "./steady.tsx";
 
@@ -18,9 +20,48 @@ async function takeCopy({ kept, other }: Conflict) {
 const byWhom = ({ author, date }: Conflict["kept"]) =>
   [author && ` by ${author}`, date && `, ${moment(date)}`].filter(Boolean).join("");
 
-function Edits({ conflict }: { conflict: Conflict }) {
-  const { kept, other } = conflict;
-  const hasTwoAuthors = kept.author && other.author && kept.author !== other.author;
+const REJECTED: DeprecationCode = "not_chosen";
+
+async function keepSuccessor(chosen: Conflict["kept"], rejected: Conflict["kept"]) {
+  return {
+    ...(await (chosen.retired ? review(chosen, "confirm") : review(rejected, "deprecate", REJECTED))),
+    text: `Kept ${quoted(chosen)}${byWhom(chosen)}; the other is deprecated.`,
+  };
+}
+
+const hasTwoAuthors = ({ kept, other }: Conflict) =>
+  kept.author && other.author && kept.author !== other.author;
+
+const CHOICES: Choice<Conflict>[] = [
+  {
+    label: "Keep the − side",
+    labelFor: (conflict) =>
+      conflict.kind !== "edit"
+        ? "Keep the first"
+        : hasTwoAuthors(conflict)
+          ? `Keep ${conflict.kept.author}'s`
+          : "Keep as it stands",
+    key: "y",
+    run: oneByOne("Settled", ({ kind, kept, other }) =>
+      kind === "edit" ? forget(other) : keepSuccessor(kept, other),
+    ),
+  },
+  {
+    label: "Use the + side",
+    labelFor: (conflict) =>
+      conflict.kind !== "edit"
+        ? "Keep the second"
+        : hasTwoAuthors(conflict)
+          ? `Use ${conflict.other.author}'s`
+          : "Use the copy's",
+    key: "o",
+    run: oneByOne("Settled", (conflict) =>
+      conflict.kind === "edit" ? takeCopy(conflict) : keepSuccessor(conflict.other, conflict.kept),
+    ),
+  },
+];
+
+function Edits({ conflict: { kept, other } }: { conflict: Conflict }) {
   return (
     <header>
       <div>
@@ -33,23 +74,15 @@ function Edits({ conflict }: { conflict: Conflict }) {
           </li>
         </ul>
       </div>
-      <Action does={() => forget(other)}>
-        {hasTwoAuthors ? `Keep ${kept.author}'s` : "Keep as it stands"}
+      <Choices />
+      <Action does={entryPath(kept.id, "edit")} shortcut="e">
+        Edit
       </Action>
-      <Action does={() => takeCopy(conflict)}>
-        {hasTwoAuthors ? `Use ${other.author}'s` : "Use the copy's"}
-      </Action>
-      <Action does={entryPath(kept.id, "edit")}>Edit</Action>
     </header>
   );
 }
 
 function Successors({ conflict: { kept, other } }: { conflict: Conflict }) {
-  const reason: DeprecationCode = "not_chosen";
-  const keep = async (chosen: typeof kept, rejected: typeof kept) => ({
-    ...(await (chosen.retired ? review(chosen, "confirm") : review(rejected, "deprecate", reason))),
-    text: `Kept ${quoted(chosen)}${byWhom(chosen)}; the other is deprecated.`,
-  });
   return (
     <header>
       <div>
@@ -63,8 +96,7 @@ function Successors({ conflict: { kept, other } }: { conflict: Conflict }) {
           </li>
         </ul>
       </div>
-      <Action does={() => keep(kept, other)}>Keep the first</Action>
-      <Action does={() => keep(other, kept)}>Keep the second</Action>
+      <Choices />
     </header>
   );
 }
@@ -89,18 +121,26 @@ export function Conflicts() {
         ) : (
           <>
             {updates}
-            <ul>
-              {conflicts.map((conflict) => (
-                <li class="card" key={conflict.other.id}>
-                  {conflict.kind === "edit" ? (
-                    <Edits conflict={conflict} />
-                  ) : (
-                    <Successors conflict={conflict} />
-                  )}
-                  <Diff before={conflict.before} after={conflict.after} />
-                </li>
-              ))}
-            </ul>
+            <ReviewList
+              items={conflicts}
+              answer={remote.data}
+              idOf={({ kept, other }) => versionOf(kept) + versionOf(other)}
+              choices={CHOICES}
+              otherKeys={{ e: "Edit" }}
+            >
+              <ul>
+                {conflicts.map((conflict) => (
+                  <Item key={conflict.other.id} item={conflict} name={conflict.kept.title}>
+                    {conflict.kind === "edit" ? (
+                      <Edits conflict={conflict} />
+                    ) : (
+                      <Successors conflict={conflict} />
+                    )}
+                    <Diff before={conflict.before} after={conflict.after} />
+                  </Item>
+                ))}
+              </ul>
+            </ReviewList>
             <MoreFollow total={total} listed={conflicts.length} />
           </>
         )

@@ -1,11 +1,20 @@
-import { api } from "../api.ts";
+import { api, type Deletion } from "../api.ts";
 import { entries as counted } from "../format.ts";
-import { DeletedCard } from "../parts/deleted-card.tsx";
+import { DeletedEntry, undelete } from "../parts/deleted-card.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useQuery } from "../shell/context.ts";
+import { type Choice, oneByOne, versionOf } from "./choices.ts";
+import { Choices, Item, ReviewList } from "./list.tsx";
 import { useSteadyList } from "./steady.tsx";
 
 const PAGE = 50;
+
+const RESTORE: Choice<Deletion> = {
+  label: "Restore",
+  key: "r",
+  suits: ({ text }) => text !== undefined,
+  run: oneByOne("Restored", undelete),
+};
 
 export function Deleted() {
   const { query, set } = useQuery();
@@ -39,11 +48,17 @@ export function Deleted() {
               />
             </div>
             {updates}
-            <ul>
-              {entries.map((entry) => (
-                <DeletedCard key={entry.id} entry={entry} />
-              ))}
-            </ul>
+            <ReviewList items={entries} answer={remote.data} idOf={versionOf} choices={[RESTORE]}>
+              <ul>
+                {entries.map((entry) => (
+                  <Item key={entry.id} item={entry} name={entry.title}>
+                    <DeletedEntry entry={entry}>
+                      <Choices />
+                    </DeletedEntry>
+                  </Item>
+                ))}
+              </ul>
+            </ReviewList>
             {total > limit && (
               <button type="button" onClick={() => set({ limit: limit + PAGE })}>
                 Show more

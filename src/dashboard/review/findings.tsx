@@ -1,33 +1,25 @@
 import { api, type FindingGroup } from "../api.ts";
 import { counted, number } from "../format.ts";
-import { Action, forget, review, settlePair } from "../parts/actions.tsx";
+import { Action } from "../parts/actions.tsx";
 import { EntryLink } from "../parts/labels.tsx";
 import { Message } from "../parts/message.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { entryPath } from "../paths.ts";
+import { FINDING_CHOICES, type Finding } from "./finding-choices.ts";
+import { Choices, Item, ReviewList } from "./list.tsx";
 import { MoreFollow } from "./more-follow.tsx";
 import { REMEDIES } from "./remedies.ts";
 import { Repairs } from "./repairs.tsx";
 import { useSteadyList } from "./steady.tsx";
 
-type Finding = FindingGroup["findings"][number];
-
 const OPEN_UP_TO = 8;
 
-function Remedy({
-  kind,
-  finding: { entry, other, lost_id },
-}: {
-  kind: FindingGroup["kind"];
-  finding: Finding;
-}) {
+const keyOf = ({ kind, entry, detail }: Finding) => `${kind} ${entry?.id} ${detail}`;
+const findingsOf = ({ kind, findings }: FindingGroup): Finding[] =>
+  findings.map((finding) => ({ ...finding, kind }));
+
+function Remedy({ finding: { kind, entry, lost_id } }: { finding: Finding }) {
   if (!entry) return null;
-  const remove = (
-    <Action does={() => forget(entry)} look="danger">
-      Delete
-    </Action>
-  );
-  const deprecate = <Action does={() => review(entry, "deprecate")}>Deprecate</Action>;
   switch (kind) {
     case "unreadable_file":
       return lost_id ? <Action does={entryPath(lost_id, "history")}>See what it held</Action> : null;
@@ -38,32 +30,32 @@ function Remedy({
       return <Action does="/review/pairs">Compare</Action>;
     case "cleanup_candidate":
     case "near_duplicate":
-      return (
-        <>
-          {other && <Action does={() => settlePair(entry, "distinct", other)}>Both hold</Action>}
-          {deprecate}
-          {remove}
-        </>
-      );
     case "duplicate_id":
-      return remove;
+      return <Choices />;
+    case "unhelpful":
+      return <Action does="/review/unhelpful">See why</Action>;
     case "sync_conflict":
       return <Action does="/review/conflicts">Compare</Action>;
     default:
-      return entry.is_source ? null : <Action does={entryPath(entry.id, "edit")}>Correct</Action>;
+      return entry.is_source ? null : (
+        <Action does={entryPath(entry.id, "edit")} shortcut="e">
+          Correct
+        </Action>
+      );
   }
 }
 
-function Group({ group: { kind, total, findings } }: { group: FindingGroup }) {
+function Group({ group }: { group: FindingGroup }) {
+  const { kind, total, findings } = group;
   return (
     <details class="card" open={total <= OPEN_UP_TO}>
-      <summary>
+      <summary data-row>
         <strong>{kind.replaceAll("_", " ")}</strong> <span class="pill">{number(total)}</span>{" "}
         <span class="dim small">{REMEDIES[kind]}</span>
       </summary>
       <ul>
-        {findings.map((finding) => (
-          <li class="finding" key={`${finding.entry?.id} ${finding.detail}`}>
+        {findingsOf(group).map((finding) => (
+          <Item key={keyOf(finding)} item={finding} name={finding.entry?.title ?? ""} look="finding">
             <div>
               {finding.entry && <EntryLink entry={finding.entry} isRow />}
               <p class="dim small">
@@ -76,8 +68,8 @@ function Group({ group: { kind, total, findings } }: { group: FindingGroup }) {
                 )}
               </p>
             </div>
-            <Remedy kind={kind} finding={finding} />
-          </li>
+            <Remedy finding={finding} />
+          </Item>
         ))}
       </ul>
       <MoreFollow total={total} listed={findings.length} />
@@ -106,13 +98,21 @@ export function Findings() {
               <p class="dim grows">{counted(total, "finding")}.</p>
             </div>
             {updates}
-            {items.map((item) =>
-              item.kind === "repairs" ? (
-                <Repairs key={item.kind} total={item.total} repairs={item.repairs} />
-              ) : (
-                <Group key={item.kind} group={item} />
-              ),
-            )}
+            <ReviewList
+              items={items.flatMap((item) => (item.kind === "repairs" ? [] : findingsOf(item)))}
+              answer={remote.data}
+              idOf={(finding) => `${keyOf(finding)} ${finding.entry?.version}`}
+              choices={FINDING_CHOICES}
+              otherKeys={{ e: "Correct" }}
+            >
+              {items.map((item) =>
+                item.kind === "repairs" ? (
+                  <Repairs key={item.kind} total={item.total} repairs={item.repairs} />
+                ) : (
+                  <Group key={item.kind} group={item} />
+                ),
+              )}
+            </ReviewList>
           </>
         )
       }

@@ -14,7 +14,7 @@ export const REMEDIES: Record<FindingGroup["kind"], string> = {
   part_of_target_not_membership: "Choose a project, and link to the other entry instead.",
   part_of_on_none_type: "This type belongs to no project. Set its project to None.",
   cleanup_candidate: "Read it; delete or deprecate it if it is of no more use.",
-  unhelpful: "Narrow its title, cues or resource, deprecate it, or say that it is still true to keep it.",
+  unhelpful: "Narrow its title, cues or resource, deprecate it, or keep it as it is.",
   unreadable_file: "Mend the file in an editor.",
   passed_over: "Convert the file to Markdown and name it .md, or list it in .inkwellignore.",
   damaged_encoding: "Correct the garbled characters in an editor, and save the file as UTF-8.",

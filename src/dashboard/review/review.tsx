@@ -3,32 +3,39 @@ import { Changes } from "./changes.tsx";
 import { Conflicts } from "./conflicts.tsx";
 import { Deleted } from "./deleted.tsx";
 import { Findings } from "./findings.tsx";
+import { Learned } from "./learned.tsx";
 import { Pairs } from "./pairs.tsx";
-import { Stale } from "./stale.tsx";
+import { BrokenRules, Stale } from "./stale.tsx";
+import { LISTS } from "./tabs.ts";
+import { Unhelpful } from "./unhelpful.tsx";
 
-const TABS = [
-  { path: "changes", name: "Recent changes", View: Changes },
-  { path: "stale", name: "Stale", View: Stale },
-  { path: "pairs", name: "Pairs", View: Pairs },
-  { path: "conflicts", name: "Sync conflicts", View: Conflicts },
-  { path: "doctor", name: "Doctor", View: Findings },
-  { path: "deleted", name: "Deleted", View: Deleted },
-] as const;
+const VIEWS = {
+  changes: Changes,
+  learned: Learned,
+  stale: Stale,
+  rules: BrokenRules,
+  pairs: Pairs,
+  unhelpful: Unhelpful,
+  conflicts: Conflicts,
+  doctor: Findings,
+  deleted: Deleted,
+};
 
-export function Review({ tab }: { tab?: string }) {
-  const current = TABS.find(({ path }) => path === tab) ?? TABS[0];
-  useTitle(current.name);
+export function Review({ tab = "" }: { tab?: string }) {
+  const current = Object.hasOwn(LISTS, tab) ? (tab as keyof typeof LISTS) : "changes";
+  const View = VIEWS[current];
+  useTitle(LISTS[current]);
   return (
     <div class="page">
       <h1 class="unseen">Review</h1>
       <nav class="tabs" aria-label="Review">
-        {TABS.map(({ path, name }) => (
-          <a key={path} href={`/review/${path}`} aria-current={path === current.path ? "page" : undefined}>
+        {Object.entries(LISTS).map(([path, name]) => (
+          <a key={path} href={`/review/${path}`} aria-current={path === current ? "page" : undefined}>
             {name}
           </a>
         ))}
       </nav>
-      <current.View />
+      <View />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { useContext, useRef, useState } from "preact/hooks";
+import { useContext, useMemo, useRef, useState } from "preact/hooks";
 import { counted } from "../format.ts";
 import { Revision } from "../shell/live.ts";
 import { useRemote } from "../shell/remote.ts";
@@ -7,8 +7,6 @@ interface List<Data, Item> {
   load(): Promise<Data>;
   itemsOf(data: Data): Item[];
   idOf(item: Item): string;
-  /** Changes when the user settles an item without writing to the store. */
-  settled?: unknown;
   /** Changes when the user asks for another list. */
   filter?: unknown;
   /** The last item may change in place: its buttons are at its top, and nothing is below it. */
@@ -20,7 +18,7 @@ interface Shown<Data, Item> {
   items: Item[];
   /** The ids that have been shown, in their order. An undo puts an item back in its place. */
   order: string[];
-  actions: string;
+  actions: number;
   filter: unknown;
 }
 
@@ -29,9 +27,9 @@ interface Shown<Data, Item> {
  * wait until the user asks for them. The user's own actions update the items, but put no new one above them.
  */
 export function useSteadyList<Data, Item>(list: List<Data, Item>) {
-  const { load, itemsOf, idOf, settled, filter, followsLast } = list;
-  const actions = JSON.stringify([useContext(Revision).own, settled]);
-  const remote = useRemote(async () => ({ data: await load(), actions, filter }), [settled, filter]);
+  const { load, itemsOf, idOf, filter, followsLast } = list;
+  const actions = useContext(Revision).own;
+  const remote = useRemote(async () => ({ data: await load(), actions, filter }), filter);
   const shown = useRef<Shown<Data, Item> | undefined>(undefined);
   const [, redraw] = useState(0);
   const [answer, was] = [remote.data, shown.current];
@@ -60,7 +58,6 @@ export function useSteadyList<Data, Item>(list: List<Data, Item>) {
   return {
     remote: { ...remote, data: waiting ? data : answer?.data },
     items,
-    isWhole: waiting === 0,
     /** It floats, and so moves nothing. */
     updates: (
       <div class="updates" aria-live="polite">
@@ -72,4 +69,13 @@ export function useSteadyList<Data, Item>(list: List<Data, Item>) {
       </div>
     ),
   };
+}
+
+/** For a list that stays live: the items in the order in which they first came, so that a new one moves no other. */
+export function useSteadyOrder<T>(items: T[], keyOf: (item: T) => string): T[] {
+  const places = useRef(new Map<string, number>()).current;
+  return useMemo(() => {
+    for (const key of items.map(keyOf)) if (!places.has(key)) places.set(key, places.size);
+    return items.toSorted((a, b) => (places.get(keyOf(a)) ?? 0) - (places.get(keyOf(b)) ?? 0));
+  }, [items]);
 }

@@ -25,7 +25,7 @@ export function useLiveChanges(onChange: () => void): Liveness {
     let batchTimer: number | undefined;
     let retry: number | undefined;
     const received = (name: string, { problem }: { problem?: string }) => {
-      if (name !== "change") setLiveness({ state: problem ? "Paused" : "Live", problem });
+      if (name === "ready" || name === "status") setLiveness({ state: problem ? "Paused" : "Live", problem });
       if (batchTimer) return;
       batchTimer = window.setTimeout(() => {
         batchTimer = undefined;

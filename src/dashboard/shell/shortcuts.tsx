@@ -8,6 +8,8 @@ const KEYS = [
   ["1 – 4", "Entries, graph, review, analytics"],
   ["n", "New entry"],
   ["e  s  p  h  g", "Edit, supersede, pin, history, graph of the entry"],
+  ["x  a", "Select the item, or all, in a review list"],
+  ["y  d  e", "Keep, discard or correct it; each list shows its keys"],
   ["u", "Undo the last action"],
   ["Ctrl+Enter", "Save and close the editor"],
   ["Ctrl+S", "Save and go on editing"],
@@ -16,9 +18,20 @@ const KEYS = [
 ];
 
 function moveRow(step: number) {
-  const rows = [...document.querySelectorAll<HTMLElement>("[data-row]")];
+  const rows = [
+    ...document.querySelectorAll<HTMLElement>("[data-row]:not([inert] *, details:not([open]) li *)"),
+  ];
   const at = rows.findIndex((row) => (row.closest("li") ?? row).contains(document.activeElement));
   (rows[at + step] ?? (step < 0 ? searchBox() : undefined))?.focus();
+}
+
+/** In a review list, a key acts on the selection if there is one, and otherwise on the item in focus. */
+function buttonFor(key: string): HTMLElement | undefined {
+  const all = [...document.querySelectorAll<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)];
+  return (
+    all.find((button) => !button.closest("[data-item]")) ??
+    all.find((button) => button.closest("[data-item]")?.contains(document.activeElement))
+  );
 }
 
 const searchBox = () => document.querySelector<HTMLInputElement>("input[type=search]");
@@ -36,7 +49,8 @@ export function Shortcuts() {
         target.isContentEditable || target.matches("input:not([type=checkbox]), select, textarea");
       const arrow = target.matches("[data-row], input[type=search]") && { ArrowDown: 1, ArrowUp: -1 }[key];
       const step = arrow || (!isTyping && { j: 1, k: -1 }[key]);
-      const button = document.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`);
+      // A key that is held down must not settle one item after another.
+      const button = !(event.repeat && target.closest("[data-item]")) && buttonFor(key);
       if (step) moveRow(step);
       else if (key === "Escape" && isTyping) target.blur();
       else if (isTyping || target.closest("dialog")) return;

@@ -2,6 +2,7 @@ import { later } from "../../base/async.ts";
 import { toFailure } from "../../base/errors.ts";
 import type { EntryChange } from "../../knowledge/files/index.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import type { Caller } from "../../knowledge/projects/index.ts";
 import type { Route } from "../route.ts";
 import type { ServerState } from "../server-state.ts";
 import type { EventStream } from "../streams.ts";
@@ -27,7 +28,7 @@ export function eventsRoute(state: ServerState): Route {
         const stop = knowledge.onChange((change) => {
           for (const event of eventsOf(change)) stream.send("change", JSON.stringify(event));
         });
-        await Promise.race([keepLooking(knowledge, stream), stream.closed]);
+        await Promise.race([keepLooking(knowledge, stream, c.var.caller), stream.closed]);
         stop();
       });
       return stream.response;
@@ -39,17 +40,27 @@ export function eventsRoute(state: ServerState): Route {
  * Looks for changes until the stream closes. The watcher alone would miss a folder that is made or replaced
  * later, and a drive that sends no events.
  */
-async function keepLooking(knowledge: Knowledge, stream: EventStream): Promise<void> {
+async function keepLooking(knowledge: Knowledge, stream: EventStream, caller: Caller): Promise<void> {
+  let code: string | undefined;
+  // Only a person's own dashboard has a checkout.
+  const lookAtCode = async () => {
+    const stamp = caller.checkedAgainst?.checkout && (await knowledge.doubts.stampOfCode(caller));
+    if (stamp !== code) stream.send("code", "{}");
+    code = stamp;
+  };
   let problem = absenceIn(knowledge);
   stream.send("ready", JSON.stringify({ problem }));
   for (let pause = LOOK_EVERY_MS; ; ) {
     await new Promise<void>((resolve) => later(pause, resolve));
     if (!stream.isOpen) return;
     const start = performance.now();
-    const found = await knowledge.refresh().then(
-      () => absenceIn(knowledge),
-      (error) => toFailure(error).error,
-    );
+    const found = await knowledge
+      .refresh()
+      .then(lookAtCode)
+      .then(
+        () => absenceIn(knowledge),
+        (error) => toFailure(error).error,
+      );
     if (found !== problem) stream.send("status", JSON.stringify({ problem: found }));
     problem = found;
     pause = Math.min(Math.max(LOOK_EVERY_MS, PAUSE_FACTOR * (performance.now() - start)), LONGEST_PAUSE_MS);

@@ -1,4 +1,11 @@
-import { findingsByKind, staleEntries, unsettledPairs } from "../../knowledge/doctor/index.ts";
+import {
+  findingsByKind,
+  flaggedEntries,
+  learnedEntries,
+  staleEntries,
+  unsettledPairs,
+  waitingCounts,
+} from "../../knowledge/doctor/index.ts";
 import {
   analyticsOf,
   completeTitle,
@@ -10,6 +17,8 @@ import {
   overviewOf,
   recentChanges,
   resolveWritten,
+  TRUST,
+  trustSummary,
   wholeGraph,
 } from "../../knowledge/read/index.ts";
 import { choice, count, list, required, text } from "../../operations/parameters.ts";
@@ -18,6 +27,7 @@ import { SEARCH_MODES } from "../../search/request.ts";
 import type { Route } from "../route.ts";
 import { conflictsToReview } from "./conflicts.ts";
 import { get, post } from "./json-route.ts";
+import { keep, undoKeep } from "./keep.ts";
 import { pastHoldings, readPast, searchPast } from "./past.ts";
 
 const ANALYTICS = {
@@ -45,6 +55,7 @@ const SEARCH = {
   ...filters,
   mode: choice(SEARCH_MODES),
   sort: choice(["title", "recent"]),
+  trust: choice(TRUST),
   page: count({ default: 0, min: 0, max: 100_000 }),
 };
 
@@ -54,6 +65,9 @@ const PAGE_READS = {
     ...(await overviewOf(knowledge, caller)),
     has_past: openPast !== undefined,
   })),
+  trust: get({ project: text() }, (knowledge, { project }, { caller }) =>
+    trustSummary(knowledge, project, caller),
+  ),
   entry: get(ID, (knowledge, { id }, { caller }) => inspect(knowledge, id, caller)),
   search: get(SEARCH, (knowledge, args, { caller: { checkedAgainst } }) =>
     listingOf(knowledge, args, { checkedAgainst }),
@@ -71,10 +85,12 @@ const PAGE_READS = {
   "past/item": get({ ref: required(text()) }, (_, { ref }, request) => readPast(request, ref)),
 
   // The lists of the review page.
-  changes: post({ marks: list(), until: text() }, (knowledge, reviewed) =>
-    recentChanges(knowledge, { ...reviewed, reviewer: "dashboard" }),
-  ),
-  stale: get({}, (knowledge, _, { caller }) => staleEntries(knowledge, caller)),
+  waiting: get({}, (knowledge, _, { caller }) => waitingCounts(knowledge, caller)),
+  changes: get({}, recentChanges),
+  learned: get({}, learnedEntries),
+  stale: get({}, (knowledge, _, { caller }) => staleEntries(knowledge, "doubt", caller)),
+  rules: get({}, (knowledge, _, { caller }) => staleEntries(knowledge, "broken", caller)),
+  unhelpful: get({}, flaggedEntries),
   pairs: get({}, unsettledPairs),
   conflicts: get({}, (_knowledge, _args, { store }) => conflictsToReview(store)),
   deleted: get({ limit: count({ default: 50, min: 1 }), title: text() }, (knowledge, { limit, title }) =>
@@ -82,6 +98,8 @@ const PAGE_READS = {
   ),
   deletion: get(ID, (knowledge, { id }) => deletedEntry(knowledge, id)),
   findings: get({}, (knowledge, _, { caller }) => findingsByKind(knowledge, caller)),
+  keep: post({ marks: list(), until: text() }, keep),
+  "keep/undo": post({ batch: required(text()) }, undoKeep),
 };
 
 export type Answers = { [Name in keyof typeof PAGE_READS]: Required<(typeof PAGE_READS)[Name]>["answer"] };

@@ -5,5 +5,14 @@ export { type Kind, REMEDIES } from "./kinds.ts";
 export { hiddenReport, otherFilesOf } from "./other-files.ts";
 export { plannedRepairs, repair } from "./repair.ts";
 export { pageOf, summarise } from "./report.ts";
-export { findingsByKind, LISTED, staleEntries, toReview, unsettledPairs } from "./review-queue.ts";
+export {
+  findingsByKind,
+  flaggedEntries,
+  LISTED,
+  learnedEntries,
+  staleEntries,
+  toReview,
+  unsettledPairs,
+  waitingCounts,
+} from "./review-queue.ts";
 export { schemaFindings } from "./schema-checks.ts";

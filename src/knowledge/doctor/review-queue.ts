@@ -4,12 +4,24 @@ import { rootOf } from "../../store/root.ts";
 import { type Catalog, isCurrent } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import type { Caller } from "../projects/index.ts";
-import { cardOf, newestFirst, originalOf, overwritten, withWhatChanged } from "../read/index.ts";
+import {
+  canShare,
+  cardOf,
+  markedEntries,
+  newestFirst,
+  overwritten,
+  syncConflicts,
+  unhelpfulEntries,
+  unreviewed,
+  withWhatChanged,
+} from "../read/index.ts";
 import { examine } from "./examine.ts";
 import { withPath } from "./kinds.ts";
 import { otherFilesOf } from "./other-files.ts";
 
 export const LISTED = 50;
+/** They come by the hundred, and cost no check. */
+const LISTED_LEARNED = 200;
 const SHOWN_CHARACTERS = 20_000;
 
 /** An entry as the reviewer sees it. A verdict applies to that version only. */
@@ -23,13 +35,12 @@ export function toReview(catalog: Catalog, entry: Entry) {
   };
 }
 
-/** The stale entries, then those whose code has changed. Sync conflicts make an entry stale too, but have a list of their own. */
-export async function staleEntries(knowledge: Knowledge, caller: Caller) {
+/** The stale entries and then those whose code has changed, or else the rules that the code breaks. */
+export async function staleEntries(knowledge: Knowledge, which: "doubt" | "broken", caller: Caller) {
   const { catalog } = knowledge;
-  const doubts = await knowledge.doubts.among(() => true, caller);
-  const stale = doubts.inDoubt.filter((entry) => doubts.staleOf(entry) && !originalOf(catalog, entry));
-  const changed = doubts.inDoubt.filter(
-    (entry) => doubts.of(entry, "changed").length && !doubts.staleOf(entry),
+  const { doubts, [which]: all } = await markedEntries(knowledge, caller);
+  const { stale = [], changed = [] } = Object.groupBy(all, (entry) =>
+    doubts.staleOf(entry) ? "stale" : "changed",
   );
   const listed = [...newestFirst(stale), ...newestFirst(changed)].slice(0, LISTED);
   const detailed = await knowledge.doubts.about(listed, caller, { isDetailed: true });
@@ -44,17 +55,62 @@ export async function staleEntries(knowledge: Knowledge, caller: Caller) {
     };
   });
   return {
-    total: stale.length + changed.length,
+    total: all.length,
     entries,
     ...doubts.counts,
     checks_code: knowledge.checkouts.checkerFor(caller) !== undefined,
   };
 }
 
-/** Pairs on one subject, of which the newer may correct the older. */
-export async function unsettledPairs({ catalog, pairs }: Knowledge) {
+/** The entries that agents learned from the past, and that nobody has looked at. The oldest come first. */
+export function learnedEntries(knowledge: Knowledge) {
+  const { learned } = unreviewed(knowledge);
+  const entries = learned
+    .toReversed()
+    .slice(0, LISTED_LEARNED)
+    .map(({ entry, mark }) => ({
+      ...toReview(knowledge.catalog, entry),
+      mark,
+      source: entry.source,
+      commands: entry.commands,
+      applies_to: entry.appliesTo,
+      can_share: canShare(knowledge, entry),
+    }));
+  return { total: learned.length, entries };
+}
+
+export async function flaggedEntries(knowledge: Knowledge) {
+  const flagged = [...(await unhelpfulEntries(knowledge))];
+  const entries = flagged
+    .slice(0, LISTED)
+    .map(([entry, votes]) => ({ ...toReview(knowledge.catalog, entry), ...votes }));
+  return { total: flagged.length, entries };
+}
+
+/** The length of each review list. Doctor's would take a check of every entry. */
+export async function waitingCounts(knowledge: Knowledge, caller: Caller) {
+  const { changed, learned } = unreviewed(knowledge);
+  const { doubt, broken } = await markedEntries(knowledge, caller);
+  return {
+    changes: changed.length,
+    learned: learned.length,
+    stale: doubt.length,
+    rules: broken.length,
+    pairs: (await openPairs(knowledge)).length,
+    unhelpful: (await unhelpfulEntries(knowledge)).size,
+    conflicts: syncConflicts(knowledge.catalog).length,
+  };
+}
+
+async function openPairs({ catalog, pairs }: Knowledge) {
   const current = [...catalog.all().filter((entry) => isCurrent(catalog, entry))];
-  const found = (await pairs.among(newestFirst(current))).filter(([older]) => !rootOf(older.key).isReadOnly);
+  return (await pairs.among(newestFirst(current))).filter(([older]) => !rootOf(older.key).isReadOnly);
+}
+
+/** Pairs on one subject, of which the newer may correct the older. */
+export async function unsettledPairs(knowledge: Knowledge) {
+  const { catalog } = knowledge;
+  const found = await openPairs(knowledge);
   return {
     total: found.length,
     pairs: found

@@ -27,6 +27,8 @@ export class DoubtIndex {
   readonly #marked = new Map<string, { isStale: boolean; at: number }>();
   #isAllDirty = true;
   #queries = 0;
+  /** How many verdicts the code's changes have dropped. */
+  drops = 0;
 
   constructor(catalog: Catalog) {
     this.#catalog = catalog;
@@ -42,6 +44,7 @@ export class DoubtIndex {
   readonly onDropped = (id: string): void => {
     const entry = this.#catalog.get(id);
     if (entry) this.#changed.add(entry);
+    this.drops++;
   };
 
   reset(): void {

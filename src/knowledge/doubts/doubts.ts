@@ -1,3 +1,4 @@
+import { shortHash } from "../../base/hash.ts";
 import type { CheckOptions, CodeChecker, Note, Verdict } from "../../code/checker.ts";
 import type { UncheckedReason } from "../../code/unchecked.ts";
 import type { Entry } from "../../entry/entry.ts";
@@ -71,6 +72,13 @@ export class Doubts {
     const view = await this.#check(due, caller, checker, options, index.verdicts);
     settle(view, following);
     return Object.assign(view, { inDoubt: index.inDoubt(accepts, cursor), cursor: now });
+  }
+
+  /** Changes whenever the caller's checkout does so in a way that bears on an entry, or a late check ends. */
+  async stampOfCode(caller: Caller): Promise<string> {
+    const view = await this.among(() => true, caller);
+    const drops = [...this.#indexes.values()].map((index) => index.drops);
+    return shortHash(JSON.stringify([drops, view.counts, view.inDoubt.map((entry) => view.of(entry))]));
   }
 
   /** The commits that have touched each entry's code since it was last confirmed, by id. None if time ran out. */

@@ -7,6 +7,7 @@ import { usedBy } from "../../store/usage.ts";
 import { isCurrent } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { matchOf, openQuestions } from "./open-questions.ts";
+import { unhelpfulEntries } from "./unhelpful.ts";
 
 const PLOTTED_DAYS = 30;
 const UNUSED_MS = 90 * DAY_MS;
@@ -34,22 +35,60 @@ export async function analyticsOf(knowledge: Knowledge, { days, limit, time_zone
   const { search = [], recall = [], write = [], delivery = [] } = Object.groupBy(events, ({ kind }) => kind);
   const { none, weak, pending } = await openQuestions(knowledge, search);
   const { recalled, ...use } = await entryUse(knowledge, recorded, limit, dayOf);
+  const {
+    refusals = [],
+    brief: briefs = [],
+    hook: hooks = [],
+  } = Object.groupBy(delivery, ({ refused, by = "unknown" }) => (refused ? "refusals" : by));
+  const [delivered, refused] = [mostOften(knowledge, hooks), mostOften(knowledge, refusals)];
+  const unhelpful = [...(await unhelpfulEntries(knowledge))].map(([entry, { count, reasons }]) => ({
+    ...row(entry),
+    count,
+    reasons,
+  }));
   return {
     read_write_ratio: ratio(search.length + recall.length, write.length, 2),
     searches: search.length,
     recalls: recall.length,
     remembers: write.length,
     deliveries: delivery.length,
+    briefs: briefs.length,
+    hook_deliveries: hooks.length,
+    refusals: refusals.length,
     hit_rate: ratio(search.filter((event) => matchOf(event) !== "none").length, search.length, 4),
     zero_hit_queries: none.slice(0, limit),
     weak_queries: weak.slice(0, limit),
     pending_queries: pending,
     most_recalled: recalled.slice(0, limit),
-    totals: { zero_hit_queries: none.length, weak_queries: weak.length, most_recalled: recalled.length },
+    most_delivered: delivered.slice(0, limit),
+    most_refused: refused.slice(0, limit),
+    unhelpful: unhelpful.slice(0, limit),
+    totals: {
+      zero_hit_queries: none.length,
+      weak_queries: weak.length,
+      most_recalled: recalled.length,
+      most_delivered: delivered.length,
+      most_refused: refused.length,
+      unhelpful: unhelpful.length,
+    },
     ...followUps(events),
     series: seriesOf(events, plotted, dayOf),
     ...use,
   };
+}
+
+const row = (entry: Entry) => ({ ...named(entry), type: entry.type });
+
+/** The entries that the events name, by how often. */
+function mostOften({ catalog }: Knowledge, events: UsageEvent[]) {
+  return [
+    ...Map.groupBy(
+      events.flatMap(({ ids }) => ids),
+      (id) => catalog.get(id),
+    ),
+  ]
+    .flatMap(([entry, { length }]) => (entry ? { ...row(entry), count: length } : []))
+    .sort((a, b) => b.count - a.count);
 }
 
 function daysUpTo(last: string, length: number): string[] {
@@ -87,7 +126,7 @@ function seriesOf(events: UsageEvent[], days: string[], dayOf: DayOf) {
   );
   for (const event of events) {
     const day = series.get(dayOf(event.at));
-    if (day && event.kind !== "unhelpful")
+    if (day && event.kind !== "unhelpful" && event.kind !== "review")
       day[event.kind === "search" ? matchOf(event) : SERIES[event.kind]]++;
   }
   return [...series.values()];
@@ -102,7 +141,6 @@ async function entryUse({ catalog, usage }: Knowledge, events: UsageEvent[], lim
   const unused = current.filter(
     (entry) => !recalls.has(entry.id) && !found.has(entry.id) && !catalog.isHub(entry),
   );
-  const row = (entry: Entry) => ({ ...named(entry), type: entry.type });
   return {
     dead_entries: {
       never_accessed: current.length - recalled.length,

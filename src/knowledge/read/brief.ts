@@ -137,7 +137,10 @@ export async function brief(
   const reasons = count ? [] : whyEmpty(knowledge, hub ? undefined : current);
   const head = clip([intro, ...reasons].join("\n"), request.max_tokens);
   const { text, listed } = fill(catalog, parts, marks, request.max_tokens - countTokens(head));
-  knowledge.usage.delivered([...rules.pinned, ...listed].map(({ id }) => id));
+  knowledge.usage.delivered(
+    [...rules.pinned, ...listed].map(({ id }) => id),
+    { by: "brief" },
+  );
   return {
     ...sparse({ project, pinned: rules.pinned.length, ...doubts.counts }),
     text: head + rulesText(catalog, rules, doubts) + text,

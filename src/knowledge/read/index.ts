@@ -12,15 +12,17 @@ export { filterFor, filterWithMarks, timeArgument } from "./filters.ts";
 export { find, ID_SURCHARGE } from "./find.ts";
 export { graphView, wholeGraph } from "./graph.ts";
 export { listingOf } from "./listing.ts";
+export { filtersToRecord } from "./open-questions.ts";
 export { originOf, sourceOf } from "./origin.ts";
 export { overviewOf, tally } from "./overview.ts";
 export { QUEUES, queueOf, rowsForReview } from "./queue.ts";
 export { DETAIL_TOKENS, PAGE_TOKENS, recall, recallShortened } from "./recall.ts";
-export { recentChanges } from "./recent-changes.ts";
+export { marksOfChanges, recentChanges, unreviewed } from "./recent-changes.ts";
 export { newestFirst } from "./relations.ts";
 export { relevantEntries } from "./relevant.ts";
 export { PINNED_TOKENS, rulesFor, rulesIn, tokensInBrief } from "./rules.ts";
 export { modelErrorOf, statsOf } from "./stats.ts";
+export { markedEntries, TRUST, type Trust, trustSummary } from "./trust.ts";
 export { unhelpfulEntries } from "./unhelpful.ts";
 export { UNREAD_REASONS } from "./unread.ts";
 export {

@@ -10,11 +10,13 @@ import { facetsOf, isChosen } from "./facets.ts";
 import { type Filters, filterWithMarks } from "./filters.ts";
 import { rank } from "./find.ts";
 import { newestFirst } from "./relations.ts";
+import { byTrust, type Trust } from "./trust.ts";
 
 export interface ListingRequest extends Filters {
   query?: string;
   mode?: SearchRequest["mode"];
   sort?: "title" | "recent";
+  trust?: Trust;
   /** From 0. One past the end gives the last. */
   page: number;
 }
@@ -29,6 +31,11 @@ export async function listingOf(knowledge: Knowledge, request: ListingRequest, c
   const { catalog } = knowledge;
   const { entry_type, part_of, tags, ...unfaceted } = request;
   const filter = await filterWithMarks(knowledge, unfaceted, caller);
+  if (request.trust) {
+    const { groups, doubts } = await byTrust(knowledge, filter.accepts, caller);
+    const chosen = new Set(groups[request.trust]);
+    Object.assign(filter, { accepts: (entry: Entry) => chosen.has(entry), doubts });
+  }
   const passes = isChosen(catalog, request);
   const search = request.query?.trim()
     ? await searchFor(knowledge, request, filter.accepts, passes)
@@ -52,7 +59,6 @@ export async function listingOf(knowledge: Knowledge, request: ListingRequest, c
       // A note dated without a time has that day in every time zone.
       date: isoSecond(dateOf(entry)).replace("T00:00:00Z", ""),
       snippet: snippets[i]?.text,
-      isStale: Boolean(marks.get(entry)?.stale),
       marks: markLabels(marks.get(entry) ?? {}),
       isSuperseded: Boolean(successorOf(catalog, entry)),
       isDeprecated: Boolean(deprecationOf(catalog, entry)),

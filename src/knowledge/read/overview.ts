@@ -3,13 +3,13 @@ import { type Entry, named } from "../../entry/entry.ts";
 import { byTitle, cachedByRevision, isCurrent } from "../catalog/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { allHubs, type Caller, checkedProjectOf, currentHub, hubsOf } from "../projects/index.ts";
+import { markedEntries } from "./trust.ts";
 
 const LISTED_TAGS = 300;
 
 /** The projects, the commonest tags, the number of stale entries, and the schema. */
 export async function overviewOf(knowledge: Knowledge, caller: Caller) {
-  const doubts = await knowledge.doubts.among(() => true, caller);
-  const stale = doubts.inDoubt.filter((entry) => doubts.staleOf(entry)).length;
+  const stale = (await markedEntries(knowledge, caller)).doubt.length;
   return {
     ...overviewOfFiles(knowledge.catalog),
     stale,

@@ -1,8 +1,10 @@
 import { describeFile, type Entry, named } from "../../entry/entry.ts";
+import { LEARNED_TAG } from "../../entry/fields.ts";
 import { parseFile } from "../../entry/parse.ts";
 import { rulesOf } from "../../entry/schema.ts";
 import type { ChangeRecord } from "../../store/change-log.ts";
-import { predecessorsOf, successorOf } from "../catalog/index.ts";
+import { rootOf } from "../../store/root.ts";
+import { isCurrent, predecessorsOf, successorOf } from "../catalog/index.ts";
 import { CONFLICT_LINK } from "../doubts/index.ts";
 import type { Knowledge } from "../knowledge.ts";
 import { comparison } from "./comparison.ts";
@@ -19,15 +21,8 @@ const SETTLING = ["created", "updated", "restored", "deleted", "deprecated", "re
 /** They name no earlier version, though there was one. */
 const REMOVING = ["deleted", "shared", "unshared"];
 
-/** What someone has reviewed. A mark names one change. */
-export interface Reviewed {
-  /** The source of their own changes, which need no review. */
-  reviewer: string;
-  /** Each covers its entry's earlier changes too. */
-  marks?: string[];
-  /** It covers all earlier changes. */
-  until?: string;
-}
+/** The source of the changes that a person makes, which need no review. */
+const REVIEWER = "dashboard";
 
 /** One entry's changes since it was last reviewed, newest first. */
 interface Run {
@@ -38,24 +33,49 @@ interface Run {
 const markOf = ({ version, date }: ChangeRecord) => `${version} ${date}`;
 
 /** Each entry that others changed since it was last reviewed, with all of those changes as one diff. */
-export function recentChanges(knowledge: Knowledge, { reviewer, marks, until }: Reviewed) {
-  const whole = [...knowledge.history.changes()];
-  const written = new Set(whole.map(({ version }) => version));
-  const log = whole.filter(({ action, source }) =>
-    source === reviewer ? SETTLING.includes(action) : !BOOKKEEPING.includes(action),
-  );
-  const firstOld = log.findIndex((change) => markOf(change) === until);
-  const old = new Set(firstOld < 0 ? [] : log.slice(firstOld));
-  const marked = new Set(marks);
-  const isKept = (change: ChangeRecord) => old.has(change) || marked.has(markOf(change));
-  const runs = [...Map.groupBy(log, ({ id }) => id).values()]
-    .flatMap((changes) => unreviewedOf(changes, reviewer, isKept) ?? [])
-    .filter((run) => needsReview(knowledge, run));
+export function recentChanges(knowledge: Knowledge) {
+  const { log, written, changed } = unreviewed(knowledge);
   return {
-    total: runs.length,
+    total: changed.length,
     latest: log[0] && markOf(log[0]),
-    changes: runs.slice(0, LISTED).map((run) => describe(knowledge, run, written)),
+    changes: changed.slice(0, LISTED).map((run) => describe(knowledge, run, written)),
   };
+}
+
+/** What waits for a person. An entry that was learned from the past, and never reviewed, is apart from the changes. */
+export function unreviewed(knowledge: Knowledge) {
+  const { catalog, history } = knowledge;
+  const whole = [...history.changes()];
+  const log = whole.filter(({ action, source }) =>
+    source === REVIEWER ? SETTLING.includes(action) : !BOOKKEEPING.includes(action),
+  );
+  const kept = history.kept.marks();
+  const runs = [...Map.groupBy(log, ({ id }) => id).values()]
+    .flatMap((changes) => unreviewedOf(changes, REVIEWER, (change) => kept.has(markOf(change))) ?? [])
+    .filter((run) => needsReview(knowledge, run));
+  const [changed, learned]: [Run[], { entry: Entry; mark: string }[]] = [[], []];
+  for (const run of runs) {
+    const entry = catalog.get(run.changes[0].id);
+    if (entry && !run.reviewed && startOf(run).isNew && isLearned(knowledge, entry))
+      learned.push({ entry, mark: markOf(run.changes[0]) });
+    else changed.push(run);
+  }
+  return { log, written: new Set(whole.map(({ version }) => version)), changed, learned };
+}
+
+/** A successor is reviewed as a change, beside the text that it retired. */
+function isLearned({ catalog }: Knowledge, entry: Entry): boolean {
+  const isPrivate = rootOf(entry.key).isPrivate;
+  return isPrivate && entry.tags.includes(LEARNED_TAG) && isCurrent(catalog, entry) && !entry.supersedes;
+}
+
+/** Those of the marks that name a change, and with `until` the marks that keep all the changes up to that one. */
+export function marksOfChanges(knowledge: Knowledge, marks: string[], until?: string): string[] {
+  const { log, changed } = unreviewed(knowledge);
+  const all = log.map(markOf);
+  const seen = new Set(until && all.includes(until) ? log.slice(all.indexOf(until)) : []);
+  const covering = changed.flatMap(({ changes }) => changes.find((change) => seen.has(change)) ?? []);
+  return [...new Set(marks).intersection(new Set(all)), ...covering.map(markOf)];
 }
 
 function unreviewedOf(
