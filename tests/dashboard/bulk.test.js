@@ -152,6 +152,11 @@ test("what is kept is kept in its store, for every browser and no other store", 
   await (await open(red)).getByText("Nothing new").waitFor();
   await shows(titles(await open(blue)), ["Lunch"]);
   expect((await blue.request("POST", "/api/dashboard/keep", { marks: ["made up"] })).status).toBe(409);
+  const reader = server.as(
+    (await server.ok("POST", "/admin/api/teams/blue/rotate", { read_only: true })).api_key,
+  );
+  const { latest } = await reader.ok("GET", "/api/dashboard/changes");
+  expect((await reader.request("POST", "/api/dashboard/keep", { marks: [latest] })).status).toBe(403);
 });
 
 // Every later version must open this folder as it is: never write it again.

@@ -32,6 +32,8 @@ function Remedy({ finding: { kind, entry, lost_id } }: { finding: Finding }) {
     case "near_duplicate":
     case "duplicate_id":
       return <Choices />;
+    case "broken_rule":
+      return <Action does="/review/rules">See how the code breaks it</Action>;
     case "unhelpful":
       return <Action does="/review/unhelpful">See why</Action>;
     case "sync_conflict":
