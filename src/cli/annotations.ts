@@ -3,6 +3,7 @@ import { explain, explainBreak, explainChanges } from "../knowledge/doubts/index
 import type { Output } from "../operations/index.ts";
 import { problemsOf, shortfallOf } from "./check-problems.ts";
 import { type SourceFinding, sourceFindingText } from "./source-findings.ts";
+import { printable } from "./terminal.ts";
 
 /** The result of `check` as GitHub Actions workflow commands, which show up on the lines of a pull request. */
 export function annotationsOf(result: Output<"check">): string {
@@ -55,9 +56,10 @@ function inSource(level: "error" | "notice", source: string, finding: SourceFind
 
 function command(level: string, title: string, message: string, { path, line }: Partial<Finding>): string {
   const properties = Object.entries({ file: path, line, title }).flatMap(([name, value]) =>
-    value ? `${name}=${escaped(String(value), /[%:,\p{Cc}]/gu)}` : [],
+    value ? `${name}=${escaped(String(value), /[%\r\n:,]/g)}` : [],
   );
-  return `::${level} ${properties.join(",")}::${escaped(message, /[%\p{Cc}]/gu)}`;
+  return `::${level} ${properties.join(",")}::${escaped(message, /[%\r\n]/g)}`;
 }
 
-const escaped = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);
+/** `special` is all that GitHub decodes. Other control characters are replaced, as in a terminal. */
+const escaped = (text: string, special: RegExp) => printable(text.replace(special, encodeURIComponent));

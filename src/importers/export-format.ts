@@ -17,6 +17,7 @@ import { normaliseContent } from "../entry/regions.ts";
 import { pathInRoot } from "../store/root.ts";
 import type { Draft, Skip, Source } from "./draft.ts";
 import { type JsonRecord, textIn } from "./json-records.ts";
+import { datesIn } from "./record-dates.ts";
 
 // A record holds an entry twice: as fields, for scripts, and as the file's raw text, so that unknown keys and
 // comments survive a round trip. Where a script has changed a field, the field wins.
@@ -61,8 +62,10 @@ function draftOf({ origin, value }: JsonRecord): Draft {
   ].map(textIn);
   const id = given.id ?? uuidFrom(`import:${JSON.stringify([given.title, given.part_of, content])}`);
   const draft = { origin, id, path, modified: parseTime(textIn(value.modified)) };
-  if (encoded === undefined && frontmatter === undefined)
-    return { ...draft, title: given.title ?? "Untitled", fields: given, body: normaliseContent(content) };
+  if (encoded === undefined && frontmatter === undefined) {
+    const fields = { ...given, ...datesIn(value) };
+    return { ...draft, title: given.title ?? "Untitled", fields, body: normaliseContent(content) };
+  }
 
   const bytes =
     encoded === undefined ? plainFile(frontmatter ?? "", content) : Buffer.from(encoded, "base64");

@@ -1,10 +1,12 @@
 import { uuidFrom } from "../base/hash.ts";
 import { collapse, fold } from "../base/text.ts";
 import { isoSecond } from "../base/time.ts";
+import type { Fields } from "../entry/fields.ts";
 import { normaliseContent } from "../entry/regions.ts";
 import type { Schema } from "../entry/schema.ts";
 import { mapType, type Skip, type Source, typedLink } from "./draft.ts";
 import { type JsonRecord, textIn } from "./json-records.ts";
+import { datesIn } from "./record-dates.ts";
 
 export function isGraphRecord({ value }: JsonRecord): boolean {
   return (kindOf(value) === "entity" && "name" in value) || (kindOf(value) === "relation" && "from" in value);
@@ -19,14 +21,15 @@ export function readMemoryGraph(
   schema: Schema,
 ): Source {
   const skipped: Skip[] = [];
-  const entities = new Map<string, { origin: string; type?: string; facts: string[] }>();
+  const entities = new Map<string, { origin: string; type?: string; facts: string[]; dates?: Fields }>();
   const relations: { origin: string; from: string; to: string; kind: string }[] = [];
   for (const { origin, value } of records) {
     const [name, from, to] = [value.name, value.from, value.to].map((text) => collapse(textIn(text) ?? ""));
     if (kindOf(value) === "entity" && name) {
       const entity = entities.get(name) ?? { origin, type: textIn(value.entityType), facts: [] };
       const facts = [value.observations ?? []].flat().map((fact) => textIn(fact) ?? JSON.stringify(fact));
-      entities.set(name, { ...entity, facts: [...entity.facts, ...facts] });
+      const dates = { ...datesIn(value), ...entity.dates };
+      entities.set(name, { ...entity, dates, facts: [...entity.facts, ...facts] });
     } else if (kindOf(value) === "relation" && from && to) {
       relations.push({ origin, from, to, kind: collapse(textIn(value.relationType) ?? "") || "related" });
     } else
@@ -42,12 +45,12 @@ export function readMemoryGraph(
     else skipped.push({ path: origin, reason: "the relation starts at an entity that is not in the file" });
   }
 
-  const drafts = [...entities].map(([name, { origin, type, facts }]) => ({
+  const drafts = [...entities].map(([name, { origin, type, facts, dates }]) => ({
     origin,
     id: idOf(name),
     title: name,
     body: [facts, links.get(name) ?? []].map(bullets).filter(Boolean).join("\n\n"),
-    fields: { ...mapType(schema, type), created: isoSecond(file.modified) },
+    fields: { ...mapType(schema, type), created: isoSecond(file.modified), ...dates },
   }));
   return { format: "server-memory", drafts, skipped };
 }

@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { annotationsOf } from "../../src/cli/annotations.ts";
 import { hooksOn } from "../support/agents.js";
 import { checkoutAt, marksIn, project } from "../support/checkouts.js";
 import { serve } from "../support/http.js";
@@ -47,6 +48,24 @@ test("check lists what is stale, and with --since only what a branch broke", asy
   ]);
   expect((await shop.command(["check", "--since=--output=x"])).stderr).toContain("is no branch or commit");
   expect((await shop.at(tempFolder()).json("check")).warning).toContain("Nothing was checked");
+});
+
+test("an annotation escapes only what GitHub decodes", () => {
+  const stale = [
+    {
+      id: "a",
+      title: "A\tb: 5%,\r\n\u001b",
+      because: [{ ref: "x", reason: "removed", title: "x", path: "a,b.ts" }],
+    },
+  ];
+  const [first, second] = annotationsOf({
+    stale,
+    code_changed: [],
+    checked: 1,
+    warning: "A\tb: 5%,\r\n\u001b",
+  }).split("\n");
+  expect(first).toStartWith("::error file=a%2Cb.ts,title=Stale note%3A A\tb%3A 5%25%2C%0D%0A\ufffd::");
+  expect(second).toBe("::warning title=Inkwell::A\tb: 5%25,%0D%0A\ufffd");
 });
 
 test("the CI step in the docs works as it is written", async () => {

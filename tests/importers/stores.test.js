@@ -230,3 +230,32 @@ test("a dry run does not create the store", async () => {
   const { stdout } = await run(["import", folderOf(VAULT), "--dry-run", "--data-path", join(parent, "new")]);
   expect([stdout, readdirSync(parent)]).toEqual(["Would import 3 entries (markdown).\n", []]);
 });
+
+const NOON = "2021-03-04T12:00:00Z";
+test.each([
+  ["created_at", { created_at: NOON }],
+  ["createdAt in milliseconds", { createdAt: Date.parse(NOON) }],
+  ["timestamp in seconds", { timestamp: Date.parse(NOON) / 1000 + 0.25 }],
+  ["created in words", { created: "March 4, 2021" }],
+  ["date under metadata", { metadata: { date: NOON } }],
+  ["updatedAt", { createdAt: "2019-01-01", updatedAt: NOON }],
+  ["valid_at", { valid_at: NOON }],
+])("a JSON record keeps its date: %s", async (_, dates) => {
+  const store = commandStore();
+  for (const record of [
+    { title: "Row", content: "Text." },
+    { type: "entity", name: "Entity", observations: ["A fact."] },
+  ])
+    await store.json(
+      "import",
+      join(folderOf({ "a.jsonl": JSON.stringify({ ...record, ...dates }) }), "a.jsonl"),
+    );
+  const { entries } = await store.json("list");
+  expect(entries.map(({ date }) => date.slice(0, 10))).toEqual(["2021-03-04", "2021-03-04"]);
+});
+
+test("a Markdown note that has only valid_at keeps that date", async () => {
+  const store = commandStore();
+  await store.json("import", folderOf({ "page.md": `---\nvalid_at: ${NOON}\n---\n# Page\nText.\n` }));
+  expect((await store.json("list")).entries[0].date).toStartWith("2021-03-04");
+});

@@ -146,12 +146,12 @@ function namesOf({ file }: Note): Fields {
 
 /** Dates in the note are kept as written. Without any, the time of the file's last commit, or its mtime, is used. */
 function datesOf(note: Note): Fields {
-  const [created, updated] = [note.entry.created, note.entry.updated].map((text) =>
-    parseTime(text) === undefined ? undefined : text,
+  const [created, updated, validAt] = [note.entry.created, note.entry.updated, note.entry.valid_at].map(
+    (text) => (parseTime(text) === undefined ? undefined : text),
   );
-  const fileTime = isoSecond(note.modified);
+  const fallback = validAt ?? isoSecond(note.modified);
   const own = note.file.fields;
   // Keep a `created` that is not a date, such as a link to a daily note.
-  if (own.created) return own.updated || (created && !updated) ? {} : { updated: updated ?? fileTime };
-  return { created: created ?? updated ?? fileTime, ...(updated && !own.updated && { updated }) };
+  if (own.created) return own.updated || (created && !updated) ? {} : { updated: updated ?? fallback };
+  return { created: created ?? updated ?? fallback, ...(updated && !own.updated && { updated }) };
 }
