@@ -40,7 +40,11 @@ export async function runSetup(invocation: Invocation): Promise<number | undefin
   if (isInstalling && invocation.flags.has("conversations"))
     answer(settings, isOn(invocation, "conversations"));
   const past = isInstalling && isOn(invocation, "json") && (await statusOf(settings));
-  const json = { clients: [...results, ...failures], ...sparse({ dry_run: request.dryRun, past }) };
+  const model_advice = isInstalling && (await (await import("./offer-model.ts")).modelOffer(settings));
+  const json = {
+    clients: [...results, ...failures],
+    ...sparse({ dry_run: request.dryRun, past, model_advice }),
+  };
   await invocation.print(json, () =>
     printable(results.map((result) => resultText(result, request.dryRun)).join("\n\n")),
   );
@@ -50,6 +54,7 @@ export async function runSetup(invocation: Invocation): Promise<number | undefin
   if (isInstalling && !isOn(invocation, "json")) {
     await askIfUnanswered(settings);
     await write(process.stdout, `\n${printable(statusText(await statusOf(settings)))}\n`);
+    if (model_advice) await write(process.stdout, `\n${printable(model_advice)}\n`);
   }
   return failures.length ? 1 : undefined;
 }

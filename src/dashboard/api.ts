@@ -106,6 +106,7 @@ const review = (args: Input<"review">) =>
 export const api = {
   session: () => request<Session>("/api/session").then(keepToTeam),
   overview: () => read("overview"),
+  modelAdvice: () => read("model"),
   entry: (id: string) => read("entry", { id }),
   /** The filters come from the URL as text, and the server validates them. */
   listing: (query: Query) => read("search", query),

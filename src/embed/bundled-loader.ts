@@ -116,5 +116,8 @@ async function openPrepared(): Promise<[OnnxSession, Tokenizer]> {
 async function prepareInChild(): Promise<void> {
   const { spawnSync } = await import("node:child_process");
   const env = Object.entries(process.env).filter(([name]) => !/^(?:INKWELL|ENGRAM)_/.test(name));
-  spawnSync(process.execPath, ["fetch-model"], { env: Object.fromEntries(env), stdio: "ignore" });
+  spawnSync(process.execPath, ["fetch-model", "--embedding-provider", "local"], {
+    env: Object.fromEntries(env),
+    stdio: "ignore",
+  });
 }

@@ -3,12 +3,13 @@ import { type Measurement, measure } from "./calibration.ts";
 import type { Calibration, Embed, Embedder, EmbedOptions } from "./embedder.ts";
 import type { ModelRecord } from "./model-record.ts";
 
-type Source = Pick<Embedder, "name" | "batchSize"> & { id(): string; embed: Embed };
+type Source = Pick<Embedder, "name" | "batchSize" | "isEndpoint"> & { id(): string; embed: Embed };
 
 /** A model that the user chose. It is calibrated before it returns its first vector. */
 export class ChosenEmbedder implements Embedder {
   readonly name: string;
   readonly batchSize: number;
+  readonly isEndpoint: boolean | undefined;
   readonly #id: () => string;
   readonly #embed: Embed;
   readonly #record: ModelRecord;
@@ -16,10 +17,11 @@ export class ChosenEmbedder implements Embedder {
   readonly #measuring = new Map<boolean, Promise<void>>();
   #known: (Measurement & { id: string }) | undefined;
 
-  constructor({ name, id, batchSize, embed }: Source, record: ModelRecord) {
+  constructor({ name, id, batchSize, isEndpoint, embed }: Source, record: ModelRecord) {
     this.name = name;
     this.#id = id;
     this.batchSize = batchSize;
+    this.isEndpoint = isEndpoint;
     this.#embed = embed;
     this.#record = record;
   }

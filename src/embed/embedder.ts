@@ -20,7 +20,7 @@ export interface EmbedOptions {
 export interface Embedder {
   /** The name that users see. */
   readonly name: string;
-  /** Differs whenever the vectors would, so that two models' vectors never mix. An endpoint's can change during `embed`. */
+  /** Differs whenever the vectors would, so that two models' vectors never mix. It can change during `embed`. */
   readonly id: string;
   /** For two documents. Like the next two fields, it may be known only after the first `embed`. */
   readonly calibration: Calibration;
@@ -28,6 +28,8 @@ export interface Embedder {
   readonly queryCalibration: Calibration;
   /** Whether a translation's vector is near its original's; undefined until measured. */
   readonly multilingual: boolean | undefined;
+  /** Its texts leave the machine. */
+  readonly isEndpoint?: boolean;
   /** How many texts of the backlog to hand over at a time. */
   readonly batchSize: number;
   /** Loads the model on first use. Rejects, saying why, if it cannot be used. */

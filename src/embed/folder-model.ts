@@ -18,9 +18,7 @@ export function embedFromFolder(name: string, folder: string): Embed {
   let pool: Promise<WorkerPool> | undefined;
   const open = async () => {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-      throw new Error(
-        `${folder} is not a folder; pass --embedding-model a model's folder, or a hub name (owner/model)`,
-      );
+      throw new Error(`${folder} is not a folder; name a model's folder, or a hub name (owner/model)`);
     const spec = await specOf(name, { folder, obtain: async (path) => existsSync(join(folder, path)) });
     return new WorkerPool(workersFor(spec), spec);
   };

@@ -7,6 +7,7 @@ import { VERSION } from "../base/version.ts";
 import { currentProjectAt } from "../git/repository.ts";
 import type { Service } from "../operations/service.ts";
 import { portableText } from "../settings/forwarding.ts";
+import { modelFor } from "../settings/model-file.ts";
 import type { Settings } from "../settings/settings.ts";
 import { checkoutFolderFor } from "../wiring/checkout.ts";
 import { type Address, listedAddresses, newAddress, publish } from "./addresses.ts";
@@ -27,7 +28,8 @@ const LONGEST_FIRST_LINE = 65_536;
  * `.inkwell/` of any worktree on demand, but another repository's is left to that one's server.
  */
 function greetingOf(settings: Settings, folder: string): string {
-  const { dataPath, entriesPath, syncRepo, syncConfig, ...model } = settings;
+  const { dataPath, entriesPath, syncRepo, syncConfig } = settings;
+  const { provider, url, model } = modelFor(settings);
   return JSON.stringify([
     VERSION,
     dataPath,
@@ -35,7 +37,7 @@ function greetingOf(settings: Settings, folder: string): string {
     syncRepo && portableText("syncRepo", syncRepo),
     syncConfig,
     checkoutFolderFor(settings, folder) && currentProjectAt(folder)?.name,
-    model.embeddingProvider === "openai" && [model.embeddingUrl, model.embeddingModel],
+    provider === "openai" && [url, model],
   ]);
 }
 

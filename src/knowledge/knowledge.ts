@@ -48,12 +48,20 @@ export interface SharedRoots {
   route(catalog: Catalog, entry: Pick<Entry, "id" | "title" | "type" | "part_of" | "resource">): string;
 }
 
+export interface ModelAdvice {
+  /** How to get a multilingual model, as part of a sentence. */
+  multilingual: string;
+  /** Why this process does not use the store's saved model or language, and the remedy. */
+  mismatch(): string | undefined;
+}
+
 export interface KnowledgeOptions {
   layout: Layout;
   schema: Schema;
   ledger: Ledger;
   backend: SearchBackend;
   embedder: Embedder | undefined;
+  modelAdvice: ModelAdvice;
   stemming?: Stemming;
   fileNames: FileNaming;
   allowSecrets: boolean;

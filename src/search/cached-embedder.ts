@@ -22,14 +22,16 @@ export class CachedEmbedder {
     this.cache = new VectorCache(indexFolder, embedder.id, distributed);
   }
 
-  /** An endpoint has come to serve another model. No vector is handed out until `adoptModel` is called. */
+  /** The store, or its endpoint, has come to have another model. No vector is handed out until `adoptModel` is called. */
   get hasNewModel(): boolean {
     return this.cache.model !== this.embedder.id;
   }
 
   /** Returns the id of the model whose vectors it hands out from now on. */
   adoptModel(): string {
-    this.cache.model = this.embedder.id;
+    const { id } = this.embedder;
+    if (id !== this.cache.model) [this.failure, this.#retryAt] = [undefined, 0];
+    this.cache.model = id;
     return this.cache.model;
   }
 

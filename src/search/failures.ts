@@ -9,6 +9,6 @@ export function isIndexFailure(error: unknown): boolean {
 export function indexLost(): InkwellError {
   return new InkwellError(
     "io",
-    "The index keeps being replaced; give every process on this folder the same model and --language, then try again.",
+    "The index keeps being replaced; restart the servers on this folder, without flags or variables for the model or language.",
   );
 }

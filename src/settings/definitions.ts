@@ -2,6 +2,9 @@ import { LANGUAGES, parseStemming, type Stemming } from "../search/analysis/lang
 import { choiceFlag, expandPath, type Flag, numberFlag, pathFlag, switchFlag, textFlag } from "./flags.ts";
 import { SERVER_FLAGS } from "./server.ts";
 
+/** `owner/model` or `owner/model@revision`. It never means a folder, which any checkout could bring along. */
+export const HUB_NAME = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w./-]*))?$/;
+
 const BACKENDS = ["auto", "orama", "packed", "sqlite", "postgres"];
 
 /** A built-in name, or a module's absolute path. */
@@ -16,12 +19,12 @@ const backend: Flag<string> = {
   expected: `${BACKENDS.join(", ")}, or the path of a module, such as ./backend.js`,
 };
 
-const language: Flag<Stemming | undefined> = {
-  help: "The stemmer's language, by name or code, or none (default: detected for each entry)",
+const language: Flag<Stemming | "auto" | undefined> = {
+  help: "The stemmer's language, by name or code; none; or auto, to detect it for each entry (default: the store's, else auto)",
   placeholder: "name",
   fallback: undefined,
-  parse: parseStemming,
-  expected: `none or one of ${LANGUAGES.join(", ")} (Chinese, Japanese, Korean and Thai need no setting)`,
+  parse: (text) => (text === "auto" ? text : parseStemming(text)),
+  expected: `auto, none or one of ${LANGUAGES.join(", ")} (Chinese, Japanese, Korean and Thai need no setting)`,
 };
 
 const embeddingUrl: Flag<string | undefined> = {
@@ -52,7 +55,13 @@ export const FLAGS = {
   // Validated where it is used, since an error here would quote the password.
   databaseUrl: textFlag("url", "The database of --backend postgres; best set as INKWELL_DATABASE_URL"),
   language,
-  embeddingProvider: choiceFlag(["local", "openai", "none"], "Where vectors come from"),
+  embeddingProvider: {
+    ...choiceFlag(
+      ["local", "openai", "none"],
+      "Where vectors come from; this and the next two override the store's model",
+    ),
+    fallback: undefined,
+  } as Flag<"local" | "openai" | "none" | undefined>,
   embeddingModel: textFlag(
     "name",
     "An ONNX or Model2Vec model in place of the bundled one, as a Hugging Face name or a folder; with openai, the endpoint's model",

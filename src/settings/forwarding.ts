@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { HUB_NAME } from "./definitions.ts";
 import { type Flag, flagName } from "./flags.ts";
 
 // Helpers for forwarding settings to a process that starts later, perhaps in another directory.
@@ -9,6 +10,7 @@ const MAYBE_PATHS = ["syncRepo", "embeddingModel"];
 
 export function portableText(key: string, value: unknown): string {
   const text = String(value);
+  if (key === "embeddingModel" && HUB_NAME.test(text)) return text;
   return MAYBE_PATHS.includes(key) && existsSync(text) ? resolve(text) : text;
 }
 

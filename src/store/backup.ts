@@ -10,7 +10,7 @@ import { type CloneRecord, cloneCopiesIn, RECORD_FILE } from "./clone-copies.ts"
 import { presenceOfData } from "./data-presence.ts";
 import { DurableWriter, syncToDisk } from "./durable.ts";
 import { withFolderLocks } from "./folder-locks.ts";
-import { type Layout, layoutOf } from "./layout.ts";
+import { type Layout, layoutOf, MODEL_FILE } from "./layout.ts";
 import type { Ledger } from "./ledger.ts";
 import { Mirror } from "./mirror.ts";
 import { presenceOfClone, presenceOfEntries, refuseAway } from "./presence.ts";
@@ -109,7 +109,7 @@ function mirrorsOf({ data, entries, history, index, state }: Layout, to: string)
   return [
     new Mirror(entries, join(to, "entries"), [history, index, state]),
     new Mirror(history, join(to, "history")),
-    new Mirror(join(data, "schema.json"), join(to, "schema.json")),
+    ...["schema.json", MODEL_FILE].map((name) => new Mirror(join(data, name), join(to, name))),
   ];
 }
 

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { shortHash } from "../base/hash.ts";
 import { removePath } from "../base/held-files.ts";
 import { makePrivateFolder } from "../base/private-files.ts";
 import { readState, writeState } from "../base/state-file.ts";
+import { userStateFolder } from "../base/user-state.ts";
 import { FolderPresence, identityOf, makeEntriesIn } from "./presence.ts";
 import { realPath, withAncestors } from "./real-path.ts";
 
@@ -21,11 +22,7 @@ const STORED = ["entries", "history", "repos", "shared", "teams", "admin.db"];
 
 export function presenceOfData(dataPath: string): FolderPresence {
   const data = resolve(dataPath);
-  const folder = join(
-    process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"),
-    "inkwell",
-    "data-paths",
-  );
+  const folder = join(userStateFolder(), "data-paths");
   const file = join(folder, `${shortHash(data)}.json`);
   const record = {
     read() {

@@ -4,6 +4,8 @@ import type { CheckoutFolder } from "./checkout-folder.ts";
 /** Logs in `history/`, shared by all vaults on the data path. */
 export const CHANGES_FILE = "changes.jsonl";
 export const RETIRED_IDS_FILE = "retired-ids.jsonl";
+/** In the data path: the model and language that `inkwell model` saved. */
+export const MODEL_FILE = "model.json";
 
 export interface Layout {
   data: string;

@@ -4,6 +4,7 @@ import type { Stemming } from "../search/analysis/languages.ts";
 import type { SearchBackend } from "../search/backend.ts";
 import { AutoBackend } from "../search/orama/auto-backend.ts";
 import { PackedBackend } from "../search/packed/backend.ts";
+import { stemmingFor } from "../settings/model-file.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Layout } from "../store/layout.ts";
 import type { Ledger } from "../store/ledger.ts";
@@ -20,7 +21,7 @@ export async function createBackend(
     settings.backend === "postgres"
       ? await (await import("./postgres.ts")).postgresStore(settings, layout, database)
       : { ledger: new LocalLedger(layout), backend: await localBackend(settings.backend, layout, log) };
-  return { ...parts, stemming: settings.language };
+  return { ...parts, stemming: stemmingFor(settings) };
 }
 
 async function localBackend(name: string, { data, index }: Layout, log: Log): Promise<SearchBackend> {

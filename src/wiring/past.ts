@@ -1,9 +1,11 @@
 import type { Log } from "../base/log.ts";
 import type { Embedder } from "../embed/embedder.ts";
+import { OnnxEmbedder } from "../embed/onnx-embedder.ts";
 import type { Pasts } from "../operations/past/service.ts";
 import type { Past } from "../past/index.ts";
+import { stemmingFor } from "../settings/model-file.ts";
 import type { Settings } from "../settings/settings.ts";
-import { createEmbedder } from "./embedder.ts";
+import { createEmbedder, withoutEndpoint } from "./embedder.ts";
 
 interface Options {
   longLived: boolean;
@@ -12,14 +14,14 @@ interface Options {
   embedder?: Embedder;
 }
 
-/** Opens each repository's past when a call first needs it. */
+/** Opens each repository's past when a call first needs it. No word of it goes to an endpoint. */
 export function openPasts(settings: Settings, { longLived, log, embedder: ofStore }: Options): Pasts {
   const byRepository = new Map<string, Promise<Past>>();
-  const isEndpoint = settings.embeddingProvider === "openai";
-  // No word of the past goes to an endpoint, so the bundled model stands in for one.
-  const local = isEndpoint
-    ? { ...settings, embeddingProvider: "local" as const, embeddingModel: undefined, embeddingUrl: undefined }
-    : settings;
+  const embedderOf = async () => {
+    if (settings.embeddingProvider === "openai") return new OnnxEmbedder();
+    const embedder = ofStore ?? (await createEmbedder(settings, { longLived, log }));
+    return embedder && withoutEndpoint(embedder);
+  };
   return {
     isServer: longLived,
     async of(checkout) {
@@ -27,8 +29,7 @@ export function openPasts(settings: Settings, { longLived, log, embedder: ofStor
       const repository = Repository.around(checkout);
       if (!repository) return undefined;
       const open = async () => {
-        const embedder = (!isEndpoint && ofStore) || (await createEmbedder(local, { longLived, log }));
-        const { dataPath, language: stemming } = settings;
+        const [embedder, stemming, { dataPath }] = [await embedderOf(), stemmingFor(settings), settings];
         return new Past(repository, { dataPath, embedder, stemming, longLived, log });
       };
       if (!byRepository.has(repository.folder)) byRepository.set(repository.folder, open());

@@ -19,6 +19,7 @@ import { VaultName } from "../store/vault-name.ts";
 import { createBackend } from "./backend.ts";
 import { checkoutFolderFor } from "./checkout.ts";
 import { createEmbedder } from "./embedder.ts";
+import { modelAdviceFor } from "./model-advice.ts";
 
 export interface OpenOptions {
   /** A server watches the folder and embeds in the background; a single command does neither. */
@@ -63,6 +64,7 @@ export async function openStore(
     layout,
     schema,
     embedder,
+    modelAdvice: modelAdviceFor(settings, { embedder, ...parts }, options.withholdsPrivate),
     fileNames,
     allowSecrets,
     queryLog,

@@ -145,7 +145,7 @@ test("doctor suggests a multilingual model once most entries are not English", a
   expect((await call("doctor")).stats.model_advice).toBeUndefined();
   await note("Sicherung", "Die Datenbank wird jede Nacht auf das Band gesichert.");
   await note("Порты", "База данных слушает порт 5433.");
-  expect((await call("doctor")).stats.model_advice).toMatch(/--embedding-model \S+multilingual/);
+  expect((await call("doctor")).stats.model_advice).toMatch(/Most entries .*"inkwell model \S+multilingual/);
 });
 
 const retrieval = outsideData("retrieval");

@@ -67,6 +67,19 @@ export const STORE_COMMANDS: Command[] = [
     },
   },
   {
+    name: "model",
+    summary: "Show or change the store's model and language, for every process that uses it",
+    usage: "[name]",
+    examples: [
+      "model",
+      "model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+      "model nomic-embed-text --embedding-url http://localhost:11434",
+      "model bundled",
+      "model --language german",
+    ],
+    run: async (invocation) => (await import("../model.ts")).runModel(invocation),
+  },
+  {
     name: "fetch-model",
     summary: "Download, unpack and try the model now, so that no later start has to",
     examples: ["fetch-model", "fetch-model --embedding-model minishlab/potion-multilingual-128M"],

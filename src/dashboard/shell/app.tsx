@@ -4,6 +4,7 @@ import { Loaded } from "../parts/states.tsx";
 import { AppBar } from "./bar.tsx";
 import { AppContext, type AppState } from "./context.ts";
 import { type Liveness, Revision, useLiveChanges } from "./live.ts";
+import { ModelAdvice } from "./model-advice.tsx";
 import { type Notice, Notices } from "./notices.tsx";
 import { useRemote } from "./remote.ts";
 import { CurrentView } from "./views.tsx";
@@ -51,6 +52,7 @@ function Frame({ liveness, onWrite }: { liveness: Liveness; onWrite(): void }) {
           {liveness.problem}
         </p>
       )}
+      <ModelAdvice />
       <CurrentView />
       <Notices
         notice={notice}

@@ -14,6 +14,7 @@ import {
   graphView,
   inspect,
   listingOf,
+  modelAdviceOf,
   overviewOf,
   recentChanges,
   resolveWritten,
@@ -68,6 +69,7 @@ const PAGE_READS = {
   trust: get({ project: text() }, (knowledge, { project }, { caller }) =>
     trustSummary(knowledge, project, caller),
   ),
+  model: get({}, async (knowledge) => ({ advice: await modelAdviceOf(knowledge) })),
   entry: get(ID, (knowledge, { id }, { caller }) => inspect(knowledge, id, caller)),
   search: get(SEARCH, (knowledge, args, { caller: { checkedAgainst } }) =>
     listingOf(knowledge, args, { checkedAgainst }),

@@ -12,6 +12,7 @@ export { filterFor, filterWithMarks, timeArgument } from "./filters.ts";
 export { find, ID_SURCHARGE } from "./find.ts";
 export { graphView, wholeGraph } from "./graph.ts";
 export { listingOf } from "./listing.ts";
+export { modelAdviceOf } from "./model-advice.ts";
 export { filtersToRecord } from "./open-questions.ts";
 export { originOf, sourceOf } from "./origin.ts";
 export { overviewOf, tally } from "./overview.ts";

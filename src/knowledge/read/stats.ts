@@ -1,12 +1,8 @@
 import { sparse } from "../../base/sparse.ts";
 import { plural } from "../../base/text.ts";
-import { mostlyNotEnglish } from "../../embed/language.ts";
 import type { Knowledge } from "../knowledge.ts";
+import { modelAdviceOf } from "./model-advice.ts";
 import { groupedByType } from "./type-groups.ts";
-
-const MULTILINGUAL_ADVICE =
-  "Most entries are not in English, and this model knows only English; to search them by meaning, pass a multilingual one: " +
-  "--embedding-model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.";
 
 const LISTED = 5;
 
@@ -40,10 +36,7 @@ export async function statsOf(knowledge: Knowledge) {
     backend,
     ...sparse({
       model_error: modelErrorOf(knowledge),
-      model_advice:
-        knowledge.options.embedder?.multilingual === false &&
-        mostlyNotEnglish([...catalog.all()]) &&
-        MULTILINGUAL_ADVICE,
+      model_advice: await modelAdviceOf(knowledge),
     }),
   };
 }
