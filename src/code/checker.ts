@@ -16,8 +16,9 @@ export interface Note {
   date: number;
   /** The note's own file, where git may know more than it says: its date, or that its branch has been merged. */
   file?: string;
-  /** Each line of `file` has its own date, as in an AGENTS.md that grows over years. */
+  /** It is one of the checkout's sources, such as AGENTS.md, whose lines are checked one by one. */
   isByLine?: boolean;
+  isAdr?: boolean;
   /** Inkwell wrote its file, as opposed to a person or another program. */
   isByInkwell?: boolean;
   /** It belongs to the checkout's project. Otherwise it belongs to none, and may be about any repository. */
@@ -32,6 +33,8 @@ export interface Finding {
   /** The file that has it, or had it last. This and what follows come only with `isDetailed`. */
   path?: string;
   line?: number;
+  /** In an instruction file, the line that names it. */
+  source_line?: number;
   diff?: string;
   /** The short id and subject of the commit that did it; absent if that is uncommitted or unknown. */
   commit?: string;

@@ -42,7 +42,7 @@ async function checkOf({ root }, options) {
 async function team() {
   const shop = project({
     ...SOURCES,
-    "AGENTS.md": "Run `scripts/lint.sh`, then `npm run build`.\n",
+    "AGENTS.md": "Run `scripts/lint.sh`, then `npm run build`. Mind `MAX_ATTEMPTS`.\n",
     "scripts/lint.sh": "echo lint\n",
     "pool.py": POOL,
     "web/index.ts": "export const web = 1;\n",
@@ -88,8 +88,11 @@ test.each(Object.keys(CLONES))(
     expect(await after(() => shop.write({ "other.ts": "1" }))).toEqual([]);
     expect(await after(() => shop.replace(FILE, "checkStatus", "assertOk"))).toEqual(["stale Status"]);
     expect(await after(() => shop.git("rm", "-q", "src/jitter.ts"))).toEqual(["stale Jitter"]);
+    expect(await after(() => shop.git("rm", "-q", "scripts/lint.sh"))).toEqual(["stale AGENTS"]);
     // Only the old code shows that these were ever there, or that what is left is a namesake.
-    expect(await after(() => shop.git("rm", "-q", "scripts/lint.sh"))).toEqual([`${lacks} AGENTS`]);
+    expect(await after(() => shop.replace("src/net/retry.ts", "MAX_ATTEMPTS", "TRIES"))).toEqual([
+      `${lacks} AGENTS`,
+    ]);
     expect(await after(() => shop.replace("src/cli.py", "plan_only", "plan"))).toEqual([`${lacks} Plans`]);
     expect(
       await after(() => shop.replace("pool.py", "Pool:\n    def acquire", "Pool:\n    def take")),
@@ -152,6 +155,7 @@ test("a sparse checkout judges the files that git has, and fails for the rest", 
 test("whichever git command fails, check fails with it, and nothing of that is kept", async () => {
   const shop = await team();
   shop.replace(FILE, "checkStatus", "assertOk");
+  shop.replace(FILE, "MAX_ATTEMPTS", "TRIES");
   shop.git("rm", "-q", "scripts/lint.sh");
   shop.commit();
   for (const command of ["status", "rev-list", "rev-parse", "cat-file", "log", "blame", "config"]) {

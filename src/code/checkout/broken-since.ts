@@ -1,6 +1,7 @@
 import { invalid } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { hasFindings, type Note, type Verdict } from "../checker.ts";
+import { isInstructionFile, judgeInstructionsSince } from "../instructions/index.ts";
 import { claimsOf, type Outcome } from "../judge/index.ts";
 import { type Snapshot, snapshotAt } from "../repository/index.ts";
 import { outcomesOf, verdictFrom } from "./outcomes.ts";
@@ -25,6 +26,10 @@ export async function brokenSince(
   const verdicts = new Map<Note, Verdict | undefined>();
   for (const note of notes) {
     if (!hasFindings((await verdictOn(note, false, now, saved)).verdict)) continue;
+    if (isInstructionFile(note)) {
+      verdicts.set(note, await judgeInstructionsSince(note, then, now));
+      continue;
+    }
     const { claims, gap } = await claimsOf(note, now);
     const [after, before] = [await outcomesOf(note, claims, now), await outcomesOf(note, claims, then)];
     const isNew = ({ claim, is }: Outcome) =>

@@ -33,7 +33,7 @@ const MOST_SUBJECTS = 8;
 /** The short id and subject of each, newest first. Of many, those whose subjects speak of a fix or of the note. */
 export async function commitsSince(note: Note, snapshot: Snapshot): Promise<string[]> {
   const { history } = snapshot;
-  if (!history.head) return [];
+  if (!history.head || note.isByLine) return [];
   const terms = termsOf(note.text);
   const names = await judgeAll(note, (await claimsOf(note, snapshot)).claims, snapshot);
   const quotes = await judgeEvidence(note, snapshot);

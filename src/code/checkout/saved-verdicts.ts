@@ -10,7 +10,7 @@ import type { Read } from "../repository/index.ts";
 import { type Fact, factOf } from "./facts.ts";
 
 // Raise the number whenever a rule changes.
-const FORMAT = `inkwell ${VERSION} verdicts 13`;
+const FORMAT = `inkwell ${VERSION} verdicts 14`;
 const MOST_SAVED = 200_000;
 const KEY_LENGTH = 24;
 /** Judging that took less than this is quicker to repeat than to save. */
@@ -108,7 +108,7 @@ const wordsOf = ({ text, resource = "" }: Note) => `${text}\n${resource}`;
 
 /** The date matters only to a note without a record. */
 function keyOf(note: Note): string {
-  const { anchors, evidence, date, file, isOwn, isByLine, isByInkwell } = note;
-  const rest = JSON.stringify([anchors ?? date, evidence, file, isOwn, isByLine, isByInkwell]);
+  const { anchors, evidence, date, file, isOwn, isByLine, isAdr, isByInkwell } = note;
+  const rest = JSON.stringify([anchors ?? date, evidence, file, isOwn, isByLine, isAdr, isByInkwell]);
   return sha256(wordsOf(note) + rest).slice(0, KEY_LENGTH);
 }

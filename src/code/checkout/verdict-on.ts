@@ -1,5 +1,7 @@
+import { sparse } from "../../base/sparse.ts";
 import { formatAnchor } from "../../entry/anchors.ts";
 import { hasFindings, type Note, type Verdict } from "../checker.ts";
+import { isInstructionFile, judgeInstructions } from "../instructions/index.ts";
 import { type Claims, claimsIn, claimsOf } from "../judge/index.ts";
 import { type Read, type Snapshot, tracking } from "../repository/index.ts";
 import { factsAt, renewed } from "./facts.ts";
@@ -25,6 +27,14 @@ export async function verdictOn(
     return { verdict: saved.verdict, facts: standing };
 
   const start = performance.now();
+  if (isInstructionFile(note)) {
+    const reads = new Set<Read>();
+    const full = await tracking(reads, () => judgeInstructions(note, snapshot));
+    const verdict = full && { ...full, gone: full.gone.map(({ ref, now }) => ({ ref, ...sparse({ now }) })) };
+    const facts = await factsAt(full?.unchecked ? reads.add("history ") : reads, snapshot);
+    if (!full?.unchecked) cache.set(note, { verdict, facts }, standing ? 0 : performance.now() - start);
+    return { verdict, facts, detailed: { verdict: full, state: snapshot.state } };
+  }
   const { claims, gap, facts: dayFacts } = await claimsWithFacts(note, snapshot, saved?.found);
   const reads = new Set(dayFacts.map(({ read }) => read));
   const outcomes = await tracking(reads, () => outcomesOf(note, claims, snapshot));
@@ -39,7 +49,7 @@ export async function verdictOn(
     const anchors = Object.fromEntries(
       claims.map(({ mention, anchor }) => [mention.ref, formatAnchor(anchor)]),
     );
-    const found = note.anchors || note.isByLine ? undefined : { anchors, facts: dayFacts };
+    const found = note.anchors ? undefined : { anchors, facts: dayFacts };
     cache.set(note, { verdict, facts, found }, standing ? 0 : performance.now() - start);
   }
   return {

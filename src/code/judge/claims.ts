@@ -5,11 +5,10 @@ import type { Snapshot } from "../repository/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 import { type Claim, matches } from "./baseline.ts";
 import { judge, type Outcome } from "./judge.ts";
-import { type Claims, claimsByLine, claimsFromHistory, committedPathOf, lastCommitOf } from "./unrecorded.ts";
+import { type Claims, claimsFromHistory, committedPathOf, lastCommitOf } from "./unrecorded.ts";
 
 /** What a note claims of this repository: its record or, without one, what it named at its date. */
 export async function claimsOf(note: Note, snapshot: Snapshot): Promise<Claims> {
-  if (note.isByLine && note.file) return claimsByLine(note, note.file, snapshot);
   if (!note.anchors) return claimsFromHistory(note, snapshot);
   const claims = recordedClaims(note, mentionsIn(note.text, note.resource));
   return { claims: claims.length > 0 && (await isOfRepository(note, claims, snapshot)) ? claims : [] };

@@ -6,6 +6,15 @@ export { claimsIn, claimsOf, isOfRepository, judgeAll, recordedClaims } from "./
 export { culpritOf } from "./culprit.ts";
 export { uncheckedOf, verdictOf } from "./findings.ts";
 export type { Outcome } from "./judge.ts";
-export { newPathOf } from "./moves.ts";
-export { anchorAt, type Claims, committedPathOf, lastCommitOf } from "./unrecorded.ts";
+export { newNameOf, newPathOf } from "./moves.ts";
+export {
+  anchorAt,
+  type Claims,
+  claimsOn,
+  committedPathOf,
+  type Day,
+  dayAt,
+  dayOf,
+  lastCommitOf,
+} from "./unrecorded.ts";
 export { hasArrived } from "./without-history.ts";

@@ -22,6 +22,17 @@ export interface Edit {
   after?: string;
 }
 
+/** A path that a commit took away. Without a `commit`, that is not committed yet. */
+export interface Removal {
+  path: string;
+  /** Where it was moved to. */
+  now?: string;
+  commit?: string;
+  subject?: string;
+  /** The last commit that had it. */
+  parent: string;
+}
+
 export interface Touch {
   commit: string;
   subject: string;
@@ -38,6 +49,8 @@ const MAIN_BRANCHES = [
 ];
 const MOST_CHANGES = 200;
 const MOST_TOUCHES = 30;
+/** So many of the latest commits that removed a file are read. */
+const MOST_REMOVING = 2000;
 
 const idOf = (id?: string) => (/^0+$/.test(id ?? "") ? undefined : id);
 
@@ -254,15 +267,32 @@ export class Git {
     });
   }
 
-  /** A file's lines, by the commit that last changed more than their white space. Uncommitted ones are left out. */
-  async linesByCommit(path: string): Promise<Map<string, string[]>> {
+  /** For each of a file's lines, trimmed, the commit that last changed more than its white space. Uncommitted ones are left out. */
+  async commitsByLine(path: string): Promise<Map<string, string>> {
     // Many set `blame.ignoreRevsFile` for all repositories, and blame fails in those that lack the file.
-    const flags = "--porcelain -w -M --no-textconv --no-ignore-revs-file";
+    const flags = "--porcelain -w -C --no-textconv --no-ignore-revs-file";
     const printed = await this.#text(["blame", ...flags.split(" "), "--", path]);
-    const lines = new Map<string, string[]>();
+    const commits = new Map<string, string>();
     for (const [, commit = "", line = ""] of printed.matchAll(/^(\w{40,64}) \d+ \d+[\s\S]*?^\t(.*)/gm))
-      if (/[^0]/.test(commit)) lines.set(commit, [...(lines.get(commit) ?? []), line]);
-    return lines;
+      if (/[^0]/.test(commit)) commits.set(line.trim(), commit);
+    return commits;
+  }
+
+  /** The files that the commits of `head`'s branch deleted or moved, newest first. */
+  async removals(head: string): Promise<Removal[]> {
+    const flags = `-${MOST_REMOVING} --first-parent -m -M --diff-filter=DR --name-status -z --no-show-signature --format=%x01%H%x20%P%x02%s`;
+    const log = await this.#text(["log", ...flags.split(" "), head, "--"]);
+    return log.split("\x01").flatMap((text) => {
+      const [header = "", ...fields] = text.split("\0");
+      const [ids = "", subject] = header.split("\x02");
+      const [commit, parent = ""] = ids.split(" ");
+      const removals: Removal[] = [];
+      for (let i = 0; i + 1 < fields.length; i += 2) {
+        const [isMove, path] = [fields[i]?.trim().startsWith("R"), fields[i + 1] as string];
+        removals.push({ path, now: isMove ? fields[++i + 1] : undefined, commit, parent, subject });
+      }
+      return removals;
+    });
   }
 
   /** For a question that git answers with exit status 1 if the answer is no. */

@@ -2,9 +2,9 @@ import type { Source } from "../source/index.ts";
 import { CannotCheck } from "../unchecked.ts";
 import { Answers } from "./answers.ts";
 import type { Blobs } from "./blobs.ts";
-import type { Edit, FileChange, Git, Touch } from "./git.ts";
+import type { Edit, FileChange, Git, Removal, Touch } from "./git.ts";
 import { trackRead } from "./reads.ts";
-import { foldersAndFiles, Tree } from "./tree.ts";
+import { foldersAndFiles, stemOf, Tree } from "./tree.ts";
 
 /**
  * Where a commit stands: `behind` the checkout or at it, `ahead` of it, `apart` on another branch, or not in this
@@ -127,6 +127,24 @@ export class History {
     const folder = path.includes("/") ? (path.split("/")[0] as string) : path;
     return (await this.#answers.once(`writes ${folder}`, () => this.#git.lastWrites(folder))).get(path)
       ?.commit;
+  }
+
+  /** By `stemOf` its path: the last time that each file was removed, and that each folder lost one. Newest first. */
+  removals(): Promise<Map<string, Removal[]>> {
+    return this.#answers.once("removals", async () => {
+      const last = new Map<string, Removal>();
+      for (const removal of this.head ? await this.#git.removals(this.head) : [])
+        for (const path of foldersAndFiles([removal.path])) {
+          if (last.has(path)) break;
+          // A folder goes where its file went.
+          const inside = removal.path.slice(path.length);
+          const now = removal.now?.endsWith(inside)
+            ? removal.now.slice(0, -inside.length || undefined)
+            : undefined;
+          last.set(path, { ...removal, path, now });
+        }
+      return Map.groupBy(last.values(), ({ path }) => stemOf(path));
+    });
   }
 
   /** A file's versions by their content ids. `isWhole` is false if a partial clone lacks any. */

@@ -4,7 +4,7 @@ export { Blobs, isCommitted, UNCOMMITTED } from "./blobs.ts";
 export { CommitFiles } from "./commit-files.ts";
 export { isAbsent, isDenied, readPlainFile, stampOf } from "./disk.ts";
 export { Drafts } from "./drafts.ts";
-export { type Edit, Git, wasStopped } from "./git.ts";
+export { type Edit, Git, type Removal, wasStopped } from "./git.ts";
 export { History } from "./history.ts";
 export { type Read, type ReadKind, tracking, trackRead } from "./reads.ts";
 export { type Snapshot, snapshotAt } from "./snapshot.ts";

@@ -16,8 +16,9 @@ export function notesOf(entries: Entry[], catalog: Catalog, files: EntryFiles, c
     checkout && `${realOrGiven(files.pathOf(Root.OWN.keyOf("")))}${sep}`.startsWith(checkout + sep);
   return entries.flatMap((entry) => {
     const root = rootOf(entry.key);
+    const isByLine = root.isReadOnly && !entry.evidence;
     const text = textToCheck(catalog, entry);
-    const isByLine = root.isReadOnly && !entry.isAdr;
+    if (isByLine && checkout) text.text = `${entry.title}\n\n${entry.body}`;
     const namesCode =
       text.anchors && !isByLine ? hasAnchors(text.anchors) : text.resource || mayNameCode(text.text);
     if (!(namesCode || entry.evidence) || !isCurrent(catalog, entry)) return [];
@@ -28,7 +29,17 @@ export function notesOf(entries: Entry[], catalog: Catalog, files: EntryFiles, c
     const file = checkout && gitKnowsMore ? realOrGiven(files.pathOf(entry.key)) : undefined;
     const date = dateOf(entry);
     const version = `${entry.version} ${entry.confirmed} ${date} ${isOwn}`;
-    return { id: entry.id, version, ...text, date, file, isByLine, isByInkwell: entry.declaresId, isOwn };
+    return {
+      id: entry.id,
+      version,
+      ...text,
+      date,
+      file,
+      isByLine,
+      isAdr: entry.isAdr,
+      isByInkwell: entry.declaresId,
+      isOwn,
+    };
   });
 }
 

@@ -107,7 +107,7 @@ function damageOf({ key, problem, body }: Entry): { line?: number; message: stri
 }
 
 /** For a source, adds the line that names each thing. */
-function withLines<T extends { ref?: string }>(
+function withLines<T extends { ref?: string; source_line?: number }>(
   { files }: Knowledge,
   { key }: Entry,
   findings: T[],
@@ -116,6 +116,7 @@ function withLines<T extends { ref?: string }>(
   if (!file || !("bytes" in file)) return findings;
   const lines = parseFile(file.bytes).text.split("\n");
   return findings.map((finding) => {
+    if (finding.source_line) return finding;
     const ref = finding.ref ?? "";
     const quoted = lines.findIndex((line) => line.includes(`\`${ref}\``));
     return {
