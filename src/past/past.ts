@@ -123,7 +123,8 @@ export class Past {
     await this.timeline.update();
     const [turns, commits] = this.timeline.items;
     return refs.map((ref) => {
-      const item = turns.get(ref) ?? commits.get(ref);
+      const isMeant = ({ key }: Item) => key.startsWith(ref) || ref.startsWith(key);
+      const item = turns.get(ref) ?? commits.get(ref) ?? commits.values().find(isMeant);
       if (item) return item;
       const isOff = ref.startsWith("conversation") && !this.choices.consent;
       throw isOff

@@ -4,7 +4,8 @@ export const REF_KINDS = ["conversation", "commit"] as const;
 export type RefKind = (typeof REF_KINDS)[number];
 
 const DIGITS = 10;
-const REF = /^(?:conversation|commit):[0-9a-f]{10}$/;
+/** Git prints the id of a commit at other lengths too. */
+const REF = /^(?:conversation:[0-9a-f]{10}|commit:[0-9a-f]{7,64})$/;
 
 export const refOf = (kind: RefKind, hash: string) => `${kind}:${hash.slice(0, DIGITS)}`;
 

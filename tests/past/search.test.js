@@ -32,6 +32,10 @@ test("a commit message answers with no consent and nothing stored, and recall ha
   expect((await call("recall", { entry_id: found.past[0].ref })).content).toMatch(
     /Signed-off-by.*M config\/db.yml$/s,
   );
+  for (const length of [7, 40]) {
+    const entry_id = `commit:${shop.git("rev-parse", "HEAD").slice(0, length)}`;
+    expect((await call("recall", { entry_id })).id).toBe(found.past[0].ref);
+  }
   expect(await call("search", { query: "walrus migration season" })).toMatchObject({ match: "none" });
   expect([(await call("list")).total, (await call("stats")).total]).toEqual([0, 0]);
 
