@@ -25,10 +25,11 @@ const LEAD_LATE =
 const LEAD_RULES =
   "Your changes break these rules, which the user has pinned. Undo the change, or tell the user that it breaks the rule. Leave the rule itself as it is. You are told this once.";
 const LEAD_SOURCES =
-  "These instruction files name something that your changes removed. Update each line in its file, or tell the user. You are told this once.";
+  "These instruction files name something that is gone since your changes. Update each line in its file, or tell the user. You are told this once.";
 
 const staleMark = (id: string) => `stale ${id}`;
 const changedMark = (id: string) => `changed ${id}`;
+const deadMark = (id: string, ref: string) => `dead-${shortHash(ref)} ${id}`;
 const editedMark = (path: string) => `edited ${shortHash(realOrGiven(path))}`;
 
 /** Whether a later check may well succeed. */
@@ -37,7 +38,11 @@ const isPassing = (reason: string) => reason === "pending" || reason === "git_fa
 /** The marks that the conversation does not know of yet; some may be missing unless `isComplete`. */
 async function newMarks(conversation: Conversation, memory: Memory) {
   const found = await memory.call("marked", { cursor: conversation.lastAfter(CURSOR) });
-  const marks = conversation.missing([...found.stale.map(staleMark), ...found.code_changed.map(changedMark)]);
+  const marks = conversation.missing([
+    ...found.stale.map(staleMark),
+    ...(found.dead_references ?? []).map(({ id, ref }) => deadMark(id, ref)),
+    ...found.code_changed.map(changedMark),
+  ]);
   return { ...found, marks, isComplete: !found.unchecked?.some(isPassing) };
 }
 
@@ -109,12 +114,15 @@ export async function brokenNotes({ conversation, memory, event }: Hook): Promis
       ...rule,
       why: [explainBreak(rule), clip(rule.changes[0]?.diff ?? "", DIFF_CHARACTERS)].join("\n").trim(),
     }));
-  const { notes = [], sources = [] } = Object.groupBy(
-    stale
-      .filter(({ id, because }) => because.some(isOwnCause) && conversation.claim(staleMark(id)))
-      .map((note) => ({ ...note, why: explain(note) })),
-    ({ source }) => (source ? "sources" : "notes"),
+  const claimed = stale.filter(
+    ({ id, because }) => because.some(isOwnCause) && conversation.claim(staleMark(id)),
   );
+  const notes = claimed.filter(({ source }) => !source).map((note) => ({ ...note, why: explain(note) }));
+  const sources = stale.flatMap((note) => {
+    const isNew = (cause: Cause) => isOwnCause(cause) && conversation.claim(deadMark(note.id, cause.title));
+    const because = note.source ? note.because.filter(isNew) : [];
+    return because.length > 0 ? { ...note, why: explain({ because }) } : [];
+  });
   // A note on a bug turns wrong when the bug is fixed, and that seldom removes a name. A source or a rule cannot be corrected.
   const changed = code_changed
     .filter(

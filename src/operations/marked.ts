@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { sparse } from "../base/sparse.ts";
 import { currentHub, projectScope } from "../knowledge/projects/index.ts";
+import { rootOf } from "../store/root.ts";
 import { defineOperation } from "./operation.ts";
 import { result, strings, uncheckedReason } from "./outputs.ts";
 import { text } from "./parameters.ts";
@@ -15,7 +16,12 @@ export const marked = defineOperation({
   output: () =>
     result(
       { stale: strings(), code_changed: strings() },
-      { cursor: z.string(), pending_checks: z.number(), unchecked: z.array(uncheckedReason()) },
+      {
+        dead_references: z.array(z.object({ id: z.string(), ref: z.string() })),
+        cursor: z.string(),
+        pending_checks: z.number(),
+        unchecked: z.array(uncheckedReason()),
+      },
     ),
   examples: ["marked --json"],
   effect: "reads",
@@ -29,7 +35,16 @@ export const marked = defineOperation({
       if (doubts.staleOf(entry)) ids.stale.push(entry.id);
       else if (doubts.of(entry, "changed").length > 0) ids.code_changed.push(entry.id);
     }
+    // An instruction file is often stale already, and so each of its references counts by itself, whatever the cursor.
+    const sources =
+      knowledge.memory && (await knowledge.doubts.among(({ key }) => rootOf(key).isReadOnly, caller));
+    const dead_references = sources?.inDoubt.flatMap((entry) =>
+      sources.of(entry, "gone").map(({ cause }) => ({ id: entry.id, ref: cause.title })),
+    );
     const { pending_checks } = doubts.counts;
-    return { ...ids, ...sparse({ cursor: doubts.cursor, pending_checks, unchecked: doubts.reasons }) };
+    return {
+      ...ids,
+      ...sparse({ dead_references, cursor: doubts.cursor, pending_checks, unchecked: doubts.reasons }),
+    };
   },
 });

@@ -176,19 +176,20 @@ describe("pins", () => {
   });
 
   test("an agent that breaks a rule is told to undo that, and check fails", async () => {
-    const shop = project({ "AGENTS.md": "Waits go through `src/net/sleep.ts`.\n" });
+    const shop = project({ "AGENTS.md": "Waits go through `src/net/sleep.ts`.\nSee `src/net/pause.ts`.\n" });
     await shop.json("init");
     await shop.json("pin", await shop.note(...CAP));
     shop.commit();
+    expect((await shop.json("check")).stale).toMatchObject([{ source: "AGENTS.md" }]);
     const hooks = hooksIn(shop);
     expect(await hooks.start()).toMatch(/Follow its pinned rules.*The lock expires then/s);
     shop.replace(FILE, "30000", "90000");
     shop.git("rm", "-q", "src/net/sleep.ts");
     const { reason } = await hooks.send("Stop");
     expect(reason).toMatch(
-      /Undo the change, or tell the user.*Never wait.*90000.*Update each line.*> AGENTS\.md/s,
+      /Undo the change, or tell the user.*Never wait.*90000.*Update each line.*> AGENTS\.md.*sleep/s,
     );
-    expect(reason).not.toMatch(/correct/i);
+    expect(reason).not.toMatch(/correct|pause/i);
 
     const { status, stdout } = await shop.command(["check"]);
     expect([status, stdout]).toEqual([1, expect.stringMatching(/Broken rule.*90000.*1 broken rule/s)]);
