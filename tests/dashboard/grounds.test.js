@@ -74,3 +74,24 @@ test("evidence and rules are edited, and an entry is shared and taken back", asy
   const entry = await server.call("recall", { entry_id: id });
   expect([entry.evidence, entry.commands]).toEqual([undefined, ["npm install*", "npm i*"]]);
 });
+
+test("a quote that a save left out stays in the editor, unsaved", async ({ dashboard, visit }) => {
+  const shop = project();
+  const id = await shop.note("Five tries", "More would outlast the lock.");
+  const server = await dashboard({ data: shop.data, cwd: shop.root });
+  const page = await visit(server, `/entries/${id}/edit`);
+  await page.getByLabel("Title").fill("Six tries");
+  await page.getByText("Evidence and rules").click();
+  await button(page, "Add a quote").click();
+  await page.getByLabel("File", { exact: true }).fill(FILE);
+  await page.getByLabel("This code").fill("MAX_ATTEMPTS = 6");
+  await button(page, "Save").click();
+  await page.getByText("was left out").waitFor();
+  shop.replace(FILE, "MAX_ATTEMPTS = 5", "MAX_ATTEMPTS = 6");
+  await button(page, "Save").click();
+  await link(page, "Edit").waitFor();
+  expect(await server.call("recall", { entry_id: id })).toMatchObject({
+    title: "Six tries",
+    evidence: [{ quote: "MAX_ATTEMPTS = 6" }],
+  });
+});

@@ -2,7 +2,7 @@ import { fold } from "../../base/text.ts";
 import { ApiError, api, type Inspected } from "../api.ts";
 import { nowStale, quoted } from "../parts/actions.tsx";
 import type { Notice } from "../shell/notices.tsx";
-import { argumentsOf, changedFields, type Draft } from "./draft.ts";
+import { argumentsOf, changedFields, type Draft, type Fields, quotesAsField, quotesIn } from "./draft.ts";
 
 interface SaveOptions {
   supersede?: boolean;
@@ -27,7 +27,15 @@ export async function save(draft: Draft, entry: Inspected | undefined, options: 
           details: [...nowStale(saved.now_stale), ...cues, ...(saved.warnings ?? [])],
           undo,
         };
-  return { id: saved.id, version: saved.version, notice };
+  return { id: saved.id, version: saved.version, notice, hasWarnings: Boolean(saved.warnings) };
+}
+
+/** The fields that were sent, without the quotes that the store left out: those are still unsaved. */
+export async function asStored(id: string, sent: Fields): Promise<Fields> {
+  const evidence = (await api.entry(id))?.evidence ?? [];
+  return evidence.length < quotesIn(sent.evidence).length
+    ? { ...sent, evidence: quotesAsField(evidence) }
+    : sent;
 }
 
 /** `remember` updates an entry with the same title, which is not what someone who pressed New wants. */

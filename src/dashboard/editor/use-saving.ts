@@ -5,12 +5,12 @@ import { entryPath } from "../paths.ts";
 import { useApp } from "../shell/context.ts";
 import { continueAt } from "../shell/same-view.ts";
 import { isDirty } from "./draft.ts";
-import { save } from "./save.ts";
+import { asStored, save } from "./save.ts";
 import type { useDraft } from "./use-draft.ts";
 
 interface Request {
   force?: boolean;
-  /** The editor stays open. It also does if something is typed during the save. */
+  /** The editor stays open. It also does if something is typed during the save, or a quote is left out. */
   stays?: boolean;
 }
 
@@ -40,21 +40,22 @@ export function useSaving(editing: Editing) {
   const write = async ({ force, stays }: Request) => {
     const sent = drafting.draft;
     const extras = Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>;
-    const { id, version, notice } = await save(sent, entry, {
+    const { id, version, notice, hasWarnings } = await save(sent, entry, {
       force,
       supersede: entry && supersedes,
       reason: extras.reason,
       valid_at: extras.valid_at || undefined,
     });
+    const base = hasWarnings ? await asStored(id, sent.fields).catch(() => sent.fields) : sent.fields;
     const { draft, setDraft, drop } = latest.current;
-    const hasTyped = isDirty({ base: sent.fields, fields: draft.fields });
-    if (form.current && (stays || hasTyped)) {
+    const hasUnsaved = isDirty({ base, fields: draft.fields });
+    if (form.current && (stays || hasUnsaved)) {
       drop();
-      setDraft(({ fields }) => ({ base: sent.fields, fields, version }));
+      setDraft(({ fields }) => ({ base, fields, version }));
       onSaved();
       const path = entryPath(id, "edit");
       if (path !== location.pathname) route(continueAt(path), true);
-    } else if (!hasTyped) {
+    } else if (!hasUnsaved) {
       drop();
       if (form.current) route(entryPath(id), true);
     }
