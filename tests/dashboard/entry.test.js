@@ -87,6 +87,32 @@ test("deprecating and deleting can be taken back", async ({ dashboard, visit }) 
   await shows(page.locator(".prose"), ["Always."]);
 });
 
+test("deleting says what becomes of a project's entries, and of a superseded one", async ({
+  dashboard,
+  visit,
+}) => {
+  const server = await dashboard();
+  const { pool } = await staleStore(server);
+  const [hub] = (await server.call("recall", { entry_id: pool.id })).part_of;
+  const page = await visit(server, `/entries/${hub}`);
+  await button(page, "Delete").click();
+  await page.getByText("2 entries belong to this project").waitFor();
+  expect(await server.call("recall", { entry_id: hub })).toMatchObject({ title: "billing" });
+  await button(page, "Delete the project").click();
+  await page.getByText("Deleted “billing”.").waitFor();
+
+  const { id } = await server.note("Tabs are four wide", "By habit.");
+  const next = await server.call("remember", {
+    entry_id: id,
+    supersede: true,
+    title: "Tabs are two wide",
+    content: "By vote.",
+  });
+  await page.goto(`${server.url}/entries/${next.id}`);
+  await button(page, "Delete").click();
+  await page.getByText("“Tabs are four wide”, which it superseded, is current again.").waitFor();
+});
+
 test("scripts stay text in every view, and no image is fetched", async ({ dashboard, visit }) => {
   const asked = [];
   const other = createServer((request, response) => asked.push(request.url) && response.end());

@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { api, type Inspected } from "../api.ts";
+import { counted } from "../format.ts";
 import { Markdown } from "../markdown/markdown.tsx";
-import { Action, forget, pin, review, share } from "../parts/actions.tsx";
+import { Action, forget, pin, quoted, review, share } from "../parts/actions.tsx";
 import { focusOnMount } from "../parts/controls.tsx";
 import { TypeLabel, When } from "../parts/labels.tsx";
 import { Loaded } from "../parts/states.tsx";
@@ -60,10 +61,17 @@ function EntryPage({ entry }: { entry: Inspected }) {
   );
 }
 
+/** Deleting the last entry of a chain brings back the one before it. */
+const revived = ({ supersedes, superseded_by, chain }: Inspected) =>
+  chain
+    .filter(({ id }) => id === supersedes && !superseded_by)
+    .map((earlier) => `${quoted(earlier)}, which it superseded, is current again.`);
+
 function Toolbar({ entry }: { entry: Inspected }) {
   const { act, session } = useApp();
   const { route } = useLocation();
   const [asksReason, setAsksReason] = useState(false);
+  const [asksToDelete, setAsksToDelete] = useState(false);
   const canChange = !entry.superseded_by && !entry.source_file && !session.read_only;
   const deprecate = (event: SubmitEvent) => {
     event.preventDefault();
@@ -75,6 +83,7 @@ function Toolbar({ entry }: { entry: Inspected }) {
     route("/");
     return {
       ...notice,
+      details: [...revived(entry), ...(notice.details ?? [])],
       undo: () => api.restore(entry, entry.version).then(() => route(entryPath(entry.id))),
     };
   };
@@ -109,11 +118,28 @@ function Toolbar({ entry }: { entry: Inspected }) {
           </button>
         )}
         {!entry.source_file && (
-          <Action does={remove} look="danger">
+          <Action does={entry.members ? async () => void setAsksToDelete(true) : remove} look="danger">
             Delete
           </Action>
         )}
       </div>
+      {asksToDelete && entry.members ? (
+        <div class="banner warn" role="alert">
+          <p>
+            <a href={withQuery("/", { project: entry.id })}>
+              {counted(entry.members, "entry belongs", "entries belong")}
+            </a>{" "}
+            to this project, and will not be deleted. An entry or rule that is left without a project holds in
+            every project.
+          </p>
+          <Action does={remove} look="danger">
+            Delete the project
+          </Action>
+          <button type="button" onClick={() => setAsksToDelete(false)}>
+            Cancel
+          </button>
+        </div>
+      ) : null}
       {asksReason && (
         <form class="banner" onSubmit={deprecate}>
           <input
