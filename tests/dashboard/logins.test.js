@@ -60,6 +60,7 @@ test("/admin keeps its keys while another tab tries one, and after that tab logs
 
   await logIn(tab, ADMIN_KEY);
   await banner.waitFor({ state: "detached" });
+  await page.getByText("Nothing was done. You are the admin again").waitFor();
   await button(page, "Add team").click();
   const third = await page.getByLabel("New key of third").inputValue();
   expect(await shownKeys(page)).toEqual([...keys, third]);

@@ -18,10 +18,8 @@ export interface NewKey {
   hasEnded?: boolean;
 }
 
-const wordsOf = (error: ApiError) =>
-  isLockedOut(error)
-    ? "Nothing was done. Log in as the admin in another tab, then try again."
-    : error.message;
+const LOCKED_OUT = "Nothing was done. Log in as the admin in another tab, then try again.";
+const wordsOf = (error: ApiError) => (isLockedOut(error) ? LOCKED_OUT : error.message);
 
 export type Teams = ReturnType<typeof useTeams>;
 
@@ -41,7 +39,10 @@ export function useTeams() {
     },
   );
   useEffect(() => {
-    if (!refusal && remote.error) remote.reload();
+    if (refusal) return;
+    if (remote.error) remote.reload();
+    if (failure?.text === LOCKED_OUT)
+      setFailure({ ...failure, text: "Nothing was done. You are the admin again, so try again." });
   }, [!refusal]);
 
   async function send(path: string, body: object, isReadOnly: boolean, onError: (error: ApiError) => void) {
