@@ -88,6 +88,11 @@ plainTest("no one but the owner's page gets the past", async () => {
     "no key": [{ flags: ["--no-auth"] }, (server) => server.as(undefined, asPage)],
     teams: [{ env: teams, data: tempFolder() }, asTeam],
     "a proxy": [{ flags: ["--public-url", "https://memory.example.com"] }, pageOf],
+    "a network address": [
+      { flags: ["--host", "0.0.0.0"], env: { INKWELL_API_KEY: KEY } },
+      (server) => byCookie(server, KEY),
+    ],
+    "beside an MCP server": [{ mode: ["--enable-dashboard", "--dashboard-port", "0"] }, pageOf],
     "no checkout": [{ cwd: tempFolder() }, pageOf],
     "an MCP server": [{ mode: http }, pageOf],
     "an OAuth token": [{ mode: http, env: { INKWELL_API_KEY: KEY } }, (server) => withToken(server, KEY)],
