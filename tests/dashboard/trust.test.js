@@ -1,6 +1,8 @@
-import { expect } from "bun:test";
-import { browserTests, expectAccessible, link, region, shows } from "../support/browser.js";
-import { project } from "../support/checkouts.js";
+import { expect, test as plainTest } from "bun:test";
+import { browserTests, button, expectAccessible, link, region, shows } from "../support/browser.js";
+import { initialised, project } from "../support/checkouts.js";
+import { openServer } from "../support/http.js";
+import { eventually } from "../support/inkwell.js";
 
 const test = browserTests();
 const FILE = "src/net/retry.ts";
@@ -83,4 +85,42 @@ test("the lists of stale notes and broken rules follow the code", async ({ dashb
   await page.getByText("The code breaks 1 pinned rule.").waitFor();
   await link(page, "Stale").click();
   await page.getByText("Nothing is stale").waitFor();
+});
+
+plainTest("a broken rule is not stale, in the filters or in the graph", async () => {
+  const shop = project();
+  for (const title of ["Note", "Rule"]) {
+    const naming = await shop.note(`${title} on waiting`, "See `src/net/sleep.ts`.", "--force");
+    const quoted = await shop.note(`${title} on tries`, "Five.", "--force", ...quoting("MAX_ATTEMPTS = 5"));
+    if (title === "Rule") for (const id of [naming, quoted]) await shop.json("pin", id);
+  }
+  shop.git("rm", "-q", "src/net/sleep.ts");
+  shop.replace(FILE, "MAX_ATTEMPTS = 5", "MAX_ATTEMPTS = 9");
+  shop.commit("Try more often, without waiting");
+  const server = await openServer({
+    mode: ["--enable-dashboard", "--dashboard-port", "0"],
+    data: shop.data,
+    cwd: shop.root,
+  });
+  const read = (path) => server.ok("GET", `/api/dashboard/${path}`);
+  const titles = (entries) => entries.map(({ title }) => title);
+  const listed = async (filter) => titles((await read(`search?sort=title&${filter}`)).rows);
+  await eventually(async () =>
+    expect(await listed("trust=broken")).toEqual(["Rule on tries", "Rule on waiting"]),
+  );
+  expect(await listed("stale=true")).toEqual(["Note on waiting"]);
+  expect(await listed("code_changed=true")).toEqual(["Note on tries"]);
+  expect(titles((await read("graph")).nodes.filter(({ stale }) => stale))).toEqual(["Note on waiting"]);
+});
+
+test("confirming a source offers no undo that would do nothing", async ({ dashboard, visit }) => {
+  const shop = await initialised({ "AGENTS.md": "# Rules\n\nWait with `src/net/sleep.ts`.\n" });
+  shop.git("rm", "-q", "src/net/sleep.ts");
+  shop.commit("Stop waiting");
+  const page = await visit(await dashboard({ data: shop.data, cwd: shop.root }), "/review/stale");
+  await button(page, "Still true").click();
+  await page.getByLabel("Reason").fill("It is generated now");
+  await page.keyboard.press("Enter");
+  await page.getByText("remove its lines from .inkwell/dismissed.txt").waitFor();
+  expect(await button(page, "Undo").count()).toBe(0);
 });

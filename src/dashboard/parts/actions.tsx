@@ -36,10 +36,19 @@ export async function review(
   reason?: string,
 ): Promise<Notice> {
   const reviewed = await api.review(entry, verdict, reason);
-  const [cause] = (verdict === "confirm" && (await api.entry(entry.id))?.stale?.because) || [];
+  const confirmed = verdict === "confirm" ? await api.entry(entry.id) : undefined;
+  const [cause] = confirmed?.stale?.because ?? [];
   const done = `${verdict === "confirm" ? "Confirmed" : "Deprecated"} ${quoted(entry)}.`;
+  const text = cause ? `${quoted(entry)} stays stale until you settle ${quoted(cause)}.` : done;
+  if (confirmed?.source_file)
+    return {
+      text,
+      details: [
+        "Undo leaves a source confirmed; to take that back, remove its lines from .inkwell/dismissed.txt.",
+      ],
+    };
   return {
-    text: cause ? `${quoted(entry)} stays stale until you settle ${quoted(cause)}.` : done,
+    text,
     details: nowStale(reviewed.now_stale),
     // A confirmation in a repository is a file of its own, so the version may be the same.
     undo: () => api.restore(reviewed, entry.version),

@@ -6,6 +6,7 @@ import type { Knowledge } from "../knowledge.ts";
 import { backLinks, linksOut } from "../link-graph.ts";
 import { allHubs, type Caller, hubsOf, membersOf, resolveProject } from "../projects/index.ts";
 import { newestFirst } from "./relations.ts";
+import { isBrokenRule } from "./trust.ts";
 
 export interface GraphRequest {
   /** An entry, to show with its neighbours. */
@@ -38,7 +39,7 @@ export async function graphView(knowledge: Knowledge, request: GraphRequest, cal
     uses: recalls.get(entry.id)?.count ?? 0,
     ...sparse({
       members: catalog.isHub(entry) ? membersOf(catalog, entry).length : 0,
-      stale: Boolean(doubts.staleOf(entry)),
+      stale: Boolean(doubts.staleOf(entry)) && !isBrokenRule(knowledge, doubts, entry),
     }),
   }));
   return { scope, subject: subject && named(subject), total, nodes, edges: edgesAmong(catalog, entries) };

@@ -10,7 +10,7 @@ import { facetsOf, isChosen } from "./facets.ts";
 import { type Filters, filterWithMarks } from "./filters.ts";
 import { rank } from "./find.ts";
 import { newestFirst } from "./relations.ts";
-import { byTrust, type Trust } from "./trust.ts";
+import { byTrust, isBrokenRule, type Trust } from "./trust.ts";
 
 export interface ListingRequest extends Filters {
   query?: string;
@@ -35,6 +35,10 @@ export async function listingOf(knowledge: Knowledge, request: ListingRequest, c
     const { groups, doubts } = await byTrust(knowledge, filter.accepts, caller);
     const chosen = new Set(groups[request.trust]);
     Object.assign(filter, { accepts: (entry: Entry) => chosen.has(entry), doubts });
+  } else if (filter.doubts) {
+    // A broken rule is not out of date: the code is wrong.
+    const { accepts, doubts } = filter;
+    filter.accepts = (entry) => accepts(entry) && !isBrokenRule(knowledge, doubts, entry);
   }
   const passes = isChosen(catalog, request);
   const search = request.query?.trim()

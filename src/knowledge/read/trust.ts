@@ -12,8 +12,11 @@ import { filterFor } from "./filters.ts";
 export const TRUST = ["verified", "unchecked", "doubt", "broken"] as const;
 export type Trust = (typeof TRUST)[number];
 
+export const isBrokenRule = (knowledge: Knowledge, doubts: CheckedView, entry: Entry) =>
+  doubts.isAtOddsWithCode(entry) && isPinned(knowledge, entry);
+
 function faultOf(knowledge: Knowledge, doubts: CheckedView, entry: Entry): Trust | undefined {
-  if (doubts.isAtOddsWithCode(entry) && isPinned(knowledge, entry)) return "broken";
+  if (isBrokenRule(knowledge, doubts, entry)) return "broken";
   return doubts.staleOf(entry) || doubts.of(entry, "changed").length > 0 ? "doubt" : undefined;
 }
 
