@@ -6,21 +6,29 @@ import { clip, closest } from "../base/text.ts";
 import { claudeMemoryFolders } from "../importers/markdown/claude-folders.ts";
 import type { Settings } from "../settings/settings.ts";
 import { allClients, type Client, isInstalled } from "../setup/clients.ts";
+import { leftoversOf } from "../setup/leftovers.ts";
 import { type Action, type SetupResult, setUp } from "../setup/set-up.ts";
 import { shellLine } from "../setup/shell.ts";
 import { type Invocation, isOn } from "./command.ts";
 import { answer, askIfUnanswered, statusOf, statusText } from "./conversations.ts";
 import { askYesNo } from "./question.ts";
+import { leftoversText } from "./setup-leftovers.ts";
 import { bold, indent, printable, write } from "./terminal.ts";
 
 export async function runSetup(invocation: Invocation): Promise<number | undefined> {
   const { settings, positionals } = invocation;
+  const clients = clientsNamed(positionals);
+  if (isOn(invocation, "check")) {
+    if (isOn(invocation, "remove")) throw invalid("--check changes nothing; pass it without --remove.");
+    return (await import("./setup-check.ts")).runSetupCheck(invocation, clients);
+  }
   const request = {
+    clients,
     remove: isOn(invocation, "remove"),
     hooks: isOn(invocation, "hooks"),
     dryRun: isOn(invocation, "dry-run"),
   };
-  const clients = clientsNamed(positionals);
+  const left = request.remove && (await leftoversOf(clients, settings));
   const results: SetupResult[] = [];
   const failures: Failure[] = [];
   for (const client of clients) {
@@ -43,10 +51,14 @@ export async function runSetup(invocation: Invocation): Promise<number | undefin
   const model_advice = isInstalling && (await (await import("./offer-model.ts")).modelOffer(settings));
   const json = {
     clients: [...results, ...failures],
-    ...sparse({ dry_run: request.dryRun, past, model_advice }),
+    ...sparse({ dry_run: request.dryRun, past, model_advice, left }),
   };
   await invocation.print(json, () =>
-    printable(results.map((result) => resultText(result, request.dryRun)).join("\n\n")),
+    printable(
+      [...results.map((result) => resultText(result, request.dryRun)), left && leftoversText(left)]
+        .filter(Boolean)
+        .join("\n\n"),
+    ),
   );
   for (const { error } of failures) await write(process.stderr, `inkwell: ${printable(error)}\n`);
   if (hasMemories && !request.dryRun && !settings.url && !isOn(invocation, "json"))

@@ -31,7 +31,7 @@ export interface Hook {
   conversation?: Conversation;
   memory: Memory;
   /** None for Claude Code and Codex. */
-  client?: { deafAt?: HookEvent[] };
+  client?: { deafAt?: HookEvent[]; repeatsBrief?: boolean };
 }
 
 export type Handler = (hook: Hook) => Promise<Answer | undefined> | Answer | undefined;

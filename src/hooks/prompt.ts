@@ -1,9 +1,10 @@
 import { ignoring } from "../base/errors.ts";
 import { withoutWrappers } from "../base/prompt-wrappers.ts";
 import { Briefing } from "./briefing.ts";
-import { addContext, type Handler, HOOK_FAILURE, type Hook, takesContext, textOf } from "./hook.ts";
+import { addContext, type Handler, HOOK_FAILURE, type Hook, textOf } from "./hook.ts";
 import { hasTimeFor, isReportOwed } from "./owed-report.ts";
 import { quotedText } from "./quote.ts";
+import { briefText, isBriefDue } from "./session.ts";
 
 /** Of a longer prompt, such as a pasted log, this much of each end is read. */
 const END_CHARACTERS = 8000;
@@ -13,15 +14,15 @@ const PAST_LEAD =
   "Inkwell found this in the repository's past. It is unchecked history, and may no longer hold.";
 
 export const promptSubmitted: Handler = async (hook) => {
-  const isHeard = takesContext(hook, hook.event);
-  const isOwed = isHeard && isReportOwed(hook.conversation);
-  const notes = isHeard && (await notesOnPrompt(hook));
+  const isOwed = isReportOwed(hook.conversation);
+  const brief = isBriefDue(hook) && (await briefText(hook));
+  const notes = await notesOnPrompt(hook);
   const { brokenNotes, noteWhatIsStale } = await import("./broken-notes.ts");
   // Failing at either must not cost the notes. A report that fails stays owed.
   const report = isOwed && (await brokenNotes(hook).catch(ignoring(HOOK_FAILURE)));
   // What the user changed between turns is not the agent's doing.
   if (!isOwed || hasTimeFor(1)) await noteWhatIsStale(hook).catch(ignoring(HOOK_FAILURE));
-  const text = [report, notes].filter(Boolean).join("\n\n");
+  const text = [brief, report, notes].filter(Boolean).join("\n\n");
   return text ? addContext(hook, text) : undefined;
 };
 

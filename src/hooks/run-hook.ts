@@ -7,7 +7,9 @@ import { Conversation } from "./conversation.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { borrowerOf, dialectNamed, hasOwnHooks } from "./dialects/index.ts";
 import { ALL_EVENTS, DEADLINE_MS, type HookEvent } from "./events.ts";
+import { noteHeadless } from "./headless.ts";
 import { type Handler, type HookInput, textOf } from "./hook.ts";
+import { recordRun } from "./last-run.ts";
 import { Memory } from "./memory.ts";
 import { promptSubmitted } from "./prompt.ts";
 import { beforeCompaction, sessionEnd, sessionStart, subagentStart } from "./session.ts";
@@ -39,11 +41,15 @@ export async function runHook(name: string, settings: Settings, client?: string)
     process.on("uncaughtException", fail).on("unhandledRejection", fail),
   );
   let memory: Memory | undefined;
+  let sender: string | undefined;
   const answered = readStdin().then((text) => {
     const sent = parseInput(text);
     const dialect = client ? dialectNamed(client) : borrowerOf(sent);
     if (dialect && !client && hasOwnHooks(dialect)) return undefined;
-    const input = dialect?.read(sent, event) ?? sent;
+    const input = dialect ? dialect.read(sent, event) : sent;
+    if (!input) return undefined;
+    // An event without a conversation was typed by hand.
+    if (input.session_id) sender = dialect?.name ?? nativeSender(input);
     const start = (!dialect && process.env.CLAUDE_PROJECT_DIR) || textOf(input.cwd) || process.cwd();
     memory = new Memory(settings, start, textOf(input.cwd), textOf(input.session_id) || undefined);
     return answer(event, input, memory, dialect);
@@ -57,15 +63,27 @@ export async function runHook(name: string, settings: Settings, client?: string)
       )
     );
   });
-  await Promise.race([answered, crashed, timedOut]);
+  let failed = true;
+  try {
+    await Promise.race([answered, crashed, timedOut]);
+    failed = false;
+  } finally {
+    if (sender) recordRun(sender, event, failed);
+  }
+}
+
+/** Claude Code and Codex run the same command. Either may have the other's variables, having been started by it. */
+function nativeSender({ turn_id, transcript_path }: HookInput): string | undefined {
+  if (turn_id || /rollout-[^/\\]*$/.test(textOf(transcript_path))) return "codex";
+  return transcript_path && process.env.CLAUDE_PROJECT_DIR ? "claude-code" : undefined;
 }
 
 async function answer(event: HookEvent, input: HookInput, memory: Memory, client?: Dialect): Promise<void> {
   const id = memory.conversation;
   const conversation = id ? await Conversation.open(id) : undefined;
-  // Not every event of a run shows it.
-  if (input.headless) conversation?.claim("headless");
-  const output = await HANDLERS[event]({ event, input, conversation, memory, client });
+  const hook = { event, input, conversation, memory, client };
+  noteHeadless(hook);
+  const output = await HANDLERS[event](hook);
   if (output) await writeStdout(`${JSON.stringify(client?.write?.(output) ?? output)}\n`);
   await memory.close();
 }

@@ -1,6 +1,6 @@
 import { attempt, ignoring, isSystemError } from "../base/errors.ts";
-import { forgetShown } from "./briefing.ts";
-import { type Answer, addContext, type Handler, HOOK_FAILURE, type Hook } from "./hook.ts";
+import { Briefing, forgetShown } from "./briefing.ts";
+import { type Answer, addContext, type Handler, HOOK_FAILURE, type Hook, takesContext } from "./hook.ts";
 import { PINNED_EXCEPTION, quotedText } from "./quote.ts";
 import { forgetTriggers, triggersOf } from "./triggers.ts";
 
@@ -17,7 +17,8 @@ export const sessionStart: Handler = async (hook) => {
     hook.conversation?.deleteExpired();
     forgetTriggers(hook);
   }, isSystemError);
-  const output = await brief(hook);
+  const output = takesContext(hook, hook.event) ? await brief(hook) : undefined;
+  if (output) attempt(() => isBriefDue(hook), isSystemError);
   // While the store is open anyway.
   await triggersOf(hook).catch(ignoring(HOOK_FAILURE));
   // After compaction the agent is still at work, and has yet to be told what it broke.
@@ -33,8 +34,17 @@ export const beforeCompaction: Handler = (hook) => void forgetShown(hook);
 
 export const sessionEnd: Handler = ({ conversation }) => void conversation?.end();
 
+/** For a client that takes the brief with a prompt. True once for each context of the agent's. */
+export function isBriefDue(hook: Hook): boolean {
+  return Boolean(hook.client?.repeatsBrief && hook.conversation) && new Briefing(hook).claim("brief");
+}
+
 async function brief(hook: Hook): Promise<Answer> {
+  return addContext(hook, await briefText(hook));
+}
+
+export async function briefText(hook: Hook): Promise<string> {
   const { text, pinned, warning } = await hook.memory.call("brief", {});
   const lead = pinned ? `${LEAD} ${PINNED_EXCEPTION}` : LEAD;
-  return addContext(hook, quotedText(lead, warning ? `${warning}\n${text}` : text));
+  return quotedText(lead, warning ? `${warning}\n${text}` : text);
 }

@@ -11,7 +11,7 @@ type Fields = Record<string, unknown>;
 /** Counted here, so that no hook has to run before every read. */
 export function toolCalls(input: HookInput): number {
   if (typeof input.tool_calls === "number") return input.tool_calls;
-  const recent = endOf(input, RECENT_BYTES).toString("latin1");
+  const recent = endOf(textOf(input.transcript_path), RECENT_BYTES).toString("latin1");
   const calls = recent.match(/"type": ?"(?:tool_use|function_call|custom_tool_call|tool\.execution_start)"/g);
   // Gemini CLI records each call more than once.
   return calls?.length ?? new Set(recent.match(/"functionResponse":\{"id":"[^"]*"/g)).size;
@@ -31,20 +31,23 @@ export function codexTurn(input: HookInput): Fields | undefined {
 /** One field of the payload of the last line that holds `text`. */
 function lastRecord(input: HookInput, text: string, field: string): Fields | undefined {
   for (const bytes of [RECENT_BYTES, MOST_BYTES]) {
-    const end = endOf(input, bytes);
-    const at = end.lastIndexOf(text);
-    const stop = end.indexOf("\n", at);
-    const line =
-      at >= 0 && parseJson(end.toString("utf8", end.lastIndexOf("\n", at) + 1, stop < 0 ? end.length : stop));
+    const line = parseJson(lastLineWith(textOf(input.transcript_path), text, bytes) ?? "");
     const record = isObject(line) && isObject(line.payload) && line.payload[field];
     if (isObject(record)) return record;
-    if (end.length < bytes) break;
   }
   return undefined;
 }
 
-function endOf({ transcript_path }: HookInput, bytes: number): Buffer {
-  const path = textOf(transcript_path);
+/** Only the last `bytes` of the file are searched. */
+export function lastLineWith(path: string, text: string, bytes = RECENT_BYTES): string | undefined {
+  const end = endOf(path, bytes);
+  const at = end.lastIndexOf(text);
+  if (at < 0) return undefined;
+  const stop = end.indexOf("\n", at);
+  return end.toString("utf8", end.lastIndexOf("\n", at) + 1, stop < 0 ? end.length : stop);
+}
+
+function endOf(path: string, bytes: number): Buffer {
   const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
   if (!stats?.isFile()) return Buffer.alloc(0);
   const end = Buffer.alloc(Math.min(stats.size, bytes));

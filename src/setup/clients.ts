@@ -1,16 +1,16 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { claudeFolder, codexFolder } from "../base/client-folders.ts";
+import { claudeFolder, codexFolder, copilotFolder } from "../base/client-folders.ts";
+import { copilotHooksFiles } from "../hooks/dialects/copilot.ts";
 import { cursorHooksFile } from "../hooks/dialects/cursor.ts";
-import { vscodeHooksFile } from "../hooks/dialects/vscode.ts";
 import {
   CLAUDE_HOOKS,
   CODEX_HOOKS,
+  COPILOT_HOOKS,
   CURSOR_HOOKS,
   GEMINI_HOOKS,
   type HookFormat,
-  VSCODE_HOOKS,
 } from "./hook-formats.ts";
 
 /** How a client starts Inkwell. Credentials travel in `env`, since any user can read a command line. */
@@ -36,6 +36,8 @@ export interface Client {
   http?(remote: Remote): Record<string, unknown>;
   /** Without a format, the file is the plugin for OpenCode. `note` is shown when the hooks change. */
   hooks?: { file: string; format?: HookFormat; note?: string };
+  /** Where it lists the plugins that are on, if it can have Inkwell's. */
+  plugins?: { file: string; key: string };
   /** Paths that exist if the client is installed; by default the folder of `file`. */
   installPaths?: string[];
 }
@@ -66,6 +68,7 @@ export function allClients(): Client[] {
       stdio: typedStdio,
       http: typedHttp,
       hooks: { file: join(claudeFolder(), "settings.json"), format: CLAUDE_HOOKS },
+      plugins: { file: join(claudeFolder(), "settings.json"), key: "enabledPlugins" },
       installPaths: [claude, claudeFolder()],
     },
     {
@@ -79,6 +82,7 @@ export function allClients(): Client[] {
         format: CODEX_HOOKS,
         note: "Codex runs new hooks once you have trusted them, under /hooks.",
       },
+      plugins: { file: join(codex, "config.toml"), key: "plugins" },
     },
     {
       name: "gemini",
@@ -96,20 +100,32 @@ export function allClients(): Client[] {
       hooks: { file: join(config, "opencode", "plugins", "inkwell.js") },
     },
     {
+      name: "copilot",
+      file: join(copilotFolder(), "mcp-config.json"),
+      key: "mcpServers",
+      stdio: typedStdio,
+      http: typedHttp,
+      hooks: { file: copilotHooksFiles()[0], format: COPILOT_HOOKS },
+      // The folder may hold only VS Code's hooks.
+      installPaths: ["config.json", "settings.json", "mcp-config.json"].map((name) =>
+        join(copilotFolder(), name),
+      ),
+    },
+    {
       name: "cursor",
       file: join(home, ".cursor", "mcp.json"),
       key: "mcpServers",
       http: (remote) => ({ ...remote }),
       hooks: { file: cursorHooksFile(), format: CURSOR_HOOKS },
     },
-    {
+    ...[...new Set(copilotHooksFiles())].map((file) => ({
       name: "vscode",
       file: join(applications, "Code", "User", "mcp.json"),
       key: "servers",
       stdio: typedStdio,
       http: typedHttp,
-      hooks: { file: vscodeHooksFile(), format: VSCODE_HOOKS },
-    },
+      hooks: { file, format: COPILOT_HOOKS },
+    })),
     {
       name: "zed",
       file: roaming ? join(roaming, "Zed", "settings.json") : join(config, "zed", "settings.json"),

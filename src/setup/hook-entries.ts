@@ -4,7 +4,7 @@ import type { Launch } from "./clients.ts";
 import type { ConfigFile } from "./config-file.ts";
 import type { HookFormat } from "./hook-formats.ts";
 import { stableCommand } from "./launch.ts";
-import { hookLine } from "./shell.ts";
+import { hookLine, wordsOfHookLine } from "./shell.ts";
 import { type Path, valueAt } from "./syntax.ts";
 
 /** Our hooks in one of a client's files. Changes stay in memory until `save`. */
@@ -12,6 +12,10 @@ export interface Hooks {
   readonly path: string;
   readonly isPresent: boolean;
   readonly isChanged: boolean;
+  /** Whether the file tells the client to run none of its hooks. */
+  readonly isSwitchedOff: boolean;
+  /** How they start Inkwell, if they are present. */
+  readonly launch: Launch | undefined;
   set(launch: Launch): void;
   remove(): void;
   save(): void;
@@ -40,6 +44,25 @@ export class HookEntries implements Hooks {
   /** The file's own `isChanged` would also count a change to the server's entry. */
   get isChanged(): boolean {
     return !isDeepStrictEqual(this.#state(), this.#original);
+  }
+
+  get isSwitchedOff(): boolean {
+    const settings = this.#file.tableAt([]);
+    return settings?.disableAllHooks === true || valueAt(settings, ["hooksConfig", "enabled"]) === false;
+  }
+
+  get launch(): Launch | undefined {
+    for (const [event, key] of this.#events) {
+      const [found] = this.#own(event, key);
+      if (!found) continue;
+      const line = `${valueAt(hooksOf(this.#file.listAt(["hooks", key])[found[0]]), [found[1], "command"])}`;
+      const [command = "", ...args] = wordsOfHookLine(
+        line.slice(0, line.lastIndexOf(` hook ${event}`)),
+        this.#format,
+      );
+      return { command, args };
+    }
+    return undefined;
   }
 
   /** Leaves a correct hook untouched, because Codex asks the user to trust any that changed. */
@@ -91,7 +114,7 @@ export class HookEntries implements Hooks {
       "i",
     );
     const program = `${hookLine(stableCommand(), this.#format)} `;
-    const ending = new RegExp(` hook ${event}(?: --client \\w+)?$`);
+    const ending = new RegExp(` hook ${event}(?: --client \\w+)?(?:; exit 0)?$`);
     const isOwn = (command: string) =>
       pattern.test(command) || (command.startsWith(program) && ending.test(command));
     return this.#file

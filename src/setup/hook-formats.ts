@@ -1,5 +1,7 @@
+import { COPILOT_TOOLS } from "../hooks/dialects/copilot.ts";
 import { CURSOR_TOOLS } from "../hooks/dialects/cursor.ts";
 import { GEMINI_TOOLS } from "../hooks/dialects/gemini.ts";
+import { LOCAL_TOOLS } from "../hooks/dialects/vscode-local.ts";
 import { HOOK_EVENTS, type HookEvent, hookGroup, timeoutOf, WATCHED_TOOLS } from "../hooks/events.ts";
 import type { Table } from "./syntax.ts";
 
@@ -19,6 +21,9 @@ const named = (events: readonly HookEvent[]) => Object.fromEntries(events.map((e
 const allBut = (...absent: HookEvent[]) => HOOK_EVENTS.filter((event) => !absent.includes(event));
 const anyOf = (...tools: string[]) => `^(${tools.join("|")})$`;
 
+/** Ends a command, in PowerShell too, where a client takes failure for a refusal. A program that has moved fails. */
+const NEVER_FAILING = "; exit 0";
+
 export const CLAUDE_HOOKS: HookFormat = {
   events: named(HOOK_EVENTS),
   entry: hookGroup,
@@ -32,8 +37,8 @@ export const CODEX_HOOKS: HookFormat = {
 };
 
 const GEMINI_MATCHERS: Partial<Record<HookEvent, string>> = {
-  PreToolUse: anyOf(...GEMINI_TOOLS.edits, GEMINI_TOOLS.command, `mcp_.*inkwell.*_${WATCHED_TOOLS}`),
-  PostToolUse: anyOf(...GEMINI_TOOLS.edits, GEMINI_TOOLS.read, GEMINI_TOOLS.command),
+  PreToolUse: anyOf(...GEMINI_TOOLS.edits, ...GEMINI_TOOLS.commands, `mcp_.*inkwell.*_${WATCHED_TOOLS}`),
+  PostToolUse: anyOf(...GEMINI_TOOLS.edits, ...GEMINI_TOOLS.reads, ...GEMINI_TOOLS.commands),
   // The automatic kind is announced before every request, whether or not it then happens.
   PreCompact: "manual",
 };
@@ -54,7 +59,7 @@ export const GEMINI_HOOKS: HookFormat = {
       {
         name: `inkwell-${event}`,
         type: "command",
-        command: `${program} hook ${event} --client gemini`,
+        command: `${program} hook ${event} --client gemini${NEVER_FAILING}`,
         timeout: timeoutOf(event) * 1000,
       },
     ],
@@ -63,9 +68,9 @@ export const GEMINI_HOOKS: HookFormat = {
 };
 
 const CURSOR_MATCHERS: Partial<Record<HookEvent, string>> = {
-  PreToolUse: anyOf(...CURSOR_TOOLS.edits, CURSOR_TOOLS.command, `MCP:(.*:)?${WATCHED_TOOLS}`),
-  PostToolUse: anyOf(...CURSOR_TOOLS.edits, CURSOR_TOOLS.read, CURSOR_TOOLS.command),
-  PostToolUseFailure: anyOf(CURSOR_TOOLS.command),
+  PreToolUse: anyOf(...CURSOR_TOOLS.edits, ...CURSOR_TOOLS.commands, `MCP:(.*:)?${WATCHED_TOOLS}`),
+  PostToolUse: anyOf(...CURSOR_TOOLS.edits, ...CURSOR_TOOLS.reads, ...CURSOR_TOOLS.commands),
+  PostToolUseFailure: anyOf(...CURSOR_TOOLS.commands),
 };
 
 export const CURSOR_HOOKS: HookFormat = {
@@ -88,12 +93,21 @@ export const CURSOR_HOOKS: HookFormat = {
   usesPowerShell: true,
 };
 
-/** VS Code ignores matchers. */
-export const VSCODE_HOOKS: HookFormat = {
-  events: named([...allBut("PostToolUseFailure", "SessionEnd"), "PreCompact"]),
+const copilotTools = (...kinds: (keyof typeof COPILOT_TOOLS)[]) =>
+  new Set(kinds.flatMap((kind) => [...COPILOT_TOOLS[kind], ...LOCAL_TOOLS[kind]]));
+
+const COPILOT_MATCHERS: Partial<Record<HookEvent, string>> = {
+  PreToolUse: anyOf(...copilotTools("edits", "commands"), `.*inkwell.*[-_]${WATCHED_TOOLS}`),
+  PostToolUse: anyOf(...copilotTools("edits", "reads", "commands")),
+};
+
+/** For Copilot CLI and VS Code. */
+export const COPILOT_HOOKS: HookFormat = {
+  events: named([...allBut("PostToolUseFailure"), "PreCompact"]),
   entry: (event, program) => ({
     type: "command",
-    command: `${program} hook ${event} --client vscode`,
+    command: `${program} hook ${event} --client copilot${event === "PreToolUse" ? NEVER_FAILING : ""}`,
+    matcher: COPILOT_MATCHERS[event],
     timeout: timeoutOf(event),
   }),
   usesPowerShell: true,

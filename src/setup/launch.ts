@@ -52,6 +52,26 @@ export function withVariables(launch: Launch, variables: Record<string, unknown>
   return { ...launch, args, env };
 }
 
+/** What a client would start or connect to, given its entry. Nothing if only the client can work that out. */
+export function launchIn(entry: Table): Launch | { url: string; key?: string } | undefined {
+  if (CLIENT_ONLY.test(JSON.stringify(entry))) return undefined;
+  const url = entry.url ?? entry.serverUrl;
+  if (typeof url === "string") {
+    const key = keyFor(url, entry) ?? "";
+    return { url: expanded(url), key: key === entry.bearer_token_env_var ? process.env[key] : expanded(key) };
+  }
+  const [command = "", ...args] = [entry.command ?? [], entry.args ?? []]
+    .flat()
+    .map((word) => expanded(String(word)));
+  if (!command) return undefined;
+  const variables = Object.entries(entry.env ?? entry.environment ?? {});
+  return {
+    command,
+    args,
+    env: Object.fromEntries(variables.map(([name, value]) => [name, expanded(String(value))])),
+  };
+}
+
 /** Values that only a running editor knows. */
 const CLIENT_ONLY = /\$\{(?:workspace\w+|input:)/;
 

@@ -1,5 +1,6 @@
 import source from "../../plugins/opencode/inkwell.mjs" with { type: "text" };
 import { invalid } from "../base/errors.ts";
+import { parseJson } from "../base/json.ts";
 import type { Launch } from "./clients.ts";
 import { readIfPresent, removeFile, saveOver } from "./file-access.ts";
 import type { Hooks } from "./hook-entries.ts";
@@ -9,6 +10,7 @@ const HEADING = "// Inkwell's hooks for OpenCode.";
 /** OpenCode has no hook commands, so a plugin runs them. The whole file is ours. */
 export class OpenCodePlugin implements Hooks {
   readonly path: string;
+  readonly isSwitchedOff = false;
   readonly #bytes: Buffer | undefined;
   #text: string | undefined;
 
@@ -26,6 +28,12 @@ export class OpenCodePlugin implements Hooks {
 
   get isChanged(): boolean {
     return this.#text !== this.#bytes?.toString();
+  }
+
+  get launch(): Launch | undefined {
+    const [command = "", ...args] =
+      parseJson<string[]>(/^const COMMAND = (\[.*\]);/m.exec(this.#text ?? "")?.[1] ?? "") ?? [];
+    return this.isPresent ? { command, args } : undefined;
   }
 
   set({ command, args }: Launch): void {

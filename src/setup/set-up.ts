@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { InkwellError } from "../base/errors.ts";
+import { InkwellError, ignoring } from "../base/errors.ts";
 import { keepPrivate } from "../base/private-files.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { Client } from "./clients.ts";
+import { allClients, type Client } from "./clients.ts";
 import { ConfigFile } from "./config-file.ts";
 import { droppedSettings } from "./dropped-settings.ts";
 import { HookEntries, type Hooks } from "./hook-entries.ts";
@@ -16,6 +16,8 @@ interface SetupRequest {
   remove: boolean;
   hooks: boolean;
   dryRun: boolean;
+  /** All those that this run sets up. */
+  clients: Client[];
 }
 
 export type Action = "added" | "updated" | "removed" | "unchanged";
@@ -44,7 +46,9 @@ export async function setUp(client: Client, settings: Settings, request: SetupRe
   else setServer(servers, client.key, entry);
   const serverAction = actionOn(servers, hadServer, request);
 
-  const hooks = await hooksOf(client, servers, request);
+  const found = await hooksOf(client, servers, request);
+  const sharer = found && (await sharerOf(client, request));
+  const hooks = request.remove && sharer ? undefined : found;
   const hadHooks = hooks?.isPresent ?? false;
   const hookLaunch = hooks ? withVariables(launch, variablesOfServer(servers, client.key)) : launch;
   if (request.remove) hooks?.remove();
@@ -61,7 +65,8 @@ export async function setUp(client: Client, settings: Settings, request: SetupRe
     action: serverAction,
     ...(hooks && { hooks: { path: hooks.path, action: actionOn(hooks, hadHooks, request) } }),
   };
-  if (request.remove) return { ...result, notes: [] };
+  if (request.remove)
+    return { ...result, notes: sharer ? [`Its hooks stay, since ${sharer} runs them too.`] : [] };
 
   const variables = Object.keys(hookLaunch.env ?? {}).join(" and ");
   const dropped = droppedSettings(old, entry);
@@ -83,6 +88,7 @@ export async function setUp(client: Client, settings: Settings, request: SetupRe
     client.hooks && !hooks && "Add --hooks to have it consult the memory unasked.",
     request.hooks && !client.hooks && `Inkwell has no hooks for ${client.name}.`,
     hooks?.isChanged && client.hooks?.note,
+    hooks?.isChanged && sharer && `${sharer} runs these hooks too, so give it the same settings.`,
   ];
   return {
     ...result,
@@ -102,15 +108,34 @@ async function hooksOf(
   { hooks, remove }: SetupRequest,
 ): Promise<Hooks | undefined> {
   if (!client.hooks) return undefined;
-  const { file, format } = client.hooks;
   try {
-    const found = format
-      ? new HookEntries(file === servers.path ? servers : await ConfigFile.open(file), format)
-      : new OpenCodePlugin(file);
+    const found = await openHooks(client.hooks, servers);
     return found.isPresent || (hooks && !remove) ? found : undefined;
   } catch (error) {
     // Without --hooks, a broken hooks file must not block registering the server.
     if (hooks || !(error instanceof InkwellError)) throw error;
     return undefined;
   }
+}
+
+export async function openHooks(
+  { file, format }: NonNullable<Client["hooks"]>,
+  servers: ConfigFile,
+): Promise<Hooks> {
+  if (!format) return new OpenCodePlugin(file);
+  return new HookEntries(file === servers.path ? servers : await ConfigFile.open(file), format);
+}
+
+/** A client outside this run that has the server, and the same file of hooks. */
+async function sharerOf({ hooks }: Client, { clients }: SetupRequest): Promise<string | undefined> {
+  const others = allClients().filter((other) => !clients.some(({ name }) => name === other.name));
+  const sharer = others.find((other) => other.hooks?.file === hooks?.file);
+  return sharer && (await isRegistered(sharer)) ? sharer.name : undefined;
+}
+
+/** For a client that is not being set up, whose broken file is no reason to stop. */
+export async function isRegistered({ file, key }: Client): Promise<boolean | undefined> {
+  return ConfigFile.open(file)
+    .then((servers) => hasServer(servers, key))
+    .catch(ignoring(InkwellError));
 }

@@ -22,3 +22,14 @@ export function hookLine(words: string[], { usesPowerShell }: { usesPowerShell: 
   const plain = words.map((word) => (/^[a-z]:\\/i.test(word) ? word.replaceAll("\\", "/") : word));
   return usesPowerShell ? powerShellLine(plain) : shellLine(plain);
 }
+
+/** The words of a line that `hookLine` made. */
+export function wordsOfHookLine(line: string, { usesPowerShell }: { usesPowerShell: boolean }): string[] {
+  const isPowerShell = usesPowerShell && process.platform === "win32";
+  const words = line.replace(/^& /, "").match(/(?:'[^']*'|\\'|[^\s'])+/g) ?? [];
+  return words.map((word) =>
+    isPowerShell
+      ? word.replace(/^'(.*)'$/s, "$1").replace(/(['‘-‛])\1/g, "$1")
+      : word.replace(/'([^']*)'|\\(')/g, "$1$2"),
+  );
+}

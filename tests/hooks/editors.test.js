@@ -77,16 +77,20 @@ describe.each(Object.keys(EDITORS))("%s", (name) => {
       expect(await send("SessionStart")).toMatchObject(about("> Project shop"));
       // Neither editor promises to pass this on, so the note is still due at the edit.
       expect(await send("UserPromptSubmit", { prompt: "Why is the pool capped?" })).toMatchObject(
-        name === "cursor" ? [] : about("starves"),
+        about("starves"),
       );
-      expect(await use(edit(join(shop.root, "config/db.yml")))).toMatchObject(about("starves"));
+      expect(await send("PreToolUse", edit(join(shop.root, "config/db.yml")))).toMatchObject(
+        about("starves"),
+      );
       expect(await use(edit(join(shop.root, "config/db.yml")))).toEqual([]);
       expect(await send("Stop")).toEqual([]);
       expect(await use(command(0))).toEqual([]);
       expect(await use(command(1))).toMatchObject(about("Renew it"));
       await use(edit(join(shop.root, "a.txt")));
       rmSync(join(shop.root, "src/net/sleep.ts"));
-      expect(await send("Stop")).toEqual([goOn(expect.stringMatching(/Nothing was stored.*Sleep helper/s))]);
+      expect(await send("Stop")).toMatchObject([
+        goOn(expect.stringMatching(/Nothing was stored.*Sleep helper/s)),
+      ]);
       expect(await send("Stop")).toEqual([]);
     });
 
@@ -120,6 +124,27 @@ test("Cursor: a failure brings its note, and a turn that was broken off is not s
   for (const file of ["a", "b", "c"]) await send("PreToolUse", EDITORS.cursor.edit(file));
   expect(await send("Stop", { status: "aborted" })).toEqual([]);
   expect(await send("Stop", { status: "completed" })).toHaveLength(1);
+});
+
+test("Copilot: each answer is at the top, a subagent's turn is not the user's, and the brief comes again after compaction", async () => {
+  const shop = project();
+  await shop.note("The pool is capped", "More starves the replica.", "--resource", "config");
+  await shop.note("Sleep helper", "See src/net/sleep.ts.");
+  const { send } = await editorWith("vscode", ["copilot"], shop);
+  const saying = (text) => [{ additionalContext: expect.stringContaining(text) }];
+  expect(await send("SessionStart")).toMatchObject(saying("its brief"));
+  expect(await send("UserPromptSubmit", { prompt: "Draw a giraffe" })).toEqual([]);
+  const edit = { tool_name: "Edit", tool_input: { path: "config/db.yml", old_str: "20", new_str: "30" } };
+  expect(await send("PreToolUse", edit)).toMatchObject(saying("starves"));
+  rmSync(join(shop.root, "src/net/sleep.ts"));
+  const subagent = { session_id: "a-1", agent_id: "a-1", parent_agent_id: "c-1" };
+  expect(await send("UserPromptSubmit", { ...subagent, prompt: "Why is the pool capped?" })).toEqual([]);
+  expect(await send("Stop", subagent)).toEqual([]);
+  expect(await send("Stop")).toMatchObject([
+    { decision: "block", reason: expect.stringContaining("Sleep helper") },
+  ]);
+  await send("PreCompact");
+  expect(await send("UserPromptSubmit", { prompt: "Draw a giraffe" })).toMatchObject(saying("its brief"));
 });
 
 test("VS Code: the documented keys work too", async () => {

@@ -75,6 +75,8 @@ describe("commands", () => {
     ["gemini", "run_shell_command", { decision: "deny" }],
     ["cursor", "Shell", { permission: "deny" }],
     ["opencode", "bash", { hookSpecificOutput: { permissionDecision: "deny" } }],
+    ["opencode", "shell", { hookSpecificOutput: { permissionDecision: "deny" } }],
+    ["copilot", "Bash", { permissionDecision: "deny" }],
     ["vscode", "run_in_terminal", { hookSpecificOutput: { permissionDecision: "deny" } }],
   ])("%s is refused in its own words", async (client, tool, expected) => {
     const shop = project();

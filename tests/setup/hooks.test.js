@@ -81,3 +81,23 @@ test("hooks get the variables of the server's entry, or setup says why they cann
     stderr: expect.stringContaining("pass --data-path"),
   });
 });
+
+test("Copilot CLI and VS Code share their hooks, which stay until both are removed", async () => {
+  const { setup, text } = scratchHome();
+  await setup(["copilot", "vscode", "--hooks"]);
+  expect((await setup(["vscode", "--remove"])).stdout).toContain("hooks stay, since copilot");
+  expect(JSON.parse(await text(".copilot/hooks/inkwell.json")).hooks.Stop).toHaveLength(1);
+  await setup(["copilot", "--remove"]);
+  expect(await text(".copilot/hooks/inkwell.json")).not.toContain("hook Stop");
+});
+
+test("COPILOT_HOME is respected, and VS Code's hooks alone do not make Copilot CLI installed", async () => {
+  const { home, setup, text } = scratchHome({ "moved/config.json": "{}" });
+  await setup(["vscode", "--hooks"]);
+  const named = async (options) =>
+    JSON.parse((await setup(["--json", "--hooks"], options)).stdout).clients.map(({ client }) => client);
+  expect(await named()).toEqual(["vscode"]);
+  expect(await named({ env: { COPILOT_HOME: `${home}/moved` } })).toContain("copilot");
+  expect(await text("moved/mcp-config.json")).toContain("inkwell");
+  expect(await text("moved/hooks/inkwell.json")).toContain("--client copilot");
+});

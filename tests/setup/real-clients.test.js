@@ -25,7 +25,7 @@ function machine() {
     const { stdout, stderr } = await run(args, { command, cwd: home, env: { ...env, ...OFFLINE, PATH } });
     return stdout + stderr;
   };
-  return { home, text, client, setup: (args) => setup(args, { env: OFFLINE }) };
+  return { home, text, client, setup: (args) => setup(args, { env: { ...OFFLINE, PATH } }) };
 }
 
 const CLIENTS = [
@@ -50,7 +50,7 @@ for (const [name, program, listed] of CLIENTS)
 test.skipIf(!hasAgents)(
   "the plugin is valid and installs in both, and Claude Code takes its brief",
   async () => {
-    const { home, text, client } = machine();
+    const { home, text, client, setup } = machine();
     for (const path of [ROOT, join(ROOT, "plugins/inkwell-hooks")])
       expect(await client("claude", "plugin", "validate", "--strict", path)).toContain("Validation passed");
     for (const [program, verb] of [
@@ -61,6 +61,10 @@ test.skipIf(!hasAgents)(
       await client(program, "plugin", verb, "inkwell-hooks@inkwell");
       expect(await client(program, "mcp", "list")).toMatch(/inkwell.*(?:Connected|enabled)/);
     }
+    const checked = JSON.parse((await setup(["claude-code", "codex", "--check", "--json"])).stdout).clients;
+    expect(checked.map(({ server }) => server.text)).toEqual(
+      Array(2).fill("from the plugin, starts and reads its store"),
+    );
     writeFiles(home, { ".inkwell/knowledge/entries/a.md": "# Deploys need the VPN" });
     await client("claude", "--init-only", "--debug-file", join(home, "log"));
     expect(await text("log")).toContain("Deploys need the VPN");

@@ -44,6 +44,13 @@ const CLIENTS = [
     { type: "local", command: [BINARY] },
     { type: "remote", url: URL, oauth: false, headers },
   ],
+  [
+    "copilot",
+    ".copilot/mcp-config.json",
+    "mcpServers",
+    { type: "stdio", ...stdio },
+    { type: "http", url: URL, headers },
+  ],
   ["cursor", ".cursor/mcp.json", "mcpServers", stdio, { url: URL, headers }],
   [
     "vscode",

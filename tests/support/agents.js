@@ -15,6 +15,7 @@ export function scratchHome(files = {}) {
     XDG_DATA_HOME: join(home, ".local/share"),
     XDG_STATE_HOME: join(home, ".local/state"),
     CODEX_HOME: join(home, ".codex"),
+    COPILOT_HOME: join(home, ".copilot"),
     GEMINI_CLI_HOME: home,
   };
   const setup = (args, options) =>

@@ -4,15 +4,19 @@ export const AGENT_COMMANDS: Command[] = [
   {
     name: "setup",
     summary: "Register Inkwell with a coding agent, or with each one that is installed",
-    usage: "[claude-code|codex|gemini|opencode|cursor|vscode|zed|windsurf|claude-desktop]",
+    usage: "[claude-code|codex|gemini|opencode|copilot|cursor|vscode|zed|windsurf|claude-desktop]",
     options: {
       hooks: { help: "Install the hooks too (not for zed, windsurf and claude-desktop)" },
       conversations: { help: "Let it read past conversations, without asking; =false says no" },
+      check: {
+        help: "Say whether each client's server and hooks work, and exit 1 if something needs mending",
+      },
       "dry-run": { help: "Show what would change, and write nothing" },
       remove: { help: "Take the server and its hooks out again" },
     },
     examples: [
       "setup --hooks",
+      "setup --check",
       "setup cursor --entries-path ~/vault",
       "setup codex --url https://memory.example.com",
     ],
@@ -33,7 +37,7 @@ export const AGENT_COMMANDS: Command[] = [
     options: {
       client: {
         placeholder: "name",
-        help: "Whose event it is: gemini, opencode, cursor or vscode; otherwise Claude Code's or Codex's",
+        help: "Whose event it is: gemini, opencode, copilot (also for VS Code) or cursor; otherwise Claude Code's or Codex's",
       },
     },
     examples: ["hook SessionStart < event.json"],

@@ -4,7 +4,7 @@ import { parseJson } from "../../base/json.ts";
 import { textOf } from "../hook.ts";
 import { type Dialect, fieldsOf, toolNamed } from "./dialect.ts";
 
-export const CURSOR_TOOLS = { edits: ["Write", "Delete"], read: "Read", command: "Shell" };
+export const CURSOR_TOOLS = { edits: ["Write", "Delete"], reads: ["Read"], commands: ["Shell"] };
 
 export const cursorHooksFile = () => join(homedir(), ".cursor", "hooks.json");
 
@@ -13,12 +13,11 @@ const parsed = (value: unknown) => fieldsOf(typeof value === "string" ? parseJso
 
 export const CURSOR: Dialect = {
   name: "cursor",
-  deafAt: ["UserPromptSubmit", "PreToolUse"],
   borrows: {
     sent: (input) => "cursor_version" in input || "workspace_roots" in input,
-    ownFile: cursorHooksFile,
+    ownFiles: () => [cursorHooksFile()],
   },
-  read(input) {
+  read(input, event) {
     const [args, result] = [parsed(input.tool_input), parsed(input.tool_output)];
     // `MCP:<tool>` names no server, so a tool with the name of one of ours is taken to be ours.
     const server = textOf(input.mcp_server_name) || "inkwell";
@@ -35,12 +34,19 @@ export const CURSOR: Dialect = {
       output: [result.output, result.stdout, result.stderr].map(textOf).join("\n").trim(),
       error: input.failure_type === "permission_denied" ? "" : input.error_message,
       headless: input.is_background_agent,
+      // It adds text to a prompt, but its documentation does not promise to.
+      may_be_dropped: event === "UserPromptSubmit",
       // A turn that the user broke off must not be started again.
       stop_hook_active: Boolean(input.loop_count) || (input.status ?? "completed") !== "completed",
     };
   },
-  write({ hookSpecificOutput: { additionalContext, permissionDecisionReason: refusal } = {}, reason }) {
+  write({ hookSpecificOutput = {}, reason }) {
+    const { hookEventName, additionalContext, permissionDecisionReason: refusal } = hookSpecificOutput;
     if (refusal) return { permission: "deny", user_message: refusal, agent_message: refusal };
-    return reason ? { followup_message: reason } : { additional_context: additionalContext };
+    if (reason) return { followup_message: reason };
+    return {
+      additional_context: additionalContext,
+      ...(hookEventName === "UserPromptSubmit" && { continue: true }),
+    };
   },
 };

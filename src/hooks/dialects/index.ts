@@ -1,19 +1,23 @@
-import { existsSync, readFileSync } from "node:fs";
 import { InkwellError } from "../../base/errors.ts";
+import { readText } from "../../base/files.ts";
 import { clip } from "../../base/text.ts";
 import type { HookInput } from "../hook.ts";
+import { COPILOT } from "./copilot.ts";
 import { CURSOR } from "./cursor.ts";
 import type { Dialect } from "./dialect.ts";
 import { GEMINI } from "./gemini.ts";
 import { OPENCODE } from "./opencode.ts";
-import { VSCODE } from "./vscode.ts";
 
-const DIALECTS = [GEMINI, OPENCODE, CURSOR, VSCODE];
+const DIALECTS = [GEMINI, OPENCODE, CURSOR, COPILOT];
+
+const namesOf = ({ name, otherName }: Dialect) => (otherName ? [name, otherName] : [name]);
+
+export const findDialect = (client: string) => DIALECTS.find((dialect) => namesOf(dialect).includes(client));
 
 export function dialectNamed(client: string): Dialect {
-  const dialect = DIALECTS.find(({ name }) => name === client);
+  const dialect = findDialect(client);
   if (dialect) return dialect;
-  const names = DIALECTS.map(({ name }) => name).join(", ");
+  const names = DIALECTS.flatMap(namesOf).join(", ");
   throw new InkwellError(
     "invalid",
     `--client cannot be "${clip(client, 60)}"; pass one of ${names}, or leave it out for Claude Code and Codex.`,
@@ -26,7 +30,7 @@ export function borrowerOf(input: HookInput): Dialect | undefined {
 }
 
 /** If so, they get the same event, and Claude Code's must leave it to them. */
-export function hasOwnHooks({ name, borrows }: Dialect): boolean {
-  const file = borrows?.ownFile?.();
-  return file !== undefined && existsSync(file) && readFileSync(file, "utf8").includes(`--client ${name}`);
+export function hasOwnHooks(dialect: Dialect): boolean {
+  const texts = dialect.borrows?.ownFiles?.().map(readText) ?? [];
+  return namesOf(dialect).some((name) => texts.some((text) => text?.includes(`--client ${name}`)));
 }

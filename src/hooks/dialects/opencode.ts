@@ -1,6 +1,10 @@
 import { type Dialect, fieldsOf, toolNamed } from "./dialect.ts";
 
-const TOOLS = { edits: ["edit", "multiedit", "write", "apply_patch"], read: "read", command: "bash" };
+const TOOLS = {
+  edits: ["edit", "multiedit", "write", "patch", "apply_patch"],
+  reads: ["read"],
+  commands: ["bash", "shell"],
+};
 
 /** The events come from plugins/opencode/inkwell.mjs, which passes tool calls on as OpenCode gives them. */
 export const OPENCODE: Dialect = {
@@ -11,7 +15,7 @@ export const OPENCODE: Dialect = {
     return {
       ...input,
       tool_name: toolNamed(input.tool_name, TOOLS),
-      tool_input: { ...args, file_path: args.filePath, command: args.patchText ?? args.command },
+      tool_input: { ...args, file_path: args.filePath ?? args.path, command: args.patchText ?? args.command },
     };
   },
 };

@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { copilotFolder } from "../../base/client-folders.ts";
 import { namesIn } from "../../base/files.ts";
 import { isUuid } from "../../base/hash.ts";
 import type { Repository } from "../repository.ts";
@@ -22,7 +22,7 @@ export const copilot: Client = {
       return type === "session.start" && repository.has(folderOf(context), remote);
     });
     return () => {
-      const sessions = join(process.env.COPILOT_HOME || join(homedir(), ".copilot"), "session-state");
+      const sessions = join(copilotFolder(), "session-state");
       return namesIn(sessions).flatMap((name) => {
         const path = join(sessions, name, "events.jsonl");
         return isWanted(path) ? jsonLinesTranscript(path, () => parser(repository, name)) : [];
