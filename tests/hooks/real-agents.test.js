@@ -2,7 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { project } from "../support/checkouts.js";
-import { eventually } from "../support/inkwell.js";
+import { serve } from "../support/http.js";
+import { BINARY, eventually, readFiles, writeFiles } from "../support/inkwell.js";
 import { AGENTS, clientPath, hasAgents, realAgent } from "../support/real-agents.js";
 
 const QUESTION = "Which port does staging Postgres listen on?";
@@ -30,7 +31,7 @@ const script =
     steps.shift() ?? { text: "Nothing to store." };
 
 describe.each(Object.keys(AGENTS))("inside %s", (name) => {
-  const { program, installVerb, command, create, delegate, inkwell } = AGENTS[name];
+  const { program, installVerb, command, read, create, delegate, inkwell } = AGENTS[name];
   const testIf = (applies) => test.skipIf(!applies || !clientPath(program));
 
   testIf(true).each(installVerb ? ["setup", "the plugin"] : ["setup"])(
@@ -47,11 +48,12 @@ describe.each(Object.keys(AGENTS))("inside %s", (name) => {
         create(join(shop.root, "b.txt")),
         RESULT,
       );
-      const { ask, requests } = await realAgent(name, shop, reply, { plugin: way !== "setup" });
+      const { ask, requests, check } = await realAgent(name, shop, reply, { plugin: way !== "setup" });
       expect(await ask(QUESTION)).toBe(RESULT.text);
       const firstWith = (pattern) => requests.findIndex((request) => request.match(pattern));
       expect([BRIEF, ON_PROMPT, ON_EDIT, ON_ERROR, ON_STALE].map(firstWith)).toEqual([0, 0, 1, 3, 4]);
       expect(requests).toHaveLength(7);
+      expect(await check()).toMatchObject({ server: { state: "ok" }, last_hook: { state: "ok" } });
     },
   );
 
@@ -60,20 +62,38 @@ describe.each(Object.keys(AGENTS))("inside %s", (name) => {
     async () => {
       const shop = await shopWithNotes();
       await shop.note("Count with care", "The tally is billed.", "--commands", "tee -a tally*");
+      await shop.note("Sleep is in seconds", "Not milliseconds.", "--resource", "src/net/sleep.ts");
+      const reading = read?.(join(shop.root, "src/net/sleep.ts")) ?? command("sed -n 1p src/net/sleep.ts");
       const tally = command("echo x | tee -a tally.txt");
       const { ask, requests } = await realAgent(
         name,
         shop,
-        script(tally, tally, command("cat config/db.yml"), RESULT),
+        script(tally, tally, command("cat config/db.yml"), reading, RESULT),
       );
       expect(await ask("Draw a giraffe")).toBe(RESULT.text);
       const firstWith = (pattern) => requests.findIndex((request) => request.match(pattern));
       expect(
-        [/held back only once.*?The tally is billed/, /you are reading.*?More starves/].map(firstWith),
-      ).toEqual([1, 3]);
+        [
+          /held back only once.*?The tally is billed/,
+          /you are reading.*?More starves/,
+          /you are reading.*?Not milliseconds/,
+        ].map(firstWith),
+      ).toEqual([1, 3, 4]);
       expect(readFileSync(join(shop.root, "tally.txt"), "utf8")).toBe("x\n");
     },
   );
+
+  testIf(true)("a hook whose program has moved blocks nothing", async () => {
+    const shop = project();
+    const { ask, env } = await realAgent(name, shop, script(command("echo x > ran"), RESULT));
+    const files = Object.entries(readFiles(env.HOME)).filter(
+      ([, text]) => /hook Stop|const COMMAND/.test(text) && text.includes(BINARY),
+    );
+    expect(files).toHaveLength(1);
+    writeFiles(env.HOME, { [files[0][0]]: files[0][1].replaceAll(BINARY, join(shop.root, "gone/inkwell")) });
+    expect(await ask("Draw a giraffe")).toBe(RESULT.text);
+    expect(readFileSync(join(shop.root, "ran"), "utf8")).toBe("x\n");
+  });
 
   testIf(delegate)("a subagent gets the brief, and the diagnosis that its parent has had", async () => {
     const parent = script(command(FAILING), ...delegate("Pull the image."), RESULT);
@@ -81,22 +101,23 @@ describe.each(Object.keys(AGENTS))("inside %s", (name) => {
     const isParent = (request) => request.includes("Draw a giraffe");
     const reply = (request) => (isParent(request) ? parent() : child());
     const { ask, requests } = await realAgent(name, await shopWithNotes(), reply);
-    expect(await ask("Draw a giraffe")).toBe(RESULT.text);
+    // Copilot also prints what the subagent said.
+    expect(await ask("Draw a giraffe")).toEndWith(RESULT.text);
     const [first, second] = requests.filter((request) => !isParent(request));
     expect([first.includes(BRIEF), ON_ERROR.test(first), ON_ERROR.test(second)]).toEqual([true, false, true]);
   });
 
   testIf(name !== "gemini")("after compaction, the brief and a note come again", async () => {
-    const summary = { text: "<summary>The mirror was tried.</summary>" };
-    // The others compact when a reply reports many tokens, and Claude Code when it is told to.
-    const steps =
-      name !== "claude-code"
-        ? [command(FAILING), { ...command("true"), tokens: 60_000 }]
-        : [command(FAILING), { text: "It failed." }];
+    const summary = { text: "<summary>\n## Objective\nThe mirror was tried.</summary>" };
+    // The others compact when a reply reports many tokens, and these when they are told to.
+    const isTold = ["claude-code", "copilot"].includes(name);
+    const steps = !isTold
+      ? [command(FAILING), { ...command("true"), tokens: 60_000 }]
+      : [command(FAILING), { text: "It failed." }];
     const reply = script(...steps, summary, command(FAILING), RESULT);
     const { ask, requests } = await realAgent(name, await shopWithNotes(), reply);
     await ask("Draw a giraffe");
-    if (name === "claude-code") for (const prompt of ["/compact", "Go on"]) await ask(prompt, "--continue");
+    if (isTold) for (const prompt of ["/compact", "Go on"]) await ask(prompt, "--continue");
     expect(requests.map((request) => ON_ERROR.test(request))).toEqual([false, true, true, false, true]);
     expect(requests[3]).toContain(BRIEF);
   });
@@ -107,9 +128,13 @@ describe.each(Object.keys(AGENTS))("inside %s", (name) => {
   testIf(inkwell)("with --search-first, a new entry is refused once", async () => {
     const shop = project();
     const strict = { ...shop, args: [...shop.args, "--search-first"] };
-    const { ask, requests } = await realAgent(name, strict, script(remember(), remember(), RESULT));
+    const steps = script(remember(), remember(), RESULT);
+    // OpenCode 2 asks the model while its servers are still starting.
+    const isEarly = (request) => name === "opencode2" && !request.includes("tools.inkwell.");
+    const reply = (request) => (isEarly(request) ? command("sleep 0.2") : steps());
+    const { ask, requests } = await realAgent(name, strict, reply);
     expect(await ask("Draw a giraffe")).toBe(RESULT.text);
-    expect(requests[1]).toContain("Not stored yet");
+    expect(requests.findIndex((request) => request.includes("Not stored yet"))).toBe(requests.length - 2);
     expect((await shop.json("search", "giraffes")).results).toHaveLength(1);
   });
 
@@ -127,6 +152,32 @@ describe.each(Object.keys(AGENTS))("inside %s", (name) => {
     expect(requests.findIndex((request) => ON_STALE.test(request))).toBe(steps.length);
     expect(requests[steps.length]).toContain(BRIEF);
     expect(requests[steps.length].includes("Nothing was stored")).toBe(isReminded);
+  });
+});
+
+describe.skipIf(!clientPath("copilot"))("copilot", () => {
+  test("it reaches a server over HTTP", async () => {
+    const shop = await shopWithNotes();
+    const { url } = await serve({ data: shop.data, flags: ["--no-auth"] });
+    const remote = { ...shop, args: ["--url", url, "--no-auth"] };
+    const search = AGENTS.copilot.inkwell("search", { query: "staging postgres", project: "shop" });
+    const { ask, requests } = await realAgent("copilot", remote, script(search, RESULT));
+    await ask("Draw a giraffe");
+    expect(requests.map((request) => request.includes("5432 belongs"))).toEqual([false, true]);
+  });
+
+  test("with a GPT model, a patch brings its file's note", async () => {
+    const input = "*** Begin Patch\n*** Add File: config/cache.yml\n+x\n*** End Patch";
+    const { ask, env, requests } = await realAgent(
+      "copilot",
+      await shopWithNotes(),
+      script({ tool: "apply_patch", input }, RESULT),
+    );
+    env.COPILOT_MODEL = "gpt-5.4";
+    env.COPILOT_PROVIDER_TYPE = "openai";
+    env.COPILOT_PROVIDER_WIRE_API = "responses";
+    await ask("Draw a giraffe");
+    expect(requests.map((request) => ON_EDIT.test(request))).toEqual([false, true]);
   });
 });
 

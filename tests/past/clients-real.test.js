@@ -3,6 +3,7 @@ import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { project } from "../support/checkouts.js";
+import { run } from "../support/inkwell.js";
 import { AGENTS, clientPath, realAgent } from "../support/real-agents.js";
 import { finderOf, readAll, saidIn, useHome } from "./transcripts.js";
 
@@ -13,6 +14,8 @@ const AGAIN = {
   codex: { resume: ["resume", "--last"], fork: (session) => ["fork", session, "-"] },
   gemini: { resume: ["--resume", "latest"] },
   opencode: { resume: ["--continue"], fork: () => ["--continue", "--fork"] },
+  opencode2: { resume: ["--continue"], fork: () => ["--continue", "--fork"] },
+  copilot: { resume: ["--continue"] },
 };
 
 /** Where a hook on each prompt goes. OpenCode has no hooks but Inkwell's own plugin. */
@@ -20,6 +23,7 @@ const HOOKS = {
   "claude-code": [".claude/settings.json", "UserPromptSubmit"],
   codex: [".codex/hooks.json", "UserPromptSubmit"],
   gemini: [".gemini/settings.json", "BeforeAgent"],
+  copilot: [".copilot/hooks/inkwell.json", "UserPromptSubmit"],
 };
 
 /** Adds a hook that logs its input. Returns the function that gives the last session's id. */
@@ -32,7 +36,7 @@ function watchSessions(home, [file, event]) {
 }
 
 for (const [name, { resume, fork }] of Object.entries(AGAIN)) {
-  const { program, command, delegate } = AGENTS[name];
+  const { program, client = name, command, delegate } = AGENTS[name];
 
   test.skipIf(!clientPath(program))(`what was said in ${name} is read once, and nothing else`, async () => {
     const shop = project();
@@ -44,7 +48,7 @@ for (const [name, { resume, fork }] of Object.entries(AGAIN)) {
     const { ask, env, requests } = await realAgent(name, shop, reply);
     useHome(env.HOME);
     const hooksSession = HOOKS[name] && watchSessions(env.HOME, HOOKS[name]);
-    const find = finderOf(name, shop.root);
+    const find = finderOf(client, shop.root);
     const said = [
       ["person", QUESTION],
       ["agent", "It is 5433."],
@@ -55,9 +59,13 @@ for (const [name, { resume, fork }] of Object.entries(AGAIN)) {
     await ask(QUESTION);
     expect(requests[0]).toContain("5432 belongs to the pooler");
     await ask("Thanks.", ...resume);
+    expect(requests.at(-1)).toContain(QUESTION);
     const readings = await readAll(find());
     expect(readings.map((reading) => [saidIn(reading), reading.skipped])).toEqual([[said, 0]]);
     if (hooksSession) expect(readings[0].session).toBe(hooksSession());
+    const inkwell = async (...words) => (await run([...words, ...shop.args], { cwd: shop.root, env })).stdout;
+    await inkwell("conversations", "on");
+    expect(await inkwell("search", "you are welcome", "--past", "--json")).toContain("You are welcome.");
     if (!fork) return;
 
     await ask("And production?", ...fork(readings[0].session));

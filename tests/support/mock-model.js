@@ -62,7 +62,7 @@ function responsesEvents({ text, tool, namespace, input, tokens = 10 }, id) {
   return [
     { type: "response.created", response: { id: `resp_${id}` } },
     { type: "response.output_item.done", item },
-    { type: "response.completed", response: { id: `resp_${id}`, usage } },
+    { type: "response.completed", response: { id: `resp_${id}`, output: [item], usage } },
   ];
 }
 

@@ -1,7 +1,8 @@
 // The real coding agents, each in a home folder of its own and talking to a mock model.
-import { delimiter, dirname } from "node:path";
+import { expect } from "bun:test";
+import { delimiter, dirname, join } from "node:path";
 import { scratchHome } from "./agents.js";
-import { afterTest, BINARY, cleanEnv, ROOT, requiredInCi, run } from "./inkwell.js";
+import { afterTest, BINARY, cleanEnv, eventually, ROOT, readFiles, requiredInCi, run } from "./inkwell.js";
 import { mockModel } from "./mock-model.js";
 
 export const clientPath = (program) =>
@@ -69,6 +70,7 @@ export const AGENTS = {
     installVerb: "install",
     headless: ["--allowedTools", "Bash,Write,Agent", "-p"],
     command: (command) => ({ tool: "Bash", input: { command } }),
+    read: (file_path) => ({ tool: "Read", input: { file_path } }),
     create: (file_path) => ({ tool: "Write", input: { file_path, content: "x\n" } }),
     delegate: (prompt) => [
       { tool: "Agent", input: { description: "Help", prompt, run_in_background: false } },
@@ -96,6 +98,8 @@ export const AGENTS = {
   gemini: {
     program: "gemini",
     headless: ["--yolo"],
+    terminal: ["--yolo", "--prompt-interactive"],
+    read: (file_path) => ({ tool: "read_file", input: { file_path } }),
     command: (command) => ({ tool: "run_shell_command", input: { command } }),
     create: (file_path) => ({ tool: "write_file", input: { file_path, content: "x\n" } }),
     inkwell: (tool, input) => ({ tool: `mcp_inkwell_${tool}`, input }),
@@ -103,6 +107,8 @@ export const AGENTS = {
   opencode: {
     program: "opencode",
     headless: ["run"],
+    terminal: ["--prompt"],
+    read: (filePath) => ({ tool: "read", input: { filePath } }),
     command: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
     create: (filePath) => ({ tool: "write", input: { filePath, content: "x\n" } }),
     inkwell: (tool, input) => ({ tool: `inkwell_${tool}`, input }),
@@ -110,12 +116,47 @@ export const AGENTS = {
       { tool: "task", input: { description: "Help", prompt, subagent_type: "general" } },
     ],
   },
+  opencode2: {
+    program: "opencode2",
+    client: "opencode",
+    // Otherwise it leaves a server running.
+    headless: ["run", "--standalone"],
+    terminal: ["--standalone", "--prompt"],
+    read: (path) => ({ tool: "read", input: { path } }),
+    command: (command) => ({ tool: "shell", input: { command } }),
+    create: (path) => ({ tool: "write", input: { path, content: "x\n" } }),
+    inkwell: (tool, input) => ({
+      tool: "execute",
+      input: { code: `return await tools.inkwell.${tool}(${JSON.stringify(input)})` },
+    }),
+    delegate: (prompt) => [{ tool: "subagent", input: { description: "Help", prompt, agent: "general" } }],
+  },
+  copilot: {
+    program: "copilot",
+    headless: ["--silent"],
+    terminal: ["--interactive"],
+    // It writes its transcript only in a pause, which any real model leaves.
+    beforeReply: async (home) => {
+      const transcripts = () => Object.values(readFiles(join(home, ".copilot/session-state"))).join();
+      await eventually(() => expect(transcripts()).toContain('"system.message"'));
+    },
+    read: (path) => ({ tool: "view", input: { path } }),
+    command: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
+    create: (path) => ({ tool: "create", input: { path, file_text: "x\n" } }),
+    inkwell: (tool, input) => ({ tool: `inkwell-${tool}`, input }),
+    delegate: (prompt) => [
+      { tool: "task", input: { name: "help", description: "Help", prompt, agent_type: "general-purpose" } },
+    ],
+  },
 };
 
 /** Sets an agent up to work in a `project()`, by `setup --hooks` or with the plugin. `reply` is the model's. */
 export async function realAgent(name, { root, args, data }, reply, { plugin = false } = {}) {
-  const { program, installVerb, headless } = AGENTS[name];
-  const { url, requests } = mockModel(reply);
+  const { program, client: known = name, installVerb, headless, terminal, beforeReply } = AGENTS[name];
+  const { url, requests } = mockModel(async (request) => {
+    await beforeReply?.(home.home);
+    return reply(request);
+  });
   const home = scratchHome({
     ".codex/config.toml": codexConfig(url),
     ".gemini/settings.json": JSON.stringify(GEMINI_SETTINGS),
@@ -136,6 +177,15 @@ export async function realAgent(name, { root, args, data }, reply, { plugin = fa
     OPENCODE_DISABLE_AUTOUPDATE: "1",
     OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
     OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    OPENCODE_DB: undefined,
+    // It also stands for trusting the folder.
+    COPILOT_ALLOW_ALL: "true",
+    COPILOT_OFFLINE: "true",
+    COPILOT_AUTO_UPDATE: "false",
+    COPILOT_PROVIDER_TYPE: "anthropic",
+    COPILOT_PROVIDER_BASE_URL: url,
+    COPILOT_PROVIDER_API_KEY: "mock",
+    COPILOT_MODEL: "claude-sonnet-4.5",
     PWD: root,
     TMPDIR: home.home,
     // Whatever else an agent wants from the network ends at the mock.
@@ -155,11 +205,10 @@ export async function realAgent(name, { root, args, data }, reply, { plugin = fa
   if (plugin) {
     await client(["plugin", "marketplace", "add", ROOT]);
     await client(["plugin", installVerb, "inkwell-hooks@inkwell"]);
-  } else await home.setup([name, "--hooks", ...args]);
+  } else await home.setup([known, "--hooks", ...args]);
   /** Starts it as a user would, in a terminal. */
   const inTerminal = (prompt) => {
-    const words = name === "gemini" ? ["--yolo", "--prompt-interactive", prompt] : ["--prompt", prompt];
-    const child = Bun.spawn([clientPath(program), ...words], {
+    const child = Bun.spawn([clientPath(program), ...terminal, prompt], {
       cwd: root,
       env: cleanEnv({ ...env, TERM: "xterm-256color", CI: undefined, GITHUB_ACTIONS: undefined }),
       terminal: { cols: 120, rows: 40, data() {} },
@@ -170,5 +219,13 @@ export async function realAgent(name, { root, args, data }, reply, { plugin = fa
       child.terminal.close();
     });
   };
-  return { env, requests, inTerminal, ask: (prompt, ...flags) => client([...headless, ...flags], prompt) };
+  const check = async () =>
+    JSON.parse((await home.setup([known, "--check", "--json"], { env })).stdout).clients[0];
+  return {
+    env,
+    requests,
+    check,
+    inTerminal,
+    ask: (prompt, ...flags) => client([...headless, ...flags], prompt),
+  };
 }
