@@ -21,7 +21,7 @@ export async function createBackend(
     settings.backend === "postgres"
       ? await (await import("./postgres.ts")).postgresStore(settings, layout, database)
       : { ledger: new LocalLedger(layout), backend: await localBackend(settings.backend, layout, log) };
-  return { ...parts, stemming: stemmingFor(settings) };
+  return { ...parts, stemming: stemmingFor({ ...settings, dataPath: layout.data }) };
 }
 
 async function localBackend(name: string, { data, index }: Layout, log: Log): Promise<SearchBackend> {

@@ -77,22 +77,24 @@ async function searchBoth(server: Service, local: Service, given: Record<string,
   );
 }
 
+/** The server may be the user's own, on the same store. */
+const eachOnce = <T extends { id: string }>(all: T[]) => [
+  ...new Map(all.map((one) => [one.id, one])).values(),
+];
+
 async function relevantInBoth(server: Service, local: Service, given: object, caller: Caller) {
   const [shared, own] = await Promise.all([
     server.call("relevant", given, caller),
     local.call("relevant", { ...given, tags: [LEARNED_TAG] }, caller),
   ]);
-  // The server may be the user's own, on the same store.
-  const notes = new Map([...shared.notes, ...own.notes].map((note) => [note.id, note]));
-  return { ...own, ...shared, notes: [...notes.values()] };
+  return { ...own, ...shared, notes: eachOnce([...shared.notes, ...own.notes]) };
 }
 
 async function rulesInBoth(server: Service, local: Service, given: object, caller: Caller) {
   const both = await Promise.all([server, local].map((service) => service.call("rules", given, caller)));
-  const once = <T extends { id: string }>(all: T[]) => [...new Map(all.map((one) => [one.id, one])).values()];
   return {
-    rules: once(both.flatMap(({ rules }) => rules)),
-    notes: once(both.flatMap(({ notes = [] }) => notes)),
+    rules: eachOnce(both.flatMap(({ rules }) => rules)),
+    notes: eachOnce(both.flatMap(({ notes = [] }) => notes)),
   };
 }
 
