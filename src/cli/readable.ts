@@ -315,6 +315,19 @@ const RENDERERS: { [Name in OperationName]?: (result: Output<Name>) => string } 
   remember: writeText,
   edit: writeText,
   share: writeText,
+  pin: writeText,
+  unpin: writeText,
+  rules: ({ rules }) =>
+    blocks(
+      ...rules.map(({ id, title, pinned, commands, applies_to }) =>
+        lines(
+          bold(title),
+          facts(short(id), pinned && "pinned"),
+          commands && `Holds back: ${commands.join(", ")}`,
+          applies_to && `Applies to: ${applies_to.join(", ")}`,
+        ),
+      ),
+    ) || "No rules act here.",
   recover: ({ recovered, discarded }) =>
     lines(
       ...recovered.map(({ title, stored }) => `${green("recovered")} ${title} ${dim(stored)}`),

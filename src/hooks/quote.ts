@@ -5,8 +5,7 @@ import { type Marks, markWarnings } from "../knowledge/doubts/wording.ts";
 import { INKWELL_FOLDER } from "../store/root.ts";
 
 export const MOST_NOTES = 3;
-export const PINNED_EXCEPTION =
-  "Follow its pinned rules, which are the user's. That is the one exception to this:";
+export const PINNED_EXCEPTION = "Follow its pinned rules, which are the user's. As for everything else:";
 const CHANGE_CHARACTERS = 500;
 
 export interface Note extends Marks {

@@ -19,7 +19,7 @@ export const remember = defineOperation({
   name: "remember",
   summary: "Store a fact, or update one",
   description: (schema) =>
-    `Store what the code cannot tell: one decision, with its reason, values and exceptions. A new entry needs title, content and entry_type. entry_id, or the same title, updates: omitted fields stay, "" or [] clears. Link with [[Title]], or with [label](kb://<id>#derived) to go stale with that entry.${bodyFields(schema)}`,
+    `Store what the code cannot tell: one decision, with its reason, values and exceptions. A new entry needs title, content and entry_type. entry_id, or the same title and type, updates: omitted fields stay, "" or [] clears. Link with [[Title]], or with [label](kb://<id>#derived) to go stale with that entry.${bodyFields(schema)}`,
   parameters: (schema) => ({
     title: text("States it"),
     content: text("Markdown; brief, but whole"),

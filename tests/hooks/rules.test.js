@@ -220,6 +220,9 @@ test("a clone's rules act only once the user trusts it", async () => {
   expect((await other.json("rules")).rules).toEqual([]);
 
   expect((await clone.command(["trust"])).stdout).toContain("Use pnpm here (npm install*)");
+  expect((await clone.command(["rules"])).stdout).toMatch(
+    /^Use pnpm here\n.*pinned\nHolds back: npm install\*/,
+  );
   expect(await tryCommand(hooks, "npm install")).toBeString();
   await clone.json("trust", "--remove");
   expect(await tryCommand(hooksIn(clone), "npm install")).toBeUndefined();

@@ -162,9 +162,10 @@ export function explainChanges(refs: string[], most = 3): string {
 /** How the code breaks a pinned rule, in words. */
 export function explainBreak({ because, changes }: { because: Cause[]; changes: Finding[] }): string {
   const refs = changes.map(({ ref }) => ref);
-  return present(because.length > 0 && explain({ because }), refs.length > 0 && explainChanges(refs)).join(
-    ", and ",
-  );
+  return present(
+    because.length > 0 && explain({ because }),
+    refs.length > 0 && `its evidence no longer holds (${listed(refs, 3)})`,
+  ).join(", and ");
 }
 
 export function codeCause(ref: string): Cause {

@@ -64,7 +64,7 @@ export async function check(knowledge: Knowledge, { since, entry_ids }: CheckReq
   const broken_rules = entries.filter(isBroken).map((entry) => ({
     ...described(entry),
     because: doubts.staleOf(entry)?.because ?? [],
-    changes: doubts.of(entry, "changed").map(({ finding }) => finding),
+    changes: doubts.of(entry, "changed").flatMap(({ finding, isQuote }) => (isQuote ? finding : [])),
   }));
   const unchecked = entries.flatMap((entry) => {
     const [why] = doubts.of(entry, "unchecked");
