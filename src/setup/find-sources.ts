@@ -36,6 +36,8 @@ const USUAL_ADR_FOLDERS = ["", "doc/", "docs/", "doc/architecture/", "docs/archi
 const LEAST_SHARE_OF_ADRS = 1 / 3;
 const NOT_THE_TEAMS =
   /(?:^|\/)(?:tests?|fixtures|testdata|templates?|examples?|archived?|node_modules|vendor|third_party|\.inkwell)\//;
+/** Directly in a folder of tests, such a file says how to write them. Deeper down, it is likely a fixture. */
+const ON_TESTS = /(?<=^|\/)tests?\/(?=(?:AGENTS|CLAUDE)\.md$)/;
 
 const MOST_SAMPLED = 100;
 
@@ -46,7 +48,10 @@ export async function findSources(
   // Without git, only the usual places are looked at.
   const known = (await filesKnownToGit(checkout).catch(ignoring(IO_FAILURE))) ?? [];
   const paths = known.filter(
-    (path) => !isTooDeep(posix.dirname(path)) && !NOT_THE_TEAMS.test(path) && kindOf(path) === "prose",
+    (path) =>
+      !isTooDeep(posix.dirname(path)) &&
+      !NOT_THE_TEAMS.test(path.replace(ON_TESTS, "")) &&
+      kindOf(path) === "prose",
   );
   const nested = paths.filter((path) => /\/(?:AGENTS|CLAUDE)\.md$/.test(path));
   const memories = paths

@@ -40,6 +40,12 @@ test("init follows imports from each file's folder, but not in code", async () =
   expect(leftOut).toEqual({});
 });
 
+test("init takes the instructions on a folder of tests, but no fixture's", async () => {
+  const teams = ["tests/CLAUDE.md", "web/test/AGENTS.md"];
+  const others = ["tests/app/CLAUDE.md", "tests/fixtures/AGENTS.md", "vendor/lib/tests/AGENTS.md"];
+  expect((await found(texts(...teams, ...others))).globs).toEqual(teams);
+});
+
 test("init takes the targets of linked rules, and other tools' memories", async () => {
   const { globs } = await found(
     {
