@@ -8,6 +8,7 @@ const KINDS = {
   cache: ["The cache", "It is made again when needed. To delete it"],
   key: ["The key of your own server", "To delete it"],
   program: ["The program", "To delete it"],
+  package: ["The program", 'Uninstall this package, with "npm uninstall -g inkwell" if it is global'],
 };
 
 export function leftoversText({ clients, paths }: Leftovers): string {
@@ -19,8 +20,9 @@ export function leftoversText({ clients, paths }: Leftovers): string {
     ),
     ...paths.map(({ kind, path, bytes }) => {
       const [what, how] = KINDS[kind];
-      // The folder may hold more of the user's, so there is no command to paste.
-      return `${what}, ${sizeText(bytes)}. ${how}:\n${indent(kind === "memory" ? path : deletionOf(path))}`;
+      // The memory's folder may hold more of the user's, and a package has links elsewhere, so neither gets an `rm`.
+      const isPathOnly = kind === "memory" || kind === "package";
+      return `${what}, ${sizeText(bytes)}. ${how}:\n${indent(isPathOnly ? path : deletionOf(path))}`;
     }),
   ];
   return lines.length ? `Left behind:\n${indent(lines.join("\n"))}` : "";

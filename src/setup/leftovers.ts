@@ -1,6 +1,7 @@
 // What `setup --remove` leaves on the machine.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { InkwellError, ignoring } from "../base/errors.ts";
 import { listFolder, lstatOf } from "../base/files.ts";
 import { isCompiled, userCacheFolder } from "../runtime/assets.ts";
@@ -15,7 +16,7 @@ import { isRegistered } from "./set-up.ts";
 export interface Leftovers {
   /** Those that still start Inkwell. */
   clients: { client: string; by: "setup" | "plugin" }[];
-  paths: { kind: "memory" | "cache" | "key" | "program"; path: string; bytes: number }[];
+  paths: { kind: "memory" | "cache" | "key" | "program" | "package"; path: string; bytes: number }[];
 }
 
 /** Call it before the removal, while the entries still say where their stores are. */
@@ -31,12 +32,19 @@ export async function leftoversOf(leaving: Client[], settings: Settings): Promis
     ...[...stores].map((path) => ({ kind: "memory" as const, path })),
     { kind: "cache" as const, path: userCacheFolder() },
     { kind: "key" as const, path: settings.authPath },
-    ...(isCompiled ? [{ kind: "program" as const, path: process.execPath }] : []),
+    ...programs(),
   ];
   return {
     clients: [...clients].map(([client, by]) => ({ client, by })),
     paths: paths.filter(({ path }) => existsSync(path)).map((one) => ({ ...one, bytes: sizeOf(one.path) })),
   };
+}
+
+/** A checkout that runs from its source is the user's own work, and is not listed. */
+function programs(): { kind: "program" | "package"; path: string }[] {
+  if (isCompiled) return [{ kind: "program", path: process.execPath }];
+  const path = dirname(fileURLToPath(new URL("../../package.json", import.meta.url)));
+  return basename(dirname(path)) === "node_modules" ? [{ kind: "package", path }] : [];
 }
 
 async function dataPathOf(client: Client): Promise<string[]> {
