@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Mention, packageNamesIn } from "../mentions/index.ts";
+import { type Mention, namesPackage } from "../mentions/index.ts";
 import type { Tree } from "../repository/index.ts";
 import type { Source } from "../source/index.ts";
 
@@ -33,11 +33,10 @@ export async function dependenciesIn(
   const steps = folder.split("/").filter(Boolean);
   const folders = [...steps.map((_, i) => `${steps.slice(0, steps.length - i).join("/")}/`), ""];
   const paths = folders.flatMap((above) => Object.keys(MANIFESTS).map((name) => above + name));
-  const words = packageNamesIn(text);
   return (await tree.sources(paths)).flatMap((manifest) =>
     manifest
       .cached("dependencies", "", () => namesIn(manifest))
-      .filter((ref) => words.has(ref) && !NOT_DEPENDENCIES.includes(ref))
+      .filter((ref) => namesPackage(text, ref) && !NOT_DEPENDENCIES.includes(ref))
       .map((ref) => ({ mention: { ref, kind: "name" as const }, manifest })),
   );
 }

@@ -14,6 +14,6 @@ export {
   snippetsIn,
   wholeWordsIn,
 } from "./mentions.ts";
-export { packageNamesIn } from "./plain-language.ts";
+export { namesPackage } from "./plain-language.ts";
 export { hasScriptsOf } from "./scripts.ts";
 export { sharedTerms, termsOf } from "./terms.ts";

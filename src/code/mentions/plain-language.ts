@@ -22,13 +22,13 @@ export function isPlainLanguage(word: string, text: string, index: number): bool
   return isEmphasis || DETERMINER.test(before) || (word.includes("-") && BEFORE_ADJECTIVE.test(before));
 }
 
-/** The words of a text that may be the names of packages. */
-export function packageNamesIn(text: string): Set<string> {
-  const words = text.matchAll(/[@\w](?:[\w./-]*\w)?/g);
+/** Whether the text has the package's name as a word, and not as ordinary language. */
+export function namesPackage(text: string, name: string): boolean {
+  if (!text.includes(name)) return false;
   // A name with a hyphen that a manifest has is no chance.
-  return new Set(
-    words.flatMap(({ 0: word, index }) =>
-      !word.includes("-") && isPlainLanguage(word, text, index) ? [] : [word],
-    ),
-  );
+  return text
+    .matchAll(/[@\w](?:[\w./-]*\w)?/g)
+    .some(
+      ({ 0: word, index }) => word === name && (name.includes("-") || !isPlainLanguage(word, text, index)),
+    );
 }
