@@ -108,7 +108,10 @@ test("flagged notes are kept or deprecated, and a bulk action says what it could
   await page.route("**/api/review", (route) => route.abort(), { times: 1 });
   await press(page, "ad");
   await page.getByText("Deprecated 1 of 2").waitFor();
-  await shows(titles(page), ["Lunch"]);
+  // On a busy machine, the request that is cut off may be either of the two.
+  const { entries } = await server.call("list");
+  expect(entries).toHaveLength(1);
+  await shows(titles(page), [entries[0].title]);
   await undo(page);
   await shows(titles(page), ["Lunch", "Parking"]);
 });
