@@ -74,3 +74,7 @@ export function closest(typed: string, known: Iterable<string>): string | undefi
   }
   return best;
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+}

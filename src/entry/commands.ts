@@ -1,6 +1,8 @@
 // The patterns in an entry's `commands`, and whether a shell command line would run one of them.
+
 import { type Command, parse } from "unbash";
 import { LIMITS } from "../base/limits.ts";
+import { escapeRegExp } from "../base/text.ts";
 
 /** Programs that run their arguments as a command, each with those of its options that take a value. */
 const WRAPPERS = new Map(
@@ -120,7 +122,7 @@ function fits(pattern: string, line: string): boolean {
     const search = new RegExp(
       [
         i === 0 ? "^" : startsWord ? "(?<!\\w)" : "",
-        piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"),
+        escapeRegExp(piece),
         next === undefined ? "$" : endsWord ? "(?!\\w)" : "",
       ].join(""),
       "g",

@@ -12,15 +12,17 @@ export const beforeToolUse: Handler = async (hook) => {
   const tool = textOf(input.tool_name);
   const isEdit = EDIT_TOOLS.includes(tool);
   if (COMMAND_TOOLS.includes(tool)) return refusalOfCommand(hook);
+  const isOnFiles = isEdit || tool === READ_TOOL;
+  const paths = isOnFiles ? pathsOfCall(input) : [];
   if (isEdit) {
-    const refusal = await refusalOfEdit(hook, pathsOfCall(input));
+    const refusal = await refusalOfEdit(hook, paths);
     if (refusal) return refusal;
     conversation?.add("edited");
-    await (await import("./broken-notes.ts")).noteEdits(hook, pathsOfCall(input));
+    await (await import("./broken-notes.ts")).noteEdits(hook, paths);
   }
-  if (isEdit || tool === READ_TOOL) {
+  if (isOnFiles) {
     const { notesOnFiles } = await import("./file-notes.ts");
-    const notes = takesContext(hook, event) && (await notesOnFiles(hook, pathsOfCall(input), isEdit));
+    const notes = takesContext(hook, event) && (await notesOnFiles(hook, paths, isEdit));
     return notes ? addContext(hook, notes) : undefined;
   }
   const operation = /^mcp__.*inkwell.*__([a-z]+)$/i.exec(tool)?.[1] ?? "";

@@ -1,5 +1,5 @@
 // The commits that have touched the code that a note rests on. They are no mark, since most leave the note true.
-import { clip } from "../../base/text.ts";
+
 import { redact } from "../../entry/secrets.ts";
 import type { Note } from "../checker.ts";
 import {
@@ -13,6 +13,7 @@ import { claimsOf, culpritOf, judgeAll, matches, type Outcome } from "../judge/i
 import { likeliestExcerpt } from "../locate/index.ts";
 import { sharedTerms, termsOf } from "../mentions/index.ts";
 import type { Snapshot } from "../repository/index.ts";
+import { commitLine } from "../repository/index.ts";
 import { type Excerpt, excerptsOf, Role, type Source, surroundingsOf } from "../source/index.ts";
 import { ifCloned } from "../unchecked.ts";
 
@@ -58,7 +59,7 @@ export async function commitsSince(note: Note, snapshot: Snapshot): Promise<stri
   const lines = touching
     .flatMap((commits) => commits ?? [])
     .sort((a, b) => b.time - a.time)
-    .map(({ commit, subject }) => clip(`${commit.slice(0, 7)} ${subject}`, 120));
+    .map(commitLine);
   const all = [...new Set([...lines, ...culprits.filter((line) => line !== undefined)])];
   const weightOf = (line: string) =>
     (culprits.includes(line) ? 10 : 0) + Number(/\bfix/i.test(line)) + sharedTerms(terms, line);

@@ -2,11 +2,11 @@
 import { join, posix } from "node:path";
 import ignore from "ignore";
 import { newPathOf } from "../judge/index.ts";
-import { type Removal, type Snapshot, stampOf, stemOf, type Tree } from "../repository/index.ts";
+import { commitLine, type Removal, type Snapshot, stampOf, stemOf, type Tree } from "../repository/index.ts";
 import { kindOf } from "../source/index.ts";
 import { ifCloned } from "../unchecked.ts";
 import type { PathReference } from "./references.ts";
-import { commitLine, foldersAbove, type Result, type Subject } from "./subject.ts";
+import { foldersAbove, type Result, type Subject } from "./subject.ts";
 
 /** Files of these kinds are written by people, whereas a `config.json` or a `notes.md` may be the product's own output. */
 const PROGRAM = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|[ch](?:pp)?|vue|svelte|sh|ps1)$/;

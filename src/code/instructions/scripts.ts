@@ -1,12 +1,12 @@
 // Whether a command in an instruction file has a script to run, where it would be run.
 import { posix } from "node:path";
 import { newNameOf } from "../judge/index.ts";
-import { stemOf, type Tree } from "../repository/index.ts";
+import { commitLine, stemOf, type Tree } from "../repository/index.ts";
 import { excerptsOf, kindOf, Role, type Source } from "../source/index.ts";
 import { ifCloned } from "../unchecked.ts";
 import type { ScriptReference } from "./references.ts";
 import { defines, fileNamesOf, isDefinedAside, jsonOf } from "./script-lists.ts";
-import { commitLine, foldersAbove, type Result, type Subject } from "./subject.ts";
+import { foldersAbove, type Result, type Subject } from "./subject.ts";
 
 const FROM_THE_TOP = /\b(?:root|top[- ]level)\b/i;
 const FROM_HERE = /\b(?:this (?:folder|directory|package|app)|here)\b/i;

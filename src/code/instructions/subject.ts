@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { clip } from "../../base/text.ts";
 import type { Finding } from "../checker.ts";
 import type { Snapshot } from "../repository/index.ts";
 
@@ -18,6 +17,3 @@ export function foldersAbove(path: string): string[] {
   const folder = posix.dirname(path);
   return folder === "." || folder === path ? [""] : [folder, ...foldersAbove(folder)];
 }
-
-export const commitLine = ({ commit, subject }: { commit: string; subject: string }) =>
-  clip(`${commit.slice(0, 7)} ${subject}`, 120);

@@ -1,6 +1,6 @@
-import { clip } from "../../base/text.ts";
 import { isInOwner } from "../locate/index.ts";
 import type { Edit, History } from "../repository/index.ts";
+import { commitLine } from "../repository/index.ts";
 import { excerptsOf, Role, type Source } from "../source/index.ts";
 import { ifCloned } from "../unchecked.ts";
 import { holds, isRecorded } from "./baseline.ts";
@@ -13,7 +13,7 @@ type Test = (version: Source) => boolean;
 /** The short id and subject of the commit that broke a claim; none if that is uncommitted or unknown. */
 export async function culpritOf(outcome: Outcome, history: History): Promise<string | undefined> {
   const edit = await ifCloned(breakingEditOf(outcome, history));
-  return edit && clip(`${edit.commit.slice(0, 7)} ${edit.subject}`, 120);
+  return edit && commitLine(edit);
 }
 
 async function breakingEditOf(outcome: Outcome, history: History): Promise<Edit | undefined> {

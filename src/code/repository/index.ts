@@ -2,6 +2,7 @@
 
 export { Blobs, isCommitted, UNCOMMITTED } from "./blobs.ts";
 export { CommitFiles } from "./commit-files.ts";
+export { commitLine } from "./commit-line.ts";
 export { isAbsent, isDenied, readPlainFile, stampOf } from "./disk.ts";
 export { Drafts } from "./drafts.ts";
 export { type Edit, Git, type Removal, wasStopped } from "./git.ts";

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../base/text.ts";
 import type { Mention } from "../mentions/index.ts";
 
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
@@ -23,7 +24,7 @@ function patternOf({ ref, kind }: Mention): RegExp {
   // `30,000` in a note is `30000` or `30_000` in code.
   if (/^\d[\d,_]*$/.test(ref))
     return new RegExp(`(?<!\\d\\.)${[...ref.replace(/\D/g, "")].join("_?")}(?!\\.\\d)`, "g");
-  const literal = ref.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const literal = escapeRegExp(ref);
   const flag = kind === "name" && /^--([\w-]+)$/.exec(ref)?.[1];
   if (flag) return new RegExp(`--${flag}|${flag}(?=")(?<=${BEFORE_FLAG}${flag})`, "g");
   return new RegExp(kind === "word" ? literal.replaceAll("\\.", "\\s*\\??\\.") : literal, "g");

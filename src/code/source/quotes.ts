@@ -1,5 +1,6 @@
 // Finds a quotation in a file, however either is formatted.
 
+import { escapeRegExp } from "../../base/text.ts";
 import { columnAt } from "./indentation.ts";
 import { edgesOf, type Stretch, shapeOf } from "./quote-shape.ts";
 import type { Source } from "./source.ts";
@@ -51,7 +52,7 @@ export function placesOfQuote(source: Source, quote: string): QuotePlace[] {
 export function hasText(source: Source, text: string): boolean {
   const isComment = withoutComments(tokenise(source.path, text)).length === 0;
   if (placesOfQuote(source, text).some((place) => isComment || !place.isComment)) return true;
-  const literal = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const literal = escapeRegExp(text);
   const [before, after] = [
     /^\p{Lu}/u.test(text) ? "\\p{Lu}" : "[\\p{L}\\d]",
     /\p{Lu}$/u.test(text) ? "[\\p{L}\\d]" : "[\\p{Ll}\\d]",

@@ -32,7 +32,21 @@ export function StillTrue({ entry, causes = [] }: Props) {
   };
   return asksReason ? (
     <form class="actions" onSubmit={confirm}>
+      <ReasonFields />
+    </form>
+  ) : (
+    <Action does={async () => (entry.needs_reason ? void setAsksReason(true) : review(entry, "confirm"))}>
+      Still true
+    </Action>
+  );
+}
+
+/** For a form that confirms an entry whose code is gone. */
+export function ReasonFields({ look }: { look?: "grows" }) {
+  return (
+    <>
       <input
+        class={look}
         name="reason"
         aria-label="Reason"
         placeholder="Why does it hold without that code?"
@@ -42,10 +56,6 @@ export function StillTrue({ entry, causes = [] }: Props) {
       <button type="submit" class="primary">
         Confirm
       </button>
-    </form>
-  ) : (
-    <Action does={async () => (entry.needs_reason ? void setAsksReason(true) : review(entry, "confirm"))}>
-      Still true
-    </Action>
+    </>
   );
 }

@@ -1,8 +1,9 @@
 // What every review list has: choices on each item, keys for them, a selection, and one undo for all of it.
+
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { number } from "../format.ts";
-import { focusOnMount } from "../parts/controls.tsx";
+import { ReasonFields } from "../parts/still-true.tsx";
 import { useApp } from "../shell/context.ts";
 import type { Choice } from "./choices.ts";
 
@@ -166,17 +167,7 @@ function Reason({ onGiven, onCancel }: { onGiven(reason: string): void; onCancel
   };
   return (
     <form class="actions grows" onSubmit={submit} onKeyDown={({ key }) => key === "Escape" && onCancel()}>
-      <input
-        class="grows"
-        name="reason"
-        aria-label="Reason"
-        placeholder="Why does it hold without that code?"
-        required
-        ref={focusOnMount}
-      />
-      <button type="submit" class="primary">
-        Confirm
-      </button>
+      <ReasonFields look="grows" />
       <button type="button" onClick={onCancel}>
         Cancel
       </button>
